@@ -1,0 +1,1 @@
+"""What a trained model says: terms, separation, maps and codes."""

@@ -1,0 +1,1 @@
+"""What is stored on disk, background jobs and exports."""

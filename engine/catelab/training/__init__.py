@@ -1,0 +1,1 @@
+"""The kernels, the three models and the iteration loop."""

@@ -1,0 +1,113 @@
+"""Files, folders and archives to one table of documents."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from catelab.errors import InputError
+from catelab.text.reading import limits
+from catelab.text.reading.columns import repeated, stack
+from catelab.text.reading.decoding import decode_text
+from catelab.text.reading.forms import PROSE_READERS, READERS, reader_for
+from catelab.text.reading.sources import Source, Unpacker, Upload, naming
+from catelab.text.reading.text_column import with_guessed_text_column
+from catelab.text.table import ReadOptions, Table, name_key, unique_names
+
+__all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
+
+SUFFIXES = (*READERS, ".zip")
+_FILES_AS_DOCUMENTS = 20  # fewer files than this are too few documents to learn from, so they are cut up
+
+
+def read_table(sources: Sequence[Path | Upload], options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
+    """Read everything into one table. `Table.options` says what was detected."""
+    if options.unit not in (None, "line", "paragraph", "file"):
+        raise InputError(f'"{options.unit}" is not a document unit. Choose line, paragraph or file.')
+    if len(sources) == 1 and not _holds_files(sources[0]):
+        table = _read_file(Source.of(sources[0]), options)
+    else:
+        table = _read_files(sources, options)
+    table = replace(table, names=tuple(source.name for source in sources))
+    if options.text_columns:
+        return table.with_text_columns(options.text_columns)
+    return table if table.text_columns else with_guessed_text_column(table)
+
+
+def _holds_files(source: Path | Upload) -> bool:
+    return source.name.lower().endswith(".zip") or (isinstance(source, Path) and source.is_dir())
+
+
+def _read_file(file: Source, options: ReadOptions, is_one_of_many: bool = False) -> Table:
+    with naming(file.name):
+        reader = reader_for(file, options)
+        if is_one_of_many and reader in PROSE_READERS:
+            options = replace(options, unit=options.unit or "file")
+        table = reader(file, options)
+        if not len(table) or not table.columns:
+            remedy = "Check the header row, or choose" if table.options.header_row else "Choose"
+            raise InputError(f"There are no documents in it. {remedy} a file with text in it.")
+    return table
+
+
+def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table:
+    tables: list[tuple[str, Table]] = []
+    growth = 0  # each file may be within the limits, and all of them together far beyond
+    with ExitStack() as open_archives:
+        unpacker = Unpacker(open_archives)
+        listed = [(file, _holds_files(source)) for source in sources for file in unpacker.files(source)]
+        files = [(file, was_found) for file, was_found in listed if not was_found or _is_readable(file)]
+        notes = [
+            f'Skipped "{file.name}": {file.suffix} files can\'t be read.'
+            for file, was_found in listed
+            if was_found and not _is_readable(file)
+        ]
+        for file, was_found in files:
+            try:
+                table = _read_file(file, options, is_one_of_many=len(files) >= _FILES_AS_DOCUMENTS)
+            except InputError as error:
+                if not was_found:
+                    raise
+                notes.append(f"Skipped {error}")
+                continue
+            tables.append((file.name, table))
+            notes += [f'"{file.name}": {note}' for note in table.notes]
+            growth += max(0, table.data.nbytes - file.size)
+            with naming(file.name):
+                limits.UNPACKED_BYTES.check(growth)
+    if not tables:
+        raise InputError(" ".join(["No documents were found.", *notes[:5], f"Add files of: {', '.join(SUFFIXES)}."]))
+    combined = _combine(tables, options)
+    return replace(combined, notes=(*notes, *combined.notes))
+
+
+def _is_readable(file: Source) -> bool:
+    """Mail folders hold text files named only by number."""
+    return file.suffix in READERS or not any(map(str.isalpha, file.suffix))
+
+
+def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
+    tables = [table for _, table in named]
+    columns = [name for table in tables for name in table.columns]
+    file_column = unique_names([*{name_key(name): name for name in columns}.values(), "file"])[-1]
+    data = stack(table.data.append_column(file_column, repeated(name, len(table))) for name, table in named)
+    data = data.select([*(name for name in data.column_names if name != file_column), file_column])
+    found = [asdict(table.options) for table in tables]
+    # An option is reported only where the files agree, so that reading with it again gives the same table.
+    values = {option: {each[option] for each in found} - {None} for option in found[0]}
+    agreed = ReadOptions(**{option: each.pop() for option, each in values.items() if len(each) == 1})
+    combined = Table(
+        data.combine_chunks() if len(tables) > 100 else data,
+        agreed,
+        sheets=tuple(dict.fromkeys(sheet for table in tables for sheet in table.sheets)),
+        questions={
+            name: text for table in tables for name, text in table.questions.items() if name in data.schema.names
+        },
+    )
+    layouts = {frozenset(map(name_key, table.columns)): table for table in tables}
+    if options.text_columns:
+        return combined
+    # Files with different columns each bring their own text column, so that none comes out blank.
+    guesses = [with_guessed_text_column(replace(table, notes=())) for table in layouts.values()]
+    notes = tuple(dict.fromkeys(note for guess in guesses for note in guess.notes))
+    return replace(combined, notes=notes).with_text_columns([guess.text_columns[0] for guess in guesses])

@@ -1,0 +1,62 @@
+"""Rows into Arrow columns, a batch at a time, and tables into one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+import pyarrow as pa
+
+from catelab.text.reading import limits
+from catelab.text.table import name_key, strings
+
+Row = Sequence[str]
+
+_BATCH_CHARACTERS = 2 * limits.MB
+_CELL_OVERHEAD = 16
+
+
+def batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Rows in groups small enough that their Python strings take little memory."""
+    batch: list[Row] = []
+    size = width = 0
+    for row in rows:
+        batch.append(row)
+        size += sum(map(len, row))
+        if len(row) > width:
+            width = len(row)
+            limits.COLUMNS.check(width)
+        if size + _CELL_OVERHEAD * width * len(batch) > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def from_rows(rows: Iterable[Row]) -> pa.Table:
+    """Columns named by position; short rows are filled with empty cells."""
+    return stack(
+        pa.table({str(at): strings(cells) for at, cells in enumerate(zip_longest(*batch, fillvalue=""))})
+        for batch in batches(rows)
+    )
+
+
+def stack(tables: Iterable[pa.Table]) -> pa.Table:
+    """One table below the other, without copying, with the columns of them all."""
+    names: dict[str, str] = {}
+    parts: list[tuple[int, dict[str, pa.ChunkedArray]]] = []
+    height = 0
+    for table in tables:
+        keys = [names.setdefault(name_key(name), name) for name in table.column_names]
+        parts.append((table.num_rows, dict(zip(keys, table.columns, strict=True))))
+        height += table.num_rows
+        limits.COLUMNS.check(len(names))
+        limits.CELLS.check(height * len(names))
+    blank = repeated("", max((rows for rows, _ in parts), default=0))
+
+    def chunks(name: str) -> list[pa.Array]:
+        return [chunk for rows, part in parts for chunk in (part[name].chunks if name in part else [blank[:rows]])]
+
+    return pa.table({name: pa.chunked_array(chunks(name), pa.large_string()) for name in names.values()})
+
+
+def repeated(cell: str, times: int) -> pa.Array:
+    return pa.repeat(strings([cell])[0], times)

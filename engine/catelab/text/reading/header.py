@@ -1,0 +1,140 @@
+"""Finds the header in the rows of a CSV file or a sheet, and makes a table of the rows below it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, zip_longest
+from statistics import median_high
+
+from catelab.errors import InputError
+from catelab.text.reading.columns import Row, from_rows, repeated
+from catelab.text.reading.text_column import USUAL_NAMES
+from catelab.text.table import ReadOptions, Table, name_key, unique_names
+
+_HEAD_ROWS = 100
+_MOST_TITLE_ROWS = 20
+_VALUE = re.compile(r"[-+$€£(]?\s?\d[\d\s.,:/TZ+-]*([%€)]|[AP]M)?")
+_SURVEY_MONKEY = {"response", "open-ended response", "other (please specify)"}
+_QUALTRICS_ID = re.compile(r"(Q|QID|V)\d+([_.]\w+)*|StartDate|EndDate|ResponseI[dD]")
+_QUALTRICS_LABELS = {"responseid", "response id", "start date", "startdate", "end date", "recorded date"}
+
+
+def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
+    rows = iter(rows)
+    if (options.header_row or 0) < 0 or (options.header_rows or 0) < 0:
+        raise InputError("Rows are counted from 1. Choose the header's row, or 0 if there is no header.")
+    head = list(islice(rows, min(_HEAD_ROWS + (options.header_row or 0) + (options.header_rows or 0), 1 << 30)))
+    trimmed = [[cell.strip() for cell in row] for row in head]
+    if (options.header_row or 0) > len(head):
+        raise InputError(f"There is no row {options.header_row}: it has {len(head):,}. Choose another header row.")
+
+    notes = []
+    if options.header_row is None:
+        start = _table_start(trimmed)
+        has_header = _is_header(trimmed[start:])
+        if not has_header:
+            start = 0
+            notes.append("No header was found, so the first row is a document. If it is one, choose the header row.")
+        elif titles := sum(map(any, trimmed[:start])):
+            notes.append(f"Row {start + 1} was taken for the header, and {titles} above it left out as titles.")
+    else:
+        start, has_header = max(options.header_row - 1, 0), options.header_row > 0
+    depth = (options.header_rows or _header_depth(trimmed[start:])) if has_header else 0
+    labels, questions = _labels(trimmed[start : start + depth])
+
+    # In a single column, an empty cell is a blank answer. Anywhere else an empty row is only spacing.
+    single = all(len(row) <= 1 for row in head)
+    data = from_rows(row for row in chain(head[start + depth :], rows) if (row if single else any(map(str.strip, row))))
+    while data.num_columns < len(labels):
+        data = data.append_column(str(data.num_columns), repeated("", len(data)))
+    names = unique_names(labels + [""] * (data.num_columns - len(labels)))
+    kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in data[at])]
+    if has_header and kept and kept[-1] >= len(labels):
+        notes.append(
+            "Some rows have more cells than the header, and those cells are in extra columns. "
+            "If a text was cut at a separator, put it in quotes or choose the extra columns as text too."
+        )
+    return Table(
+        data.rename_columns(names).select(kept),
+        ReadOptions(header_row=start + 1 if has_header else 0, header_rows=depth),
+        questions={name: question for name, question in zip(names, questions, strict=False) if question},
+        notes=tuple(notes),
+    )
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _extent(row: Row) -> int:
+    return max((at for at, cell in enumerate(row, 1) if cell), default=0)
+
+
+def _table_start(rows: Sequence[Row]) -> int:
+    """The first row that spans the table. Titles above it are narrower, or set off by an empty row."""
+    used = [at for at, row in enumerate(rows) if any(row)]
+    if not used:
+        return 0
+    wide = [rows[at] for at in used if _filled(rows[at]) > 1]
+    if not wide or (len(wide) * 4 < len(used) and name_key(rows[used[0]][0]) in USUAL_NAMES):
+        named = (at for at in used[:5] if at == used[0] or not any(rows[at - 1]))
+        return next((at for at in named if name_key("".join(rows[at])) in USUAL_NAMES), used[0])
+    width = median_high(map(_extent, wide))
+    for at in used[:_MOST_TITLE_ROWS]:
+        row = rows[at]
+        cells = [cell for cell in row if cell]
+        spans = _extent(row) >= width or len(cells) >= max(3, width / 2)
+        is_caption = len(cells) <= 2 and cells[0].endswith(":")  # as in "Exported:", "1 May"
+        unnamed_index = width == 2 and not row[0]
+        names_the_text = len(cells) > 1 and any(name_key(cell) in USUAL_NAMES for cell in cells)
+        if names_the_text or (spans and not is_caption and (len(cells) > 1 or unnamed_index)):
+            return at
+    return used[0]
+
+
+def _is_header(rows: Sequence[Row]) -> bool:
+    """A first row is a header unless it looks like the rows below it."""
+    if not rows or any(name_key(cell) in USUAL_NAMES or cell.endswith("?") for cell in rows[0]):
+        return True
+    like_data = False
+    for first, *rest in zip_longest(*filter(any, rows), fillvalue=""):
+        below = [cell for cell in rest if cell]
+        if below and sum(bool(_VALUE.fullmatch(cell)) for cell in below) >= 0.8 * len(below):
+            if not _VALUE.fullmatch(first):
+                return True
+            like_data = like_data or not re.fullmatch(r"(19|20)\d\d", first)  # years do head columns
+        elif first in below or len(first.split()) >= 8 or (" " in first and first.endswith((".", "!"))):
+            like_data = True
+    return not like_data
+
+
+def _header_depth(rows: Sequence[Row]) -> int:
+    first, second, third = [*rows[:3], (), (), ()][:3]
+    if any("ImportId" in cell and cell.startswith("{") for cell in third):
+        return 3
+    if any("ImportId" in cell and cell.startswith("{") for cell in second) or _is_survey_monkey(second):
+        return 2
+    pairs = [(code, label) for code, label in zip(first, second, strict=False) if _QUALTRICS_ID.fullmatch(code)]
+    if any(name_key(label) in _QUALTRICS_LABELS for _, label in pairs):
+        return 2
+    return 2 if len(pairs) > 1 and all(label.endswith("?") for _, label in pairs) else 1
+
+
+def _is_survey_monkey(second: Row) -> bool:
+    cells = set(map(name_key, second))
+    return "open-ended response" in cells or (bool(cells & _SURVEY_MONKEY) and not second[0])
+
+
+def _labels(header: Sequence[Row]) -> tuple[list[str], list[str]]:
+    """Each column's name and its question."""
+    if len(header) < 2:
+        return [cell for row in header for cell in row], []
+    pairs = list(zip_longest(header[0], header[1], fillvalue=""))
+    if not _is_survey_monkey(header[1]):
+        questions = ["" if below == above or below.startswith("{") else below for above, below in pairs]
+        return [above or below for above, below in pairs], questions
+    names, question = [], ""
+    for above, below in pairs:
+        question = above or question  # a question stands only over the first of its columns
+        is_generic = name_key(below) in ("", "response", "open-ended response")
+        names.append(above if is_generic else f"{question} - {below}")
+    return names, []

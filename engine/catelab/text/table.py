@@ -1,0 +1,172 @@
+"""The table of documents: one row a document, every cell a string as it was typed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import pyarrow as pa
+
+from catelab.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Unit = Literal["line", "paragraph", "file"]
+
+TEXT = "text"
+_METADATA_KEY = b"catelab"
+_ROWS_AT_A_TIME = 1024
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. What is None or empty is detected; in a `Table`, None means that it doesn't apply."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1; 0 means that there is no header
+    header_rows: int | None = None
+    text_columns: tuple[str, ...] = ()
+    unit: Unit | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Documents with their other columns, and how they were read."""
+
+    data: pa.Table
+    options: ReadOptions = ReadOptions()
+    sheets: tuple[str, ...] = ()
+    questions: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+    @classmethod
+    def from_texts(cls, texts: Iterable[str]) -> Table:
+        return cls(pa.table({TEXT: strings(list(texts))}), ReadOptions(text_columns=(TEXT,)))
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, text_columns: Sequence[str] | str) -> Table:
+        """Missing values become empty cells."""
+        columns = [strings(cells.astype(str).mask(cells.isna(), "").tolist()) for _, cells in frame.items()]
+        return cls(pa.table(columns, names=unique_names(map(str, frame.columns)))).with_text_columns(text_columns)
+
+    def __len__(self) -> int:
+        return self.data.num_rows
+
+    @property
+    def columns(self) -> list[str]:
+        return self.data.column_names
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        return self.options.text_columns
+
+    def column(self, name: str) -> list[str]:
+        return self.data[self._spelling(name)].to_pylist()
+
+    def with_text_columns(self, names: Sequence[str] | str) -> Table:
+        chosen = tuple(dict.fromkeys(map(self._spelling, [names] if isinstance(names, str) else names)))
+        if not chosen:
+            raise InputError(f"No text column is chosen. Choose one of: {listing(self.columns)}.")
+        return replace(self, options=replace(self.options, text_columns=chosen))
+
+    def texts(self, rows: Iterable[int] | None = None) -> list[str]:
+        """The documents at these row numbers, or all of them. Text columns are joined with a blank line."""
+        if rows is None:
+            return list(self.iter_texts())
+        # Cell by cell, because `take` first copies all of a column's chunks into one.
+        columns = [self.data[name] for name in self.text_columns]
+        return [_joined(column[int(row)].as_py() for column in columns) for row in rows]
+
+    def iter_texts(self) -> Iterator[str]:
+        for batch in self.data.select(self.text_columns).to_batches(_ROWS_AT_A_TIME):
+            columns = [column.to_pylist() for column in batch.columns]
+            yield from columns[0] if len(columns) == 1 else map(_joined, zip(*columns, strict=True))
+
+    def save(self, path: Path) -> None:
+        about = {
+            "options": asdict(self.options),
+            "sheets": self.sheets,
+            "questions": dict(self.questions),
+            "notes": self.notes,
+            "names": self.names,
+        }
+        data = self.data.replace_schema_metadata({_METADATA_KEY: json.dumps(about)})
+        # Written beside the target, because a loaded table may be mapping the old file.
+        partial = path.with_name(path.name + ".partial")
+        with partial.open("wb") as file, pa.ipc.new_file(file, data.schema) as writer:
+            writer.write_table(data)
+        partial.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> Table:
+        try:
+            with pa.memory_map(str(path)) as file:
+                data = pa.ipc.open_file(file).read_all()
+            data.validate(full=True)
+            about = json.loads(data.schema.metadata[_METADATA_KEY])
+            return cls(
+                data.replace_schema_metadata(),
+                ReadOptions(**about["options"]),
+                tuple(about["sheets"]),
+                about["questions"],
+                tuple(about["notes"]),
+                tuple(about["names"]),
+            ).with_text_columns(about["options"]["text_columns"])
+        except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
+            raise InputError(f"The saved documents in {path} are missing or damaged. Load your files again.") from error
+
+    def _spelling(self, name: str) -> str:
+        """The column that a typed name, or a survey question, stands for."""
+        for spelling, column in [
+            *((column, column) for column in self.columns),
+            *((q, c) for c, q in self.questions.items()),
+        ]:
+            if name_key(spelling) == name_key(name):
+                return column
+        raise InputError(f'There is no column "{name}". Choose one of: {listing(self.columns)}.')
+
+
+def name_key(name: str) -> str:
+    """The spelling under which two column names count as the same."""
+    return " ".join(name.casefold().split())
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Column names without stray spaces, with blank ones named and repeated ones numbered."""
+    taken: dict[str, str] = {}
+    repeats: dict[str, int] = {}
+    for position, typed in enumerate(names, 1):
+        name = stem = " ".join(_without_surrogates(typed).split()) or f"column {position}"
+        while name_key(name) in taken:
+            repeats[stem] = repeats.get(stem, 1) + 1
+            name = f"{stem} ({repeats[stem]})"
+        taken[name_key(name)] = name
+    return list(taken.values())
+
+
+def strings(cells: Sequence[str]) -> pa.Array:
+    try:
+        return pa.array(cells, pa.large_string()).fill_null("") if None in cells else pa.array(cells, pa.large_string())
+    except UnicodeEncodeError:
+        return strings([_without_surrogates(cell or "") for cell in cells])
+
+
+def listing(names: Sequence[str], most: int = 30) -> str:
+    shown = ", ".join(f'"{name[:60]}"' for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def _without_surrogates(text: str) -> str:
+    """Half an emoji, as in a tweet that was cut short, can't be stored as UTF-8."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _joined(cells: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, cells))

@@ -1,0 +1,142 @@
+"""Text to words. One pattern serves the corpus, the seeds and highlighting, so that they always agree."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+import regex
+
+GAP = ""
+"""Stands among words for punctuation, which no phrase may cross."""
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}ʼ]]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*+"
+_TOKEN = regex.compile(
+    rf"""
+      (?P<word>
+          [\p{{Lu}}\p{{Ll}}](?:\.[\p{{Lu}}\p{{Ll}}](?!{_LETTER}))++\.?         # u.k.
+        | [a-zA-Z](?:\+\+|\#)(?![a-zA-Z+\#])                                   # c++
+        | {_RUN}(?:(?:[\-‐‑&_]|['’ʼ´](?![sS](?!{_LETTER}))|(?<=\d)[.,](?=\d)){_RUN})*+
+        | (?<!\S)&(?!\S)
+        | \p{{Hiragana}}++ | [\p{{Katakana}}ーｰﾞﾟ]++
+      )
+    | (?P<han>\p{{Han}}++)
+    | ['’ʼ´][sS](?!{_LETTER})                                                  # a possessive leaves a gap
+    | [^\s\p{{L}}\p{{N}}]
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "\u00ad": None})
+_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "mt", "ft", "prof"])
+_PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
+_CHUNK = re.compile(r"\S+")
+_SPACE = re.compile(r"\s")
+_ENDS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
+_UNSEGMENTED = {
+    "Japanese": r"[\p{Hiragana}\p{Katakana}]",
+    "Thai": r"\p{Thai}",
+    "Lao": r"\p{Lao}",
+    "Khmer": r"\p{Khmer}",
+    "Burmese": r"\p{Myanmar}",
+    "Tibetan": r"\p{Tibetan}",
+}
+_PIECE = 1 << 18
+
+
+def chunk_lists(text: str) -> Iterator[list[str]]:
+    """The text cut at white space, a piece at a time so that a huge one never becomes a huge list."""
+    text = _PARAGRAPH_END.sub(" ¶ ", text)
+    start = 0
+    while start < len(text):
+        space = _SPACE.search(text, start + _PIECE)
+        stop = space.end() if space else len(text)
+        yield text[start:stop].split()
+        start = stop
+
+
+def chunk_words(chunk: str) -> list[str]:
+    """The words and gaps of a stretch of text without white space."""
+    if chunk.isascii():
+        # Most chunks are a plain word, with at most one mark after it.
+        if chunk.isalnum():
+            return [chunk.lower()]
+        if chunk[-1] in ',:;!?)"' and chunk[:-1].isalnum():
+            return [chunk[:-1].lower(), GAP]
+    if _is_abbreviation(chunk):
+        return [chunk[:-1].lower()]
+    words = []
+    for word, han in _TOKEN.findall(chunk):
+        if han:
+            words += _segment(han)
+        else:
+            words.append(word and _spelling(word))
+    return words
+
+
+def tokenise(text: str) -> list[str]:
+    """The words of a text, with one GAP wherever punctuation parts two of them."""
+    words: list[str] = []
+    for chunks in chunk_lists(text):
+        for chunk in chunks:
+            words.extend(word for word in chunk_words(chunk) if word or (words and words[-1]))
+    return words if words and words[-1] else words[:-1]
+
+
+def word_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each word and gap, with where it starts and ends in the text."""
+    previous = 0
+    for chunk in _CHUNK.finditer(text):
+        at = chunk.start()
+        if _PARAGRAPH_END.search(text, previous, at):
+            yield previous, at, GAP
+        previous = chunk.end()
+        for match in _TOKEN.finditer(chunk[0][:-1] if _is_abbreviation(chunk[0]) else chunk[0]):
+            start = at + match.start()
+            if match["han"]:
+                for word in _segment(match[0]):
+                    yield start, start + len(word), word
+                    start += len(word)
+            else:
+                yield start, at + match.end(), _spelling(match[0]) if match["word"] else GAP
+
+
+def join_words(words: Sequence[str]) -> str:
+    """Spell a phrase as the text does: with spaces, except beside Chinese or Japanese."""
+    phrase = words[0]
+    for word in words[1:]:
+        phrase += word if is_unspaced(phrase[-1]) or is_unspaced(word) else f" {word}"
+    return phrase
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(_ENDS_UNSPACED.match(word))
+
+
+def unsegmented_scripts(words: Iterable[str]) -> list[str]:
+    """The scripts, among more than a stray few of these distinct words, that we can't cut into words."""
+    words = list(words)
+    foreign = "".join(word[0] for word in words if not word.isascii())
+    return [name for name, script in _UNSEGMENTED.items() if len(regex.findall(script, foreign)) > len(words) / 100]
+
+
+def _is_abbreviation(chunk: str) -> bool:
+    return chunk[-1] == "." and chunk[:-1].lower() in _ABBREVIATIONS
+
+
+def _spelling(word: str) -> str:
+    if not word.isascii():
+        composed = unicodedata.normalize("NFC", word).translate(_RESPELLING)
+        # A few compatibility characters unfold into several words.
+        word = "".join(unicodedata.normalize("NFKC", composed).split())
+    word = word.lower()
+    # "U.K" and "U.K." are one word.
+    return f"{word}." if len(word) > 2 and word[1] == word[-2] == "." and word[0].isalpha() else word
+
+
+def _segment(han: str) -> list[str]:
+    import rjieba  # loads a dictionary, which only Chinese text should wait for
+
+    return rjieba.cut(han)

@@ -1,0 +1,90 @@
+"""Words predict a context word (Eq. 6) or a document (Eq. 7) against shared negatives.
+
+With kappa fixed at one, this is skip-gram's update.
+"""
+
+import numpy as np
+
+from catelab.training.kernels.compiling import helper
+from catelab.training.kernels.rows import LINE, TILE, Lanes, Pointer, dots, row, tile_of
+from catelab.training.kernels.simd import LANES, advance, clamp, first_lane, fma, load, splat, store, total
+
+
+@helper
+def sigmoid(logit: Lanes) -> Lanes:
+    """Within 0.0001 everywhere, from the [7/6] Padé approximant of tanh."""
+    x = clamp(logit * splat(0.5), splat(-4.97), splat(4.97))
+    square = x * x
+    above = x * fma(fma(square + splat(378), square, splat(17325)), square, splat(135135))
+    below = fma(fma(fma(square, splat(28), splat(3150)), square, splat(62370)), square, splat(135135))
+    return fma(above / below, splat(0.5), splat(0.5))
+
+
+@helper
+def predict(
+    words: Pointer,
+    kappas: Pointer,
+    inputs: Pointer,
+    n_inputs: int,
+    targets: Pointer,
+    outputs: Pointer,
+    n_outputs: int,
+    width: int,
+    rate: float,
+    kappa_share: float,
+    scratch: Pointer,
+) -> None:
+    """One gradient step on the sum, over the input words w, of
+
+        -log sigmoid(kappa_w u_w . t_0) - sum_j log sigmoid(-kappa_w u_w . t_j)
+
+    where t_0, t_1, ... are the rows of `targets` named by `outputs`, taken a tile at a time.
+    A negative that is the positive itself is left out. `scratch` holds n_inputs + 1 vectors of lanes.
+    """
+    steps = advance(scratch, LANES)
+    for first in range(0, n_outputs, TILE):
+        count = min(TILE, n_outputs - first)
+        store(scratch, 0, splat(0))
+        for slot in range(count):
+            scratch[slot] = rate * (first + slot == 0 or outputs[first + slot] != outputs[0])
+        rates, truth = load(scratch, 0), first_lane(first == 0)
+        tile = tile_of(targets, advance(outputs, first), count, width)
+
+        for i in range(n_inputs):
+            store(steps, i * LANES, dots(row(words, inputs[i], width), tile, width))
+        for i in range(n_inputs):
+            kappa = row(kappas, inputs[i], LINE)
+            products, specificity = load(steps, i * LANES), splat(kappa[0] if kappa_share else np.float32(1))
+            errors = (truth - sigmoid(specificity * products)) * rates
+            store(steps, i * LANES, errors * specificity)
+            if kappa_share:
+                kappa[0] = max(kappa[0] + np.float32(kappa_share) * total(errors * products), np.float32(0))
+        _exchange(words, inputs, n_inputs, tile, steps, width)
+
+
+@helper
+def _exchange(
+    words: Pointer, inputs: Pointer, n_inputs: int, tile: tuple[Pointer, ...], steps: Pointer, width: int
+) -> None:
+    """inputs += steps @ tile and tile += steps.T @ inputs, in one sweep that keeps the tile in registers."""
+    for at in range(0, width, LANES):
+        a, b, c = load(tile[0], at), load(tile[1], at), load(tile[2], at)
+        d, e, f = load(tile[3], at), load(tile[4], at), load(tile[5], at)
+        da = db = dc = dd = de = df = splat(0)
+        for i in range(n_inputs):
+            word, step = row(words, inputs[i], width), advance(steps, i * LANES)
+            old = load(word, at)
+            new, da = fma(splat(step[0]), a, old), fma(splat(step[0]), old, da)
+            new, db = fma(splat(step[1]), b, new), fma(splat(step[1]), old, db)
+            new, dc = fma(splat(step[2]), c, new), fma(splat(step[2]), old, dc)
+            new, dd = fma(splat(step[3]), d, new), fma(splat(step[3]), old, dd)
+            new, de = fma(splat(step[4]), e, new), fma(splat(step[4]), old, de)
+            new, df = fma(splat(step[5]), f, new), fma(splat(step[5]), old, df)
+            store(word, at, new)
+        # Loaded afresh, so that a negative drawn twice gets both of its changes.
+        store(tile[0], at, load(tile[0], at) + da)
+        store(tile[1], at, load(tile[1], at) + db)
+        store(tile[2], at, load(tile[2], at) + dc)
+        store(tile[3], at, load(tile[3], at) + dd)
+        store(tile[4], at, load(tile[4], at) + de)
+        store(tile[5], at, load(tile[5], at) + df)

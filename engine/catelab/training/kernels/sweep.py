@@ -1,0 +1,149 @@
+"""The walk over a slice of the corpus, which all three models share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from catelab.training.kernels.compiling import helper, kernel
+from catelab.training.kernels.drawing import below, draw_outputs, subsample, surround
+from catelab.training.kernels.prediction import predict
+from catelab.training.kernels.regulariser import regularise
+from catelab.training.kernels.rows import LINE, Pointer, fetch, row
+from catelab.training.kernels.simd import advance, pointer, prefetch
+from catelab.training.kernels.sphere import separate
+
+PIECE = 1000
+"""The most tokens of one document that are trained together."""
+
+RUN = 8
+"""Consecutive words that predict their document in one block."""
+
+WORDS_PER_PULL = 96
+"""Tokens between two steps of the regulariser, as in the authors' program."""
+
+
+class Text(NamedTuple):
+    tokens: np.ndarray
+    keep: np.ndarray  # each term's chance of surviving subsampling
+    word_table: np.ndarray  # alias tables for negatives
+    document_table: np.ndarray
+
+
+class Matrices(NamedTuple):
+    word: np.ndarray
+    context: np.ndarray
+    document: np.ndarray
+    category: np.ndarray
+    kappa: np.ndarray  # a cache line a word, so that threads don't share lines
+
+
+class Guide(NamedTuple):
+    """What is pulled towards which category."""
+
+    words: np.ndarray  # the paper's set S
+    word_labels: np.ndarray
+    document_labels: np.ndarray  # -1 for a document that guides nothing
+
+
+class Objective(NamedTuple):
+    """The losses in play. A weight of zero turns its loss off."""
+
+    window: int
+    negatives: int
+    margin: float  # above zero, the losses are JoSE's
+    document_weight: float
+    kappa_weight: float
+    word_guidance: float
+    document_guidance: float
+
+
+@kernel
+def sweep(
+    pieces: np.ndarray, text: Text, matrices: Matrices, guide: Guide, objective: Objective, rates: np.ndarray, seed: int
+) -> None:
+    """Train on pieces (document, first token, end), each at its own learning rate."""
+    width, n_outputs = matrices.word.shape[1], objective.negatives + 1
+    most_inputs = max(2 * objective.window, RUN)
+    integers = np.zeros(PIECE + 1 + most_inputs + (PIECE + 1) * n_outputs, np.int32)
+    floats = np.zeros((2 * n_outputs + 2) * width + (most_inputs + 2) * LINE + len(matrices.category), np.float32)
+    _walk(pieces, text, matrices, guide, objective, rates, np.full(1, seed, np.uint64), integers, floats)
+
+
+@helper
+def _walk(
+    pieces: np.ndarray,
+    text: Text,
+    matrices: Matrices,
+    guide: Guide,
+    objective: Objective,
+    rates: np.ndarray,
+    random: np.ndarray,
+    integers: np.ndarray,
+    floats: np.ndarray,
+) -> None:
+    # The buffers arrive as arguments because Numba would free a local array after its last use by name.
+    word, context, document = pointer(matrices.word), pointer(matrices.context), pointer(matrices.document)
+    category, kappa = pointer(matrices.category), pointer(matrices.kappa)
+    state, scratch, kept = pointer(random), pointer(floats), pointer(integers)
+    inputs = advance(kept, PIECE + 1)
+    drawn = advance(inputs, max(2 * objective.window, RUN))
+    word_table, n_terms = pointer(text.word_table), len(text.word_table)
+    document_table, n_documents = pointer(text.document_table), len(text.document_table)
+    width, n_outputs, n_categories = matrices.word.shape[1], objective.negatives + 1, len(matrices.category)
+    margin, kappa_weight = objective.margin, objective.kappa_weight
+    windows, centres = (context, word) if margin else (word, context)
+    unpulled = 0
+
+    for piece in range(len(pieces)):
+        own, start, stop, rate = pieces[piece, 0], pieces[piece, 1], pieces[piece, 2], rates[piece]
+        length = subsample(state, advance(pointer(text.tokens), start), stop - start, pointer(text.keep), kept)
+        document_rate = rate * objective.document_weight
+
+        # Eq. 1, read from the centre: the words around it predict it, so they can share its negatives.
+        for centre in range(length):
+            draw_outputs(state, word_table, n_terms, kept[centre], row(drawn, centre, n_outputs), n_outputs)
+        for centre in range(length):
+            _fetch_all(centres, row(drawn, centre + 1, n_outputs), n_outputs, width)
+            incoming = kept[min(centre + objective.window + 1, length - 1)]
+            fetch(row(windows, incoming, width), width)
+            prefetch(kappa, incoming * LINE)
+            outputs = row(drawn, centre, n_outputs)
+            count = surround(state, kept, length, centre, objective.window, inputs)
+            if margin:
+                separate(context, inputs, count, word, outputs, n_outputs, width, rate, margin, scratch)
+                inputs[0] = own
+                separate(document, inputs, 1, word, outputs, n_outputs, width, document_rate, margin, scratch)
+            else:
+                predict(word, kappa, inputs, count, context, outputs, n_outputs, width, rate, kappa_weight, scratch)
+
+        # Eq. 2, and Eq. 4 for the words of a document that has been given a category.
+        if document_rate and not margin:
+            label = guide.document_labels[own] if objective.document_guidance else -1
+            n_runs = (length + RUN - 1) // RUN
+            for run in range(n_runs):
+                draw_outputs(state, document_table, n_documents, own, row(drawn, run, n_outputs), n_outputs)
+            for run in range(n_runs):
+                _fetch_all(document, row(drawn, run + 1, n_outputs), n_outputs, width)
+                words, count = advance(kept, run * RUN), min(RUN, length - run * RUN)
+                outputs = row(drawn, run, n_outputs)
+                predict(
+                    word, kappa, words, count, document, outputs, n_outputs, width, document_rate, kappa_weight, scratch
+                )
+                if label >= 0:
+                    pull = rate * objective.document_guidance
+                    regularise(word, words, count, category, n_categories, label, width, pull, scratch)
+
+        # Eq. 4, one word of S at a time.
+        unpulled += stop - start
+        while unpulled >= WORDS_PER_PULL and objective.word_guidance:
+            unpulled -= WORDS_PER_PULL
+            pick = below(state, len(guide.words))
+            pull, label = rate * objective.word_guidance, guide.word_labels[pick]
+            regularise(word, advance(pointer(guide.words), pick), 1, category, n_categories, label, width, pull, scratch)
+
+
+@helper
+def _fetch_all(matrix: Pointer, indices: Pointer, count: int, width: int) -> None:
+    """Start loading the rows of the next step. Past the last step the indices are stale, which a prefetch allows."""
+    for slot in range(count):
+        fetch(row(matrix, indices[slot], width), width)

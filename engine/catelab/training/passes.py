@@ -1,0 +1,114 @@
+"""One pass over a corpus: cut into slices, which threads hand to the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from catelab.text.corpus import Corpus
+from catelab.training.kernels.drawing import CERTAIN, alias_table
+from catelab.training.kernels.rows import LINE
+from catelab.training.kernels.simd import LANES
+from catelab.training.kernels.sweep import PIECE, Guide, Matrices, Objective, Text, sweep
+from catelab.training.settings import Plan
+from catelab.training.vectors import Vectors
+
+SLICE_TOKENS = 100_000
+"""Small enough that Stop answers at once and that threads finish a pass together."""
+
+NEGATIVE_POWER = 0.75
+NO_GUIDE = Guide(*(np.zeros(0, np.int32) for _ in Guide._fields))
+
+
+def padded(rows: np.ndarray, width: int) -> np.ndarray:
+    """A copy with zeros up to `width` columns, starting on a cache line."""
+    buffer = np.zeros(len(rows) * width + LINE, np.float32)
+    start = -buffer.ctypes.data // buffer.itemsize % LINE
+    matrix = buffer[start : start + len(rows) * width].reshape(len(rows), width)
+    matrix[:, : rows.shape[1]] = rows
+    return matrix
+
+
+def to_matrices(vectors: Vectors) -> Matrices:
+    width = -(-vectors.word.shape[1] // LANES) * LANES
+    rows = (padded(each, width) for each in (vectors.word, vectors.context, vectors.document, vectors.category))
+    return Matrices(*rows, kappa=padded(vectors.kappa[:, None], LINE))  # type: ignore[misc]
+
+
+def to_vectors(matrices: Matrices, dimensions: int) -> Vectors:
+    rows = (each[:, :dimensions].copy() for each in matrices[:4])
+    return Vectors(*rows, kappa=matrices.kappa[:, 0].copy())  # type: ignore[misc]
+
+
+def keep_chances(counts: np.ndarray, subsample: float) -> np.ndarray:
+    """word2vec's chance that a token of each term is trained on."""
+    if not subsample:
+        return np.ones(len(counts))
+    ratio = subsample * counts.sum() / np.maximum(counts, 1)
+    return np.minimum(1, np.sqrt(ratio) + ratio)
+
+
+def cut_pieces(offsets: np.ndarray) -> np.ndarray:
+    """Rows of (document, first token, end) that cover the corpus, none longer than PIECE."""
+    lengths = np.diff(offsets)
+    n_pieces = -(-lengths // PIECE)
+    documents = np.repeat(np.arange(len(lengths)), n_pieces)
+    within = np.arange(len(documents)) - np.repeat(np.cumsum(n_pieces) - n_pieces, n_pieces)
+    starts = offsets[documents] + within * PIECE
+    return np.column_stack([documents, starts, np.minimum(starts + PIECE, offsets[documents + 1])])
+
+
+class Passes:
+    """The passes of one plan over one corpus. Each is fixed by its number, so it can stop and go on."""
+
+    def __init__(self, corpus: Corpus, plan: Plan) -> None:
+        self._plan = plan
+        self._pieces = cut_pieces(np.asarray(corpus.offsets))
+        self.n_slices = min(len(self._pieces), -(-corpus.n_tokens // SLICE_TOKENS // plan.threads) * plan.threads)
+        tokens = np.asarray(corpus.tokens).view()
+        tokens.flags.writeable = False  # mapped or not, one type for Numba, and so one compilation
+        self._text = Text(
+            tokens,
+            (keep_chances(corpus.counts, plan.subsample) * CERTAIN).astype(np.uint32),
+            alias_table(np.asarray(corpus.counts, float) ** NEGATIVE_POWER),
+            alias_table(np.asarray(np.diff(corpus.offsets), float) ** NEGATIVE_POWER),
+        )
+
+    def run(
+        self,
+        number: int,
+        matrices: Matrices,
+        objective: Objective,
+        guide: Guide = NO_GUIDE,
+        first_slice: int = 0,
+        go_on: Callable[[float], bool] = lambda share: True,
+    ) -> int:
+        """Train until the pass ends or `go_on`, given the share done, says no. Returns the slices done by then."""
+        random = np.random.default_rng([self._plan.seed, number])
+        # Files are often sorted by date or by topic, and the last topic seen would otherwise win.
+        pieces = self._pieces[random.permutation(len(self._pieces))]
+        rates = self._rates(number, np.arange(len(pieces)) / len(pieces))
+        bounds = np.linspace(0, len(pieces), self.n_slices + 1).astype(int)
+        seeds = random.integers(2**63, size=self.n_slices)
+
+        def train(index: int) -> None:
+            part = slice(bounds[index], bounds[index + 1])
+            sweep(pieces[part], self._text, matrices, guide, objective, rates[part], seeds[index])
+
+        pool = ThreadPoolExecutor(self._plan.threads)
+        slices = [pool.submit(train, index) for index in range(first_slice, self.n_slices)]
+        try:
+            for done, future in enumerate(slices, first_slice + 1):
+                future.result()
+                if not go_on(done / self.n_slices):
+                    break
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return self.n_slices - sum(future.cancelled() for future in slices)
+
+    def _rates(self, number: int, shares: np.ndarray) -> np.ndarray:
+        """The learning rate falls linearly to zero; a pass beyond the plan repeats the last one's."""
+        planned = self._plan.warmup + self._plan.iterations
+        return self._plan.learning_rate * (1 - (min(number, planned - 1) + shares) / planned)

@@ -1,0 +1,110 @@
+"""What a run can be told, and what it does when it isn't."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any
+
+from catelab.errors import InputError
+
+MODELS = {"cate": "CatE", "word2vec": "word2vec", "jose": "JoSE"}
+PRESETS = ("default", "paper")
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+
+REPEATABLE_TOKENS = 3_000_000
+"""Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
+
+RANGES: dict[str, tuple[float, float]] = {
+    "iterations": (1, 1000),
+    "warmup": (0, 1000),
+    "dimensions": (2, 2048),
+    "window": (1, 100),
+    "negatives": (1, 100),
+    "subsample": (0.0, 1.0),
+    "learning_rate": (0.0001, 0.1),
+    "guidance": (0.0, 10.0),
+    "threads": (1, 256),
+    "seed": (0, 2**32 - 1),
+}
+"""The lowest and highest value of each number. Whole bounds mean a whole number."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A run's settings as the user gives them. None leaves a value to `resolve`."""
+
+    model: str = "cate"
+    preset: str = "default"
+    iterations: int | None = None
+    warmup: int | None = None
+    dimensions: int = 100
+    window: int = 5
+    negatives: int | None = None
+    subsample: float | None = None
+    learning_rate: float | None = None
+    guidance: float = 1.0
+    threads: int | None = None
+    seed: int = 0
+    pretrained: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in (("model", MODELS), ("preset", PRESETS)):
+            if getattr(self, name) not in choices:
+                raise InputError(f'There is no {name} "{getattr(self, name)}". Choose one of: {", ".join(choices)}.')
+        for name, (low, high) in RANGES.items():
+            value, whole = getattr(self, name), isinstance(low, int)
+            if value is not None and not (low <= value <= high and (not whole or value == int(value))):
+                kind = "a whole number" if whole else "a number"
+                raise InputError(f"{name.replace('_', ' ').capitalize()} is {value}. Give {kind} from {low} to {high}.")
+
+    def resolve(self, n_tokens: int) -> Plan:
+        """Fill in what was left open, from the model, the preset and the size of the corpus."""
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        threads = 1 if n_tokens <= REPEATABLE_TOKENS else _cores()
+        values = {"pretrained": None, "threads": threads, **self._defaults(n_tokens), **given}
+        return Plan(**{name: type(RANGES[name][0])(v) if name in RANGES else v for name, v in values.items()})
+
+    def _defaults(self, n_tokens: int) -> dict[str, Any]:
+        if self.model == "jose":
+            return {"iterations": 10, "warmup": 0, "negatives": 2, "subsample": 1e-3, "learning_rate": 0.04}
+        if self.preset == "paper":
+            return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}
+        warmup = int(min(40, max(2, 20e6 / n_tokens)))
+        return {"iterations": 6, "warmup": warmup, "negatives": 5, "subsample": 1e-4, "learning_rate": 0.05}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Settings with nothing left open."""
+
+    model: str
+    preset: str
+    iterations: int
+    warmup: int
+    dimensions: int
+    window: int
+    negatives: int
+    subsample: float
+    learning_rate: float
+    guidance: float
+    threads: int
+    seed: int
+    pretrained: str | None
+
+    @property
+    def guided(self) -> bool:
+        return self.model == "cate" and self.guidance > 0
+
+    @property
+    def repeatable(self) -> bool:
+        """Threads that share vectors race, so only one thread gives the same bits twice."""
+        return self.threads == 1
+
+    def unguided(self) -> Plan:
+        """The plan with everything that the warm-up doesn't depend on set aside."""
+        return replace(self, guidance=0.0)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -12,7 +12,7 @@ from catelab.text.reading.decoding import decode_text
 from catelab.text.reading.forms import PROSE_READERS, READERS, reader_for
 from catelab.text.reading.sources import Source, Unpacker, Upload, naming
 from catelab.text.reading.text_column import with_guessed_text_column
-from catelab.text.table import ReadOptions, Table, name_key, unique_names
+from catelab.text.table import ReadOptions, Table, listing, name_key, unique_names
 
 __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
 
@@ -106,7 +106,10 @@ def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
     )
     layouts = {frozenset(map(name_key, table.columns)): table for table in tables}
     if options.text_columns:
-        return combined
+        chosen = set(map(name_key, combined.with_text_columns(options.text_columns).text_columns))
+        lacking = [name for name, table in named if chosen.isdisjoint(map(name_key, table.columns))]
+        note = f"The text column is missing from {listing(lacking)}, so those rows are blank. Choose their column too."
+        return replace(combined, notes=(note,) if lacking else ())
     # Files with different columns each bring their own text column, so that none comes out blank.
     guesses = [with_guessed_text_column(replace(table, notes=())) for table in layouts.values()]
     notes = tuple(dict.fromkeys(note for guess in guesses for note in guess.notes))

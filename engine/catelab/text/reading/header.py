@@ -5,7 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
+import pyarrow as pa
+
 from catelab.errors import InputError
+from catelab.text.reading import limits
 from catelab.text.reading.columns import Row, from_rows, repeated
 from catelab.text.reading.text_column import USUAL_NAMES
 from catelab.text.table import ReadOptions, Table, name_key, unique_names
@@ -23,6 +26,7 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     if (options.header_row or 0) < 0 or (options.header_rows or 0) < 0:
         raise InputError("Rows are counted from 1. Choose the header's row, or 0 if there is no header.")
     head = list(islice(rows, min(_HEAD_ROWS + (options.header_row or 0) + (options.header_rows or 0), 1 << 30)))
+    limits.COLUMNS.check(max(map(len, head), default=0))
     trimmed = [[cell.strip() for cell in row] for row in head]
     if (options.header_row or 0) > len(head):
         raise InputError(f"There is no row {options.header_row}: it has {len(head):,}. Choose another header row.")
@@ -44,17 +48,16 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     # In a single column, an empty cell is a blank answer. Anywhere else an empty row is only spacing.
     single = all(len(row) <= 1 for row in head)
     data = from_rows(row for row in chain(head[start + depth :], rows) if (row if single else any(map(str.strip, row))))
-    while data.num_columns < len(labels):
-        data = data.append_column(str(data.num_columns), repeated("", len(data)))
-    names = unique_names(labels + [""] * (data.num_columns - len(labels)))
-    kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in data[at])]
+    columns = data.columns + [repeated("", len(data))] * (len(labels) - data.num_columns)
+    names = unique_names(labels + [""] * (len(columns) - len(labels)))
+    kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in columns[at])]
     if has_header and kept and kept[-1] >= len(labels):
         notes.append(
             "Some rows have more cells than the header, and those cells are in extra columns. "
             "If a text was cut at a separator, put it in quotes or choose the extra columns as text too."
         )
     return Table(
-        data.rename_columns(names).select(kept),
+        pa.table({names[at]: columns[at] for at in kept}),
         ReadOptions(header_row=start + 1 if has_header else 0, header_rows=depth),
         questions={name: question for name, question in zip(names, questions, strict=False) if question},
         notes=tuple(notes),

@@ -1,0 +1,89 @@
+import io
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from catelab.errors import InputError
+from catelab.text.reading import Upload, limits, read_table
+
+READ_UNDER_A_CAP = """
+import pathlib, resource, sys
+from catelab.errors import InputError
+from catelab.text.reading import read_table
+resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
+for path in sys.argv[1:]:
+    try:
+        print(len(read_table([pathlib.Path(path)])))
+    except InputError as error:
+        print(error)
+"""
+
+
+def zipped(name, content, declared_size=None):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+        if declared_size:
+            archive.getinfo(name).file_size = declared_size
+    return out.getvalue()
+
+
+def sparse_workbook():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["XFD1048576"] = "text"
+    book.save(out)
+    return out.getvalue()
+
+
+def repeating_parquet():
+    out = io.BytesIO()
+    pq.write_table(
+        pa.table({"text": pa.DictionaryArray.from_arrays([0] * 5000, ["x" * limits.MB])}), out, store_schema=False
+    )
+    return out.getvalue()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_small_files_that_would_fill_memory_are_refused_by_name(tmp_path):
+    nested = zipped("a.txt", "text")
+    for _ in range(3):
+        nested = zipped("a.zip", nested)
+    repeated_cells = (
+        '<table:table-row table:number-rows-repeated="1000000">'
+        '<table:table-cell office:value-type="float" table:number-columns-repeated="1000"/></table:table-row>'
+    )
+    files = {
+        "big.zip": (zipped("a.txt", "x", 3 * limits.GB), "limit on unpacked size"),
+        "big.docx": (zipped("word/document.xml", "x", 3 * limits.GB), "unpacked size of an Office file"),
+        "big.xlsx": (zipped("xl/worksheets/sheet1.xml", "x", 3 * limits.GB), "unpacked size of an Office file"),
+        "nested.zip": (nested, "nesting of archives"),
+        "sparse.xlsx": (sparse_workbook(), "cells in a sheet"),
+        "repeated.ods": (zipped("content.xml", repeated_cells), "cells in a sheet"),
+        "repeated.parquet": (repeating_parquet(), "limit on unpacked size"),
+        "deep.json": (b"[" * 100_000, "nesting in JSON"),
+        "wide.csv": (b"a," * 100_000, "limit on columns"),
+    }
+    for name, (content, _) in files.items():
+        (tmp_path / name).write_bytes(content)
+    command = [sys.executable, "-c", READ_UNDER_A_CAP, *files]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=True)
+    for message, (_, limit) in zip(run.stdout.splitlines(), files.values(), strict=True):
+        assert limit in message
+
+
+@pytest.mark.parametrize("limit", ["UPLOAD_BYTES", "ARCHIVE_FILES"])
+def test_other_limits_are_named(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, replace(getattr(limits, limit), most=0))
+    with pytest.raises(InputError, match=getattr(limits, limit).name):
+        read_table([Upload("a.zip", zipped("a.txt", "text"))])
+
+
+def test_a_50_mb_line_is_kept_whole():
+    text = "word " * 10_000_000 + "end"
+    assert read_table([Upload("a.txt", text.encode())]).texts() == [text]

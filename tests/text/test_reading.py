@@ -44,6 +44,7 @@ def saved(document):
         ("a.csv", CSV.encode("utf-16-le")),
         ("a.csv", CSV.replace("\n", "\r")),
         ("a.csv", SEMICOLONS),
+        ("a.csv", CSV.replace(',"', ', "').replace("id,", "id, ")),
         ("a.csv", "sep=;\n" + SEMICOLONS),
         ("a.csv", "Spring survey, all shops\n\n" + SEMICOLONS),
         ("a.csv", "Spring survey,\nExported:,1 May\n,\n" + CSV + ",\n\n"),
@@ -82,6 +83,12 @@ def test_cells_are_kept_as_typed_and_empty_texts_keep_their_rows():
 def test_one_column_is_not_cut_at_its_commas():
     answers = ["slow, but kind", "dear, late, cold", "good, I think"]
     assert read("a.csv", "\n".join(["why", *answers])).texts() == answers
+
+
+def test_one_column_with_a_title_or_a_stray_comma():
+    assert read("a.csv", "Spring survey\n\nwhy\nfine\nbad\n").texts() == ["fine", "bad"]
+    assert read("a.csv", "why\nfine\nslow,dear\n").texts() == ["fine", "slow,dear"]
+    assert '"too slow" was taken for the header' in read("a.csv", "too slow\ntoo dear\n").notes[0]
 
 
 def test_a_file_without_a_header_loses_no_row():

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -48,7 +50,10 @@ class Table:
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> Table:
-        return cls(pa.table({TEXT: strings(list(texts))}), ReadOptions(text_columns=(TEXT,)))
+        try:
+            return cls(pa.table({TEXT: strings(list(texts))}), ReadOptions(text_columns=(TEXT,)))
+        except TypeError as error:
+            raise InputError('Every document must be a string. Replace missing ones with "".') from error
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, text_columns: Sequence[str] | str) -> Table:
@@ -152,10 +157,13 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 
 def strings(cells: Sequence[str]) -> pa.Array:
+    """Built from buffers, because `pa.array` imports pandas and keeps up to twice the memory that it needs."""
     try:
-        return pa.array(cells, pa.large_string()).fill_null("") if None in cells else pa.array(cells, pa.large_string())
+        encoded = list(map(str.encode, cells))
     except UnicodeEncodeError:
-        return strings([_without_surrogates(cell or "") for cell in cells])
+        encoded = [_without_surrogates(cell).encode() for cell in cells]
+    offsets = array("q", accumulate(map(len, encoded), initial=0))
+    return pa.LargeStringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
 def listing(names: Sequence[str], most: int = 30) -> str:

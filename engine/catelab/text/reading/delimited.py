@@ -23,6 +23,7 @@ ONE_COLUMN = "none"
 _NEVER_TYPED = "\uffff"
 _SAMPLE_CHARACTERS = 1 << 20
 _SAMPLE_ROWS = 200
+_MOST_TITLES = 20
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _QUOTING_STYLES: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
 
@@ -42,8 +43,7 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
     if separator != ONE_COLUMN and (len(separator) != 1 or separator in '"\\\r\n'):
         raise InputError(f'"{separator}" can\'t separate columns. Choose one character, such as a comma, or "none".')
-    # Only where every separator is followed by a space is that space not part of the cell.
-    padded = sample.count(separator) == sample.count(separator + " ") > 0
+    padded = _is_padded(sample, separator)
 
     failures = []
     for style in _QUOTING_STYLES:
@@ -92,40 +92,35 @@ def _evenly_wide(rows: Iterable[Row]) -> Iterator[Row]:
         yield row
 
 
+def _is_padded(sample: str, separator: str) -> bool:
+    """Whether a space follows each separator in the first line that has any, as in "id, text" and in prose."""
+    first = next((line for line in sample.split("\n", _SAMPLE_ROWS) if separator in line), "")
+    return first.count(separator) == first.count(separator + " ") > 0
+
+
 def _widths(sample: str, separator: str) -> list[int]:
-    return [len(row) for row in _sample_rows(sample, separator)]
-
-
-def _sample_rows(sample: str, separator: str) -> list[list[str]]:
-    return list(islice(filter(None, csv.reader(io.StringIO(sample), delimiter=separator)), _SAMPLE_ROWS))
+    rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=_is_padded(sample, separator))
+    return [len(row) for row in islice(filter(None, rows), _SAMPLE_ROWS)]
 
 
 def _detect_separator(sample: str, suffix: str) -> str:
-    """The separator that gives most rows the same number of cells."""
     usual = "," if suffix == ".csv" else "\t"
-
-    def fit(separator: str) -> float:
-        rows = _sample_rows(sample, separator)
-        widths = [len(row) for row in rows]
-        counts = Counter(width for width in widths if width > 1)
-        if not counts:
-            return 0
-        width, count = counts.most_common(1)[0]
-        start = next(at for at, cells in enumerate(widths) if cells > 1)
-        # Punctuation in prose is followed by a space; a separator seldom is, least of all in the header.
-        is_prose = separator != "\t" and all(cell[:1] in " " for cell in rows[start][1:])
-        if is_prose and (widths[0] == 1 or count < len(rows)):
-            return 0
-        header_fits = width in widths[start : start + 3]
-        if start > 20 or (count < len(rows) / 3 and start > 0):
-            return 0
-        stray_quotes = sum(cell.startswith('"') != cell.endswith('"') for row in rows for cell in row[:1] + row[-1:])
-        return (
-            count / len(rows) + header_fits / 2 + (start == 0) / 4 - is_prose / 2 - min(stray_quotes / len(rows), 0.1)
-        )
-
-    fits = {separator: fit(separator) for separator in (usual, "\t", ";", ",", "|")}
+    fits = {separator: _fit(sample, separator) for separator in (usual, "\t", ";", ",", "|")}
     best = max(fits, key=lambda separator: fits[separator])
-    if fits[best] > 0:
-        return best
-    return usual if max(_widths(sample, usual), default=1) == 1 and len(sample) < _SAMPLE_CHARACTERS else ONE_COLUMN
+    return best if fits[best] > 0 else ONE_COLUMN
+
+
+def _fit(sample: str, separator: str) -> float:
+    """How evenly a separator divides the rows; 0 if it is only punctuation in a single column."""
+    widths = _widths(sample, separator)
+    divided = [width for width in widths if width > 1]
+    if not divided:
+        return 0
+    width, count = Counter(divided).most_common(1)[0]
+    titles = widths.index(divided[0])
+    like_prose = separator != "\t" and _is_padded(sample, separator)
+    if like_prose and count < len(widths):
+        return 0
+    if titles > _MOST_TITLES or (titles and count < max(2, len(widths) / 3)):
+        return 0
+    return count / len(widths) + (width in divided[:3]) / 2 + (not titles) / 4 - like_prose / 2

@@ -51,6 +51,8 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     columns = data.columns + [repeated("", len(data))] * (len(labels) - data.num_columns)
     names = unique_names(labels + [""] * (len(columns) - len(labels)))
     kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in columns[at])]
+    if options.header_row is None and len(labels) == len(kept) == 1 and name_key(labels[0]) not in USUAL_NAMES:
+        notes.append(f'"{labels[0][:60]}" was taken for the header. If it is a document, set the header row to 0.')
     if has_header and kept and kept[-1] >= len(labels):
         notes.append(
             "Some rows have more cells than the header, and those cells are in extra columns. "
@@ -79,8 +81,7 @@ def _table_start(rows: Sequence[Row]) -> int:
         return 0
     wide = [rows[at] for at in used if _filled(rows[at]) > 1]
     if not wide or (len(wide) * 4 < len(used) and name_key(rows[used[0]][0]) in USUAL_NAMES):
-        named = (at for at in used[:5] if at == used[0] or not any(rows[at - 1]))
-        return next((at for at in named if name_key("".join(rows[at])) in USUAL_NAMES), used[0])
+        return _single_column_start(rows, used)
     width = median_high(map(_extent, wide))
     for at in used[:_MOST_TITLE_ROWS]:
         row = rows[at]
@@ -92,6 +93,15 @@ def _table_start(rows: Sequence[Row]) -> int:
         if names_the_text or (spans and not is_caption and (len(cells) > 1 or unnamed_index)):
             return at
     return used[0]
+
+
+def _single_column_start(rows: Sequence[Row], used: Sequence[int]) -> int:
+    """The first row, unless a gap soon follows it and then a short label."""
+    openers = [at for at in used[:4] if at == used[0] or not any(rows[at - 1])]
+    labels = {at: name_key("".join(rows[at])) for at in openers}
+    named = [at for at in openers if labels[at] in USUAL_NAMES]
+    is_titled = len(labels[openers[-1]].split()) < len(labels[used[0]].split()) and "?" not in labels[used[0]]
+    return named[0] if named else openers[-1] if is_titled and len(openers) == 2 else used[0]
 
 
 def _is_header(rows: Sequence[Row]) -> bool:

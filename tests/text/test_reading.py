@@ -44,6 +44,7 @@ def saved(document):
         ("a.csv", CSV.encode("utf-16-le")),
         ("a.csv", CSV.replace("\n", "\r")),
         ("a.csv", SEMICOLONS),
+        ("a.csv", "Spring survey, all shops\n\n" + CSV),
         ("a.csv", CSV.replace(',"', ', "').replace("id,", "id, ")),
         ("a.csv", "sep=;\n" + SEMICOLONS),
         ("a.csv", "Spring survey, all shops\n\n" + SEMICOLONS),

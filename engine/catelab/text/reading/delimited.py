@@ -93,9 +93,10 @@ def _evenly_wide(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _is_padded(sample: str, separator: str) -> bool:
-    """Whether a space follows each separator in the first line that has any, as in "id, text" and in prose."""
-    first = next((line for line in sample.split("\n", _SAMPLE_ROWS) if separator in line), "")
-    return first.count(separator) == first.count(separator + " ") > 0
+    """Whether a space follows each separator in the first line and most others, as in "id, text" and in prose."""
+    lines = [line for line in sample.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS] if separator in line]
+    padded = [line.count(separator) == line.count(separator + " ") for line in lines]
+    return 2 * sum(padded) > len(padded) and padded[0]
 
 
 def _widths(sample: str, separator: str) -> list[int]:

@@ -74,6 +74,10 @@ def _extent(row: Row) -> int:
     return max((at for at, cell in enumerate(row, 1) if cell), default=0)
 
 
+def _is_labels(row: Row) -> bool:
+    return _filled(row) > 1 and not any(" " in cell or _VALUE.fullmatch(cell) for cell in row)
+
+
 def _table_start(rows: Sequence[Row]) -> int:
     """The first row that spans the table. Titles above it are narrower, or set off by an empty row."""
     used = [at for at, row in enumerate(rows) if any(row)]
@@ -88,9 +92,10 @@ def _table_start(rows: Sequence[Row]) -> int:
         cells = [cell for cell in row if cell]
         spans = _extent(row) >= width or len(cells) >= max(3, width / 2)
         is_caption = len(cells) <= 2 and cells[0].endswith(":")  # as in "Exported:", "1 May"
+        is_set_off = at + 2 < len(rows) and not any(rows[at + 1]) and _is_labels(rows[at + 2]) and not _is_labels(row)
         unnamed_index = width == 2 and not row[0]
         names_the_text = len(cells) > 1 and any(name_key(cell) in USUAL_NAMES for cell in cells)
-        if names_the_text or (spans and not is_caption and (len(cells) > 1 or unnamed_index)):
+        if names_the_text or (spans and not (is_caption or is_set_off) and (len(cells) > 1 or unnamed_index)):
             return at
     return used[0]
 

@@ -42,7 +42,7 @@ def learn_boilerplate(texts: Iterable[str]) -> frozenset[str]:
 
 def drop_boilerplate(text: str, boilerplate: frozenset[str]) -> str:
     """Remove long boilerplate lines anywhere, and short ones where they close a message. Never remove everything."""
-    if not boilerplate or "\n" not in text:
+    if not boilerplate:
         return text
     lines = text.split("\n")
     bare = [line.strip(_MARGIN) for line in lines]
@@ -54,6 +54,12 @@ def drop_boilerplate(text: str, boilerplate: frozenset[str]) -> str:
             end -= 1
     kept = "\n".join("" if len(bare[i]) >= LONG_LINE and bare[i] in boilerplate else lines[i] for i in range(end))
     return kept if kept.strip() else text
+
+
+def drop_signature(text: str) -> str:
+    """Remove the few lines after "-- ", which by convention starts the signature of a message."""
+    body, _, signature = text.rpartition("\n-- \n")
+    return body if body.strip() and signature.count("\n") <= TAIL else text
 
 
 def _may_be_signed(text: str) -> bool:

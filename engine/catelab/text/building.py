@@ -14,12 +14,12 @@ from catelab.progress import Progress, silent
 from catelab.text import stop_words
 from catelab.text.boilerplate import learn_boilerplate
 from catelab.text.cleaning import strip_markup
-from catelab.text.corpus import BREAK, Corpus, Lexicon, RowStatus, TextSettings, WordStream, blocks
-from catelab.text.phrases import MAX_WORDS, PhraseMatcher, learn_phrases
+from catelab.text.corpus import BREAK, MAX_PHRASE_WORDS, Corpus, Lexicon, RowStatus, TextSettings, WordStream, blocks
+from catelab.text.phrases import PhraseMatcher, learn_phrases
 from catelab.text.planting import plant_seeds
 from catelab.text.scanning import Scan, scan
 from catelab.text.tokenising import join_words, unsegmented_scripts
-from catelab.text.word_lists import CONNECTORS
+from catelab.text.word_lists import ENGLISH
 
 Texts = Callable[[], Iterable[str]]
 
@@ -66,13 +66,12 @@ def build_corpus(texts: Texts, settings: TextSettings = DEFAULT_SETTINGS, progre
     own = stop_words.own_stop_terms(settings.stop_words)
     stops = stop_words.choose_stop_words(shares, n_tokens, languages)
     repeats = _repeated_answers(scanned)
-    is_content, is_connector = np.zeros((2, len(words)), dtype=bool)
+    is_content = np.zeros(len(words), dtype=bool)
     for i in np.flatnonzero(word_counts + repeats >= min_count).tolist():
         is_content[i] = not (words[i] in stops or (words[i],) in own or stop_words.is_junk(words[i]))
-        is_connector[i] = words[i] in CONNECTORS
-    phrases = np.empty((0, MAX_WORDS), dtype=np.int32)
+    phrases = np.empty((0, MAX_PHRASE_WORDS), dtype=np.int32)
     if settings.phrases:
-        phrases = learn_phrases(scanned.words, scanned.offsets, word_counts, is_content, is_connector, min_count)
+        phrases = learn_phrases(scanned, word_counts, is_content, min_count)
 
     progress("Choosing the vocabulary", 0.9)
     units, spans, unit_counts = _cut_into_units(scanned, phrases)
@@ -104,7 +103,7 @@ def build_corpus(texts: Texts, settings: TextSettings = DEFAULT_SETTINGS, progre
         settings=settings,
         min_count=min_count,
         languages=languages,
-        notes=tuple(_notes(words, len(eligible))),
+        notes=tuple(_notes(words, len(eligible), guessed_stops=not languages and stops != ENGLISH)),
         digest=scanned.digest,
         boilerplate=boilerplate,
         lexicon=Lexicon(words, word_counts, phrases, unit_term),
@@ -196,7 +195,7 @@ def _cut_into_units(
 def _into_documents(
     scanned: Scan, units: NDArray[np.int32], spans: NDArray[np.uint8], unit_term: NDArray[np.int32]
 ) -> tuple[Encoded, WordStream]:
-    """Drop the units outside the vocabulary, and the texts left empty. Overwrites `units` and `spans` to save memory."""
+    """Drop the units outside the vocabulary, and the texts left empty. Overwrites `units` and `spans`."""
     ends = np.zeros(len(scanned.offsets), dtype=np.int64)
     n_read = n_tokens = 0
     for block in blocks(scanned.offsets):
@@ -220,7 +219,12 @@ def _into_documents(
     return encoded, WordStream(scanned.words, scanned.offsets, spans, documents)
 
 
-def _notes(words: list[str], n_eligible: int) -> Iterator[str]:
+def _notes(words: list[str], n_eligible: int, *, guessed_stops: bool) -> Iterator[str]:
+    if guessed_stops:
+        yield (
+            "The language of the text was not recognised, so its shortest frequent words are taken for stop words. "
+            "Add your own stop words if others crowd the lists."
+        )
     for script in unsegmented_scripts(words):
         yield (
             f"Some of the text is in {script}, which catelab can't split into words reliably. "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from catelab.text.boilerplate import drop_boilerplate
+from catelab.text.boilerplate import drop_boilerplate, drop_signature
 from catelab.text.corpus import Corpus, TextSettings
 
 # Only real tag names count: newswires write companies as <Acme Corp>.
@@ -23,7 +23,6 @@ _HIDDEN = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}\d{0,2});")
-_ENTITY_WITHOUT_AMPERSAND = re.compile(r" ?(#\d{2,4};)")
 
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[!#-;=?-~]*[\w/]", re.ASCII)
 _DOMAIN = re.compile(r"@[\w-]++(?:\.[\w-]++)++", re.ASCII)
@@ -42,9 +41,11 @@ _ENCODED_LINE = re.compile(r"\n[> ]{0,8}(?:M[!-`]{60}[!-~]*+|(?=[A-Za-z+/]{0,60}
 def clean(text: str, settings: TextSettings, boilerplate: frozenset[str]) -> str:
     if not settings.clean:
         return text
-    text = drop_boilerplate(strip_markup(text, settings), boilerplate)
+    text = strip_markup(text, settings)
     if "\n" in text:
-        text = _drop_attributions(text)
+        if settings.drop_boilerplate:
+            text = drop_boilerplate(drop_signature(text), boilerplate)
+        text = "\n" + _drop_attributions(text)  # patterns find a newline much faster than a ^
         for junk in (_ATTRIBUTION_START, _DEVICE_FOOTER, _ENCODED_LINE):
             text = junk.sub("\n", text)
     if settings.drop_quotes:
@@ -63,8 +64,7 @@ def strip_markup(text: str, settings: TextSettings) -> str:
         return text
     if ";" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
-        if "#" in text:
-            text = _ENTITY_WITHOUT_AMPERSAND.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+        text = text.replace(" #39;", "'")  # feeds often lose an apostrophe's ampersand
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", _HIDDEN.sub(" ", text)))
     return text

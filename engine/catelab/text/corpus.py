@@ -18,6 +18,7 @@ from catelab.errors import InputError
 
 BREAK = -1
 """Stands in a stream of word ids wherever there was punctuation or a paragraph ended."""
+MAX_PHRASE_WORDS = 4
 BLOCK = 1 << 20
 FORMAT = 1
 

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from catelab.text.corpus import SeedTerm, WordStream, blocks
-from catelab.text.phrases import MAX_WORDS
+from catelab.text.corpus import MAX_PHRASE_WORDS, SeedTerm, WordStream, blocks
 
 Positions = NDArray[np.intp]
 
@@ -48,12 +47,12 @@ def plant_seeds(
     by_term = {seed.term: seed for seed in seeds}
     token_starts = _TokenStarts(stream)
     removed, added_at, added = [], [], []
-    for seed, starts in uses.items():
-        length = len(seed.words)
+    for seed in seeds:
+        starts, length = uses[seed], len(seed.words)
         for longer in (by_term[term] for term in seed.yields_to if term in by_term):
             for step in range(len(longer.words) - length + 1):
                 starts = starts[~np.isin(starts - step, uses[longer])]
-        for back in range(MAX_WORDS):
+        for back in range(MAX_PHRASE_WORDS):
             holders = np.maximum(starts - back, 0)
             holding = np.flatnonzero(stream.spans[holders] >= starts - holders + length)
             held_by = tokens[token_starts.before(holders[holding])]
@@ -62,23 +61,23 @@ def plant_seeds(
         added.append(np.full(len(starts), seed.term, dtype=np.int32))
 
         # A seed of several words replaces the tokens inside it, except for seeds that don't yield to it.
-        staying = [other.term for other in seeds if seed.term not in other.yields_to] if length > 1 else []
-        for step in range(length if length > 1 else 0):
-            spans = stream.spans[starts + step]
-            inside = starts[(spans > 0) & (spans <= length - step)] + step
-            removed.append(inside[~np.isin(tokens[token_starts.before(inside)], staying)])
+        if length > 1:
+            staying = [other.term for other in seeds if seed.term not in other.yields_to]
+            for step in range(length):
+                spans = stream.spans[starts + step]
+                inside = starts[(spans > 0) & (spans <= length - step)] + step
+                removed.append(inside[~np.isin(tokens[token_starts.before(inside)], staying)])
 
     positions = np.concatenate(added_at)
     if not len(positions):
         return tokens, offsets
-    order = np.argsort(positions, kind="stable")
     gone = np.unique(np.concatenate([positions[:0], *removed]))
-    n_documents = len(offsets) - 1
-    growth = np.bincount(_documents_at(stream, positions), minlength=n_documents)
-    growth -= np.bincount(_documents_at(stream, gone), minlength=n_documents)
-    edited = _edit(
-        tokens, token_starts.before(gone), token_starts.before(positions[order]), np.concatenate(added)[order]
-    )
+    growth = np.bincount(_documents_at(stream, positions), minlength=len(offsets) - 1)
+    growth -= np.bincount(_documents_at(stream, gone), minlength=len(offsets) - 1)
+    order = np.argsort(positions, kind="stable")
+    deletions, insertions = token_starts.before(gone), token_starts.before(positions[order])
+    kept = np.delete(tokens, deletions) if len(deletions) else tokens
+    edited = np.insert(kept, insertions - np.searchsorted(deletions, insertions), np.concatenate(added)[order])
     return edited, offsets + np.append(0, np.cumsum(growth))
 
 
@@ -99,7 +98,3 @@ class _TokenStarts:
 
 def _documents_at(stream: WordStream, positions: Positions) -> NDArray[np.int32]:
     return stream.documents.take(np.searchsorted(stream.offsets, positions, side="right") - 1, mode="clip")
-
-
-def _edit(tokens: NDArray[np.int32], gone: Positions, at: Positions, new: NDArray[np.int32]) -> NDArray[np.int32]:
-    return np.insert(np.delete(tokens, gone) if len(gone) else tokens, at - np.searchsorted(gone, at), new)

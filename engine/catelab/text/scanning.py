@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import unicodedata
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b, sha256
-from struct import Struct
+from itertools import chain, pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from catelab.text.cleaning import clean
 from catelab.text.corpus import BREAK, RowStatus, TextSettings
-from catelab.text.tokenising import GAP, chunk_lists, chunk_words, tokenise
+from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs, tokenise
 from catelab.text.word_lists import NON_ANSWERS
 
-MAX_CACHED_CHUNKS = 1_000_000
+BATCH_BYTES = 1 << 23
+MAX_CACHED_CHUNKS = 500_000
 MAX_CACHED_LENGTH = 40
 MAX_NON_ANSWER_LENGTH = 30
-
-_pack = Struct("i").pack
-# No word id has a top byte of 0xff, so searching bytes for this can't match across two ids.
-_BREAK = _pack(BREAK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,64 +37,71 @@ class Scan:
     digest: str
 
 
-class _WordIds(dict[str, bytes]):
-    """Packed ids, handed out in order of first sight."""
+class _WordIds(dict[str, int]):
+    """Ids in order of first sight. The first entry is GAP's."""
 
-    def __missing__(self, word: str) -> bytes:
-        packed = self[word] = _pack(len(self) - 1)
-        return packed
+    def __missing__(self, word: str) -> int:
+        number = self[word] = len(self) - 1
+        return number
 
 
-class _ChunkIds(dict[str, bytes]):
-    """Remembers the packed ids of each chunk, so that the tokeniser sees it only once."""
+class _ChunkIds(dict[str, tuple[int, ...]]):
+    """Remembers the word ids of each chunk, so that the tokeniser sees it only once."""
 
     def __init__(self, word_ids: _WordIds) -> None:
         self._word_id = word_ids.__getitem__
 
-    def __missing__(self, chunk: str) -> bytes:
-        packed = b"".join(map(self._word_id, chunk_words(chunk)))
+    def __missing__(self, chunk: str) -> tuple[int, ...]:
+        ids: tuple[int, ...] = ()
+        # Arrow cuts only at ASCII white space.
+        if parts := chunk.split():
+            words = chunk_words(parts[0]) if len(parts) == 1 else chain.from_iterable(map(chunk_words, parts))
+            ids = tuple(map(self._word_id, words))
         if len(chunk) <= MAX_CACHED_LENGTH:
             if len(self) >= MAX_CACHED_CHUNKS:
                 self.clear()
-            self[chunk] = packed
-        return packed
+            self[chunk] = ids
+        return ids
 
 
 def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[str], known: Iterable[str] = ()) -> Scan:
     """Read every row. The `known` words keep their ids, and new ones follow them."""
-    word_ids = _WordIds({GAP: _BREAK} | {word: _pack(i) for i, word in enumerate(known)})
-    chunk_ids = _ChunkIds(word_ids).__getitem__
-    stream, offsets, row_text, row_status = bytearray(), array("q", [0]), array("i"), array("B")
-    seen: dict[bytes, int] = {}
-    digest = sha256()
-    for raw in texts:
-        digest.update(raw.encode("utf-8", "surrogatepass") + b"\xff")
-        text = clean(raw, settings, boilerplate)
-        number = -1
-        if not raw or raw.isspace():
-            status = RowStatus.BLANK
-        elif is_non_answer(text):
-            status = RowStatus.NON_ANSWER
-        else:
-            packed = b"".join([b"".join(map(chunk_ids, chunks)) for chunks in chunk_lists(text)])
-            if bare := packed.replace(_BREAK, b""):
-                number = seen.setdefault(blake2b(bare, digest_size=12).digest(), len(seen))
-                status = RowStatus.USED if number == len(offsets) - 1 else RowStatus.DUPLICATE
+    word_ids = _WordIds({GAP: BREAK} | {word: i for i, word in enumerate(known)})
+    chunk_ids = _ChunkIds(word_ids)
+    row_status, digest = array("B"), sha256()
+
+    def answers() -> Iterator[str]:
+        for raw in texts:
+            digest.update(raw.encode("utf-8", "surrogatepass") + b"\xff")
+            text = clean(raw, settings, boilerplate)
+            if not raw or raw.isspace():
+                row_status.append(RowStatus.BLANK)
+            elif is_non_answer(text):
+                row_status.append(RowStatus.NON_ANSWER)
             else:
-                status = RowStatus.NO_WORDS
-            if status is RowStatus.USED:
-                stream += _single_breaks(packed + _BREAK)
-                offsets.append(len(stream) // len(_BREAK))
-        row_text.append(number)
-        row_status.append(status)
-    return Scan(
-        types=list(word_ids)[1:],
-        words=np.frombuffer(stream, dtype=np.int32),
-        offsets=np.array(offsets, dtype=np.int64),
-        row_text=np.array(row_text, dtype=np.int32),
-        row_status=np.array(row_status, dtype=np.uint8),
-        digest=digest.hexdigest(),
-    )
+                row_status.append(RowStatus.USED)
+                yield text
+
+    stream, offsets, answer_text = bytearray(), array("q", [0]), array("i")
+    seen: dict[bytes, int] = {}
+    for batch in _batches(answers()):
+        for words, without_breaks in _word_ids(batch, chunk_ids):
+            key = blake2b(without_breaks, digest_size=12).digest()
+            if without_breaks and key not in seen:
+                seen[key] = len(seen)
+                stream += words
+                offsets.append(offsets[-1] + len(words))
+            answer_text.append(seen.get(key, -1))
+
+    status, numbers = np.array(row_status, dtype=np.uint8), np.array(answer_text, dtype=np.int32)
+    answered = np.flatnonzero(status == RowStatus.USED)
+    row_text = np.full(len(status), -1, dtype=np.int32)
+    row_text[answered] = numbers
+    status[answered] = np.where(numbers < 0, RowStatus.NO_WORDS, RowStatus.DUPLICATE)
+    distinct, first_seen = np.unique(numbers, return_index=True)
+    status[answered[first_seen[distinct >= 0]]] = RowStatus.USED
+    all_words = np.frombuffer(stream, dtype=np.int32)
+    return Scan(list(word_ids)[1:], all_words, np.array(offsets, dtype=np.int64), row_text, status, digest.hexdigest())
 
 
 def is_non_answer(text: str) -> bool:
@@ -105,10 +111,44 @@ def is_non_answer(text: str) -> bool:
         return False
     if words := "".join(tokenise(text)):
         return words in NON_ANSWERS
-    return text != "…" and all(unicodedata.category(mark)[0] in "PZ" for mark in text)
+    return "…" not in text and all(unicodedata.category(mark)[0] in "PZ" for mark in text)
 
 
-def _single_breaks(packed: bytes) -> bytes:
-    while len(shorter := packed.replace(_BREAK * 2, _BREAK)) < len(packed):
-        packed = shorter
-    return packed
+def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:
+    """The texts in UTF-8, a few megabytes at a time. Each starts and ends with a mark, so with a BREAK."""
+    batch, size = [], 0
+    for text in texts:
+        batch.append(f"; {mark_paragraphs(text)} ;".encode("utf-8", "replace"))
+        size += len(batch[-1])
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _word_ids(batch: list[bytes], chunk_ids: _ChunkIds) -> Iterator[tuple[memoryview, memoryview]]:
+    """Each text's word ids, with single breaks and without any. Python sees only the batch's distinct chunks."""
+    # Arrays enter and leave Arrow as buffers, because its converters import pandas.
+    byte_offsets = np.cumsum([0, *map(len, batch)], dtype=np.int64)
+    texts = pa.LargeStringArray.from_buffers(len(batch), pa.py_buffer(byte_offsets), pa.py_buffer(b"".join(batch)))
+    lists = pc.ascii_split_whitespace(pc.ascii_lower(texts))
+    encoded = lists.values.dictionary_encode()
+    chunks = np.from_dlpack(encoded.indices).view(np.int32)
+    entries = list(map(chunk_ids.__getitem__, encoded.dictionary.to_pylist()))
+
+    sizes = np.fromiter(map(len, entries), dtype=np.int32, count=len(entries))
+    table = np.fromiter(chain.from_iterable(entries), dtype=np.int32)
+    lengths = sizes[chunks]
+    ends = np.cumsum(lengths, dtype=np.int32)
+    sources = np.repeat(np.cumsum(sizes, dtype=np.int32)[chunks] - ends, lengths)
+    words = table[sources + np.arange(len(sources), dtype=np.int32)]
+    starts = np.append(0, ends[np.from_dlpack(lists.offsets).view(np.int32)[1:-1] - 1])
+
+    def by_text(kept: NDArray[np.bool_]) -> Iterator[memoryview]:
+        view = words[kept].data
+        bounds = np.cumsum(np.add.reduceat(kept, starts, dtype=np.int32)).tolist()
+        return (view[start:stop] for start, stop in pairwise([0, *bounds]))
+
+    is_word = words != BREAK
+    return zip(by_text(is_word | np.append(False, is_word[:-1])), by_text(is_word), strict=True)

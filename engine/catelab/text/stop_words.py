@@ -17,7 +17,7 @@ MAX_EVIDENCE_PER_WORD = 0.003
 MIN_EVIDENCE = 0.02
 MIN_TOKENS_FOR_STATISTICS = 2000
 FUNCTION_WORD_SHARE = 0.004
-FUNCTION_WORD_LENGTH = 4
+FUNCTION_WORD_LENGTH = 3
 MAX_WORD_LENGTH = 40
 
 _JUNK = re.compile(
@@ -25,6 +25,7 @@ _JUNK = re.compile(
       [\W\d_]+$                              # numbers
     | \d+(?:st|nd|rd|th|s|am|pm|k|m|bn|x)$   # 2nd, 1990s, 5pm
     | \d[\d.,-]+[a-z]{1,3}$                  # 1.5mb
+    | .*'$                                   # French l'
     | .*\d[a-z]+\d+[a-z]+\d                  # identifiers
     | .*([a-z])\1{3}                         # aaaargh
     """,

@@ -19,6 +19,7 @@ _TOKEN = regex.compile(
       (?P<word>
           [\p{{Lu}}\p{{Ll}}](?:\.[\p{{Lu}}\p{{Ll}}](?!{_LETTER}))++\.?         # u.k.
         | [a-zA-Z](?:\+\+|\#)(?![a-zA-Z+\#])                                   # c++
+        | (?i:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:a|da|de|ne|su)ll)['’](?=(?i:[aeiouhàâéèêîôœ]))  # French l'
         | {_RUN}(?:(?:[\-‐‑&_]|['’ʼ´](?![sS](?!{_LETTER}))|(?<=\d)[.,](?=\d)){_RUN})*+
         | (?<!\S)&(?!\S)
         | \p{{Hiragana}}++ | [\p{{Katakana}}ーｰﾞﾟ]++
@@ -33,8 +34,8 @@ _RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑"
 _ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "mt", "ft", "prof"])
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _CHUNK = re.compile(r"\S+")
-_SPACE = re.compile(r"\s")
-_ENDS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
+_PLAIN_MARKS = '"()[]<>{},.:;!?*|-_=/\\~^$%@`'
+_UNSPACED_LETTER = regex.compile(rf"[{_UNSPACED}]")
 _UNSEGMENTED = {
     "Japanese": r"[\p{Hiragana}\p{Katakana}]",
     "Thai": r"\p{Thai}",
@@ -43,30 +44,24 @@ _UNSEGMENTED = {
     "Burmese": r"\p{Myanmar}",
     "Tibetan": r"\p{Tibetan}",
 }
-_PIECE = 1 << 18
 
 
-def chunk_lists(text: str) -> Iterator[list[str]]:
-    """The text cut at white space, a piece at a time so that a huge one never becomes a huge list."""
-    text = _PARAGRAPH_END.sub(" ¶ ", text)
-    start = 0
-    while start < len(text):
-        space = _SPACE.search(text, start + _PIECE)
-        stop = space.end() if space else len(text)
-        yield text[start:stop].split()
-        start = stop
+def mark_paragraphs(text: str) -> str:
+    """Put a mark where a paragraph ends, so that cutting at white space doesn't lose the gap."""
+    return _PARAGRAPH_END.sub(" ; ", text)
 
 
 def chunk_words(chunk: str) -> list[str]:
     """The words and gaps of a stretch of text without white space."""
-    if chunk.isascii():
-        # Most chunks are a plain word, with at most one mark after it.
-        if chunk.isalnum():
-            return [chunk.lower()]
-        if chunk[-1] in ',:;!?)"' and chunk[:-1].isalnum():
-            return [chunk[:-1].lower(), GAP]
     if _is_abbreviation(chunk):
         return [chunk[:-1].lower()]
+    # Most chunks are a plain word between marks, and don't need the pattern.
+    if chunk.isascii():
+        core = chunk.strip(_PLAIN_MARKS)
+        if not core:
+            return [GAP]
+        if core.isalnum():
+            return [GAP] * (chunk[0] != core[0]) + [core.lower()] + [GAP] * (chunk[-1] != core[-1])
     words = []
     for word, han in _TOKEN.findall(chunk):
         if han:
@@ -79,9 +74,8 @@ def chunk_words(chunk: str) -> list[str]:
 def tokenise(text: str) -> list[str]:
     """The words of a text, with one GAP wherever punctuation parts two of them."""
     words: list[str] = []
-    for chunks in chunk_lists(text):
-        for chunk in chunks:
-            words.extend(word for word in chunk_words(chunk) if word or (words and words[-1]))
+    for chunk in mark_paragraphs(text).split():
+        words.extend(word for word in chunk_words(chunk) if word or (words and words[-1]))
     return words if words and words[-1] else words[:-1]
 
 
@@ -104,15 +98,15 @@ def word_spans(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def join_words(words: Sequence[str]) -> str:
-    """Spell a phrase as the text does: with spaces, except beside Chinese or Japanese."""
+    """Spell a phrase as the text does: with spaces, except after an elision and beside Chinese or Japanese."""
     phrase = words[0]
     for word in words[1:]:
-        phrase += word if is_unspaced(phrase[-1]) or is_unspaced(word) else f" {word}"
+        phrase += word if phrase[-1] == "'" or is_unspaced(phrase[-1]) or is_unspaced(word) else f" {word}"
     return phrase
 
 
 def is_unspaced(word: str) -> bool:
-    return not word.isascii() and bool(_ENDS_UNSPACED.match(word))
+    return not word.isascii() and bool(_UNSPACED_LETTER.match(word))
 
 
 def unsegmented_scripts(words: Iterable[str]) -> list[str]:

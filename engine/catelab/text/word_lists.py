@@ -33,18 +33,25 @@ ENGLISH = _words("""
 """)
 
 CONTENT_WORDS = _words("""
-    trabajo
+    ehrlich ernst gott mann mensch menschen mittel ordnung recht rechte schlecht startseite suche zeit
+    acuerdo cuenta empleo estado estados horas lugar medio pais poder tiempo trabajar trabajo valor verdad
+    cher chers chère chères essai force naturel naturelle parole pièce retour valeur état
+    attesa città consiglio cortesia forza futuro gruppo lavoro mondo paese posto registrazione scopo stato tempo titolo
+    uomo vita apoio caminho conselho grupo hora horas local obra povo sistema trabalhar trabalho viagem área
+    вода война время голова город дверь дело деньги дом дорога друг душа жена женщина жизнь земля книга комната лицо
+    люди мать машина место мир мира москва народ нога ночь отец работа ребенок россия рука русский свет сила слово стол
+    страна утро человек زيارة الوقت لقاء घर
 """)
 """Nouns and adjectives that the library's lists hold, and that an analyst may well be looking for."""
 
-CONNECTORS = _words("of the and & de la le du des del di da do van von der für y et und")
+CONNECTORS = _words("of the and & d' de la le du des del di da do van von der für y et und")
 """The only stop words allowed inside a phrase."""
 
 _NON_ANSWERS = """
     n a, na, n.a., nan, null, nil, none, no, nope, nothing, nothing else, nothing really, nothing to add, not really,
-    no comment, no comments, no answer, no response, no opinion, no idea, not applicable, not sure, i'm not sure, unsure,
-    don't know, dont know, do not know, i don't know, i dont know, i do not know, dunno, idk, dk, prefer not to say,
-    no thanks, none at all, blank, x, xx, xxx,
+    no comment, no comments, no answer, no response, no opinion, no idea, not applicable, not sure, i'm not sure,
+    unsure, don't know, dont know, do not know, i don't know, i dont know, i do not know, dunno, idk, dk,
+    prefer not to say, no thanks, none at all, blank, x, xx, xxx,
     k a, k.a., ka, keine, keine angabe, keine ahnung, kein kommentar, nein, nichts, nix, weiß nicht, weiss nicht,
     ich weiß nicht, ich weiß es nicht,
     rien, ras, r.a.s., non, aucun, aucune, aucune idée, néant, nsp, je ne sais pas, ne sais pas, sais pas, sans avis,

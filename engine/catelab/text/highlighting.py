@@ -1,0 +1,59 @@
+"""Finding terms in the text as it was written."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+import regex
+
+from catelab.text.tokenising import is_unspaced, tokenise, word_spans
+
+_SENTENCE_END = regex.compile(
+    r"""
+      (?<!\b(?:\p{L}|(?i:mr|mrs|ms|dr|st|mt|ft|prof)))\.["”’')]?(?=\s)
+    | [!?؟…]["”’')]?(?=\s)
+    | [。！？।][”」]?
+    | \n[ \t\r]*\n
+    | <br\ ?/?>
+    """,
+    regex.VERBOSE,
+)
+
+
+def find_spans(text: str, terms: Iterable[str]) -> list[tuple[int, int, str]]:
+    """The start, end and term of each use, in order and without overlaps. The longest term at a place wins."""
+    wanted = {_key(words): term for term in terms if (words := tokenise(term))}
+    prefixes = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
+    found = list(word_spans(text)) if wanted else []
+    spans: list[tuple[int, int, str]] = []
+    for i, (start, _, word) in enumerate(found):
+        if not word or (spans and start < spans[-1][1]):
+            continue
+        key, longest = "", None
+        for j in range(i, len(found)):
+            _, end, following = found[j]
+            if following or found[j - 1][2]:
+                key += _key([following])
+            if key not in prefixes:
+                break
+            if key in wanted:
+                longest = (start, end, wanted[key])
+        if longest:
+            spans.append(longest)
+    return spans
+
+
+def sentences_with(text: str, term: str) -> list[str]:
+    """The sentences that use a term, each on one line."""
+    bounds = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    sentences = dict.fromkeys(
+        (bounds[bisect_right(bounds, start) - 1], bounds[bisect_left(bounds, end)])
+        for start, end, _ in find_spans(text, [term])
+    )
+    return [" ".join(regex.sub(r"<br ?/?>$", "", text[start:end]).split()) for start, end in sentences]
+
+
+def _key(words: list[str]) -> str:
+    """Words run together. Chinese ones get no space, as a term may be cut differently alone than in a sentence."""
+    return "".join(word if is_unspaced(word) else f" {word} " for word in words)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from text.made_up_text import corpus_of, count, document, filler, uses
 
 from catelab.errors import InputError
+from catelab.text import planting
 from catelab.text.building import encode_texts
 from catelab.text.categories import Categories
 from catelab.text.corpus import Corpus
@@ -110,3 +111,10 @@ def test_seeding_keeps_ids_ignores_order_and_repeats_on_the_same_text(corpus, ow
     for other in (backwards, encode_texts(seeded, lambda: TEXTS + filler())):
         assert np.array_equal(seeded.tokens, other.tokens)
         assert np.array_equal(seeded.offsets, other.offsets)
+
+
+def test_blocks_leave_no_trace(corpus, monkeypatch):
+    categories = Categories.of(["britain", "new mexico", "zebra"])
+    whole = seed_corpus(corpus, categories).corpus
+    monkeypatch.setattr(planting, "BLOCK", 7)
+    assert np.array_equal(seed_corpus(corpus, categories).corpus.tokens, whole.tokens)

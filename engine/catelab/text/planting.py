@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from catelab.text.corpus import MAX_PHRASE_WORDS, SeedTerm, WordStream, blocks
+from catelab.text.corpus import BLOCK, MAX_PHRASE_WORDS, SeedTerm, WordStream, blocks
 
 Positions = NDArray[np.intp]
 
@@ -76,9 +76,24 @@ def plant_seeds(
     growth -= np.bincount(_documents_at(stream, gone), minlength=len(offsets) - 1)
     order = np.argsort(positions, kind="stable")
     deletions, insertions = token_starts.before(gone), token_starts.before(positions[order])
-    kept = np.delete(tokens, deletions) if len(deletions) else tokens
-    edited = np.insert(kept, insertions - np.searchsorted(deletions, insertions), np.concatenate(added)[order])
+    edited = _edit(tokens, deletions, insertions, np.concatenate(added)[order])
     return edited, offsets + np.append(0, np.cumsum(growth))
+
+
+def _edit(
+    tokens: NDArray[np.int32], deletions: Positions, insertions: Positions, new: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    """Delete and insert a block at a time, so that the result is the only large array made."""
+    edited = np.empty(len(tokens) - len(deletions) + len(new), dtype=np.int32)
+    done = 0
+    for start in range(0, len(tokens) + 1, BLOCK):
+        gone = deletions[slice(*np.searchsorted(deletions, [start, start + BLOCK]))] - start
+        here = slice(*np.searchsorted(insertions, [start, start + BLOCK]))
+        at = insertions[here] - start
+        block = np.insert(np.delete(tokens[start : start + BLOCK], gone), at - np.searchsorted(gone, at), new[here])
+        edited[done : done + len(block)] = block
+        done += len(block)
+    return edited
 
 
 class _TokenStarts:

@@ -37,7 +37,9 @@ def fetch(name: str, progress: Progress = silent) -> None:
 
 def _files(name: str, *, download: bool, progress: Progress = silent) -> tuple[Path, Path] | None:
     if not all(map(importlib.util.find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
-        raise InputError('A pretrained encoder needs more packages. In the catelab folder, run: pip install ".[pretrained]"')
+        raise InputError(
+            'A pretrained encoder needs more packages. In the catelab folder, run: pip install ".[pretrained]"'
+        )
     folder = Path(name).expanduser()
 
     def find(file: str) -> Path | None:

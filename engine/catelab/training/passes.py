@@ -18,8 +18,21 @@ from catelab.training.vectors import Vectors
 SLICE_TOKENS = 100_000
 """Small enough that Stop answers at once and that threads finish a pass together."""
 
+Report = Callable[[float], None]
+
 NEGATIVE_POWER = 0.75
 NO_GUIDE = Guide(*(np.zeros(0, np.int32) for _ in Guide._fields))
+
+
+def objective_of(plan: Plan, n_guided: int = 0) -> Objective:
+    """Each model as weights on the shared losses. Those that the papers leave out are the authors' programs'."""
+    skip_gram = Objective(plan.window, plan.negatives)
+    if plan.model == "word2vec":
+        return skip_gram
+    if plan.model == "jose":
+        return skip_gram._replace(margin=0.15, document_weight=1.0)
+    unguided = skip_gram._replace(document_weight=1.5, kappa_weight=0.5)
+    return unguided._replace(word_guidance=plan.guidance * min(20 / n_guided, 2.0)) if n_guided else unguided
 
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:
@@ -38,7 +51,7 @@ def to_matrices(vectors: Vectors) -> Matrices:
 
 
 def to_vectors(matrices: Matrices, dimensions: int) -> Vectors:
-    rows = (each[:, :dimensions].copy() for each in matrices[:4])
+    rows = (each[:, :dimensions] for each in matrices[:4])
     return Vectors(*rows, kappa=matrices.kappa[:, 0].copy())  # type: ignore[misc]
 
 
@@ -48,6 +61,25 @@ def keep_chances(counts: np.ndarray, subsample: float) -> np.ndarray:
         return np.ones(len(counts))
     ratio = subsample * counts.sum() / np.maximum(counts, 1)
     return np.minimum(1, np.sqrt(ratio) + ratio)
+
+
+def compile_kernels() -> None:
+    """Compile, or load from the cache, by training on one token. The first time takes some seconds."""
+    row, offsets = np.zeros((1, 2), np.float32), np.arange(2)
+    text = _text_of(np.zeros(1, np.int32), np.ones(1), offsets, 0)
+    matrices = to_matrices(Vectors(row, row, row, row, row[:, 0]))
+    sweep(cut_pieces(offsets), text, matrices, NO_GUIDE, Objective(1, 1), np.zeros(1), 0)
+
+
+def _text_of(tokens: np.ndarray, counts: np.ndarray, offsets: np.ndarray, subsample: float) -> Text:
+    tokens = tokens.view()
+    tokens.flags.writeable = False  # mapped or not, one type for Numba, and so one compilation
+    return Text(
+        tokens,
+        (keep_chances(counts, subsample) * CERTAIN).astype(np.uint32),
+        alias_table(counts**NEGATIVE_POWER),
+        alias_table(np.diff(offsets) ** NEGATIVE_POWER),
+    )
 
 
 def cut_pieces(offsets: np.ndarray) -> np.ndarray:
@@ -61,52 +93,35 @@ def cut_pieces(offsets: np.ndarray) -> np.ndarray:
 
 
 class Passes:
-    """The passes of one plan over one corpus. Each is fixed by its number, so it can stop and go on."""
+    """The passes of one plan over one corpus. Each is fixed by its number, so a run can stop and go on."""
 
     def __init__(self, corpus: Corpus, plan: Plan) -> None:
         self._plan = plan
-        self._pieces = cut_pieces(np.asarray(corpus.offsets))
-        self.n_slices = min(len(self._pieces), -(-corpus.n_tokens // SLICE_TOKENS // plan.threads) * plan.threads)
-        tokens = np.asarray(corpus.tokens).view()
-        tokens.flags.writeable = False  # mapped or not, one type for Numba, and so one compilation
-        self._text = Text(
-            tokens,
-            (keep_chances(corpus.counts, plan.subsample) * CERTAIN).astype(np.uint32),
-            alias_table(np.asarray(corpus.counts, float) ** NEGATIVE_POWER),
-            alias_table(np.asarray(np.diff(corpus.offsets), float) ** NEGATIVE_POWER),
-        )
+        self._pieces = cut_pieces(corpus.offsets)
+        self._n_slices = min(len(self._pieces), -(-corpus.n_tokens // SLICE_TOKENS // plan.threads) * plan.threads)
+        self._text = _text_of(corpus.tokens, corpus.counts, corpus.offsets, plan.subsample)
 
-    def run(
-        self,
-        number: int,
-        matrices: Matrices,
-        objective: Objective,
-        guide: Guide = NO_GUIDE,
-        first_slice: int = 0,
-        go_on: Callable[[float], bool] = lambda share: True,
-    ) -> int:
-        """Train until the pass ends or `go_on`, given the share done, says no. Returns the slices done by then."""
+    def run(self, number: int, vectors: Vectors, objective: Objective, guide: Guide, report: Report) -> Vectors:
+        """The vectors after pass `number`. `report` gets the share done, and may raise to abandon the pass."""
+        matrices = to_matrices(vectors)
         random = np.random.default_rng([self._plan.seed, number])
         # Files are often sorted by date or by topic, and the last topic seen would otherwise win.
         pieces = self._pieces[random.permutation(len(self._pieces))]
         rates = self._rates(number, np.arange(len(pieces)) / len(pieces))
-        bounds = np.linspace(0, len(pieces), self.n_slices + 1).astype(int)
-        seeds = random.integers(2**63, size=self.n_slices)
+        bounds = np.linspace(0, len(pieces), self._n_slices + 1).astype(int)
+        seeds = random.integers(2**63, size=self._n_slices)
 
         def train(index: int) -> None:
             part = slice(bounds[index], bounds[index + 1])
             sweep(pieces[part], self._text, matrices, guide, objective, rates[part], seeds[index])
 
         pool = ThreadPoolExecutor(self._plan.threads)
-        slices = [pool.submit(train, index) for index in range(first_slice, self.n_slices)]
         try:
-            for done, future in enumerate(slices, first_slice + 1):
-                future.result()
-                if not go_on(done / self.n_slices):
-                    break
+            for done, _ in enumerate(pool.map(train, range(self._n_slices)), 1):
+                report(done / self._n_slices)
         finally:
             pool.shutdown(cancel_futures=True)
-        return self.n_slices - sum(future.cancelled() for future in slices)
+        return to_vectors(matrices, self._plan.dimensions)
 
     def _rates(self, number: int, shares: np.ndarray) -> np.ndarray:
         """The learning rate falls linearly to zero; a pass beyond the plan repeats the last one's."""

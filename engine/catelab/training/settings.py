@@ -70,6 +70,8 @@ class Settings:
             return {"iterations": 10, "warmup": 0, "negatives": 2, "subsample": 1e-3, "learning_rate": 0.04}
         if self.preset == "paper":
             return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}
+        if self.pretrained:  # gently, or a small corpus overwrites what the start knew
+            return {"iterations": 6, "warmup": 4, "negatives": 5, "subsample": 1e-4, "learning_rate": 0.025}
         warmup = int(min(40, max(2, 20e6 / n_tokens)))
         return {"iterations": 6, "warmup": warmup, "negatives": 5, "subsample": 1e-4, "learning_rate": 0.05}
 

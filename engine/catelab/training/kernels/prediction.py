@@ -7,7 +7,10 @@ import numpy as np
 
 from catelab.training.kernels.compiling import helper
 from catelab.training.kernels.rows import LINE, TILE, Lanes, Pointer, dots, row, tile_of
-from catelab.training.kernels.simd import LANES, advance, clamp, first_lane, fma, load, splat, store, total
+from catelab.training.kernels.simd import LANES, advance, clamp, first_lane, fma, load, splat, store, total, where_below
+
+SATURATED = 20.0
+"""A logit beyond this teaches nothing. Without the cut, a text that repeats itself can blow the vectors up."""
 
 
 @helper
@@ -55,7 +58,8 @@ def predict(
         for i in range(n_inputs):
             kappa = row(kappas, inputs[i], LINE)
             products, specificity = load(steps, i * LANES), splat(kappa[0] if kappa_share else np.float32(1))
-            errors = (truth - sigmoid(specificity * products)) * rates
+            logits = specificity * products
+            errors = where_below(logits * logits, splat(SATURATED**2), (truth - sigmoid(logits)) * rates)
             store(steps, i * LANES, errors * specificity)
             if kappa_share:
                 kappa[0] = max(kappa[0] + np.float32(kappa_share) * total(errors * products), np.float32(0))

@@ -126,6 +126,16 @@ def clamp(_: Any, value: Any, low: Any, high: Any) -> Any:
 
 
 @intrinsic
+def where_below(_: Any, test: Any, limit: Any, value: Any) -> Any:
+    """The value in the lanes where test < limit, and zero in the others."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *arguments[:2]), arguments[2], _ZEROS)
+
+    return _lanes(_lanes, _lanes, _lanes), emit
+
+
+@intrinsic
 def total(_: Any, value: Any) -> Any:
     """The sum of the lanes, in a fixed order."""
 

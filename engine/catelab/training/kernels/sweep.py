@@ -50,11 +50,11 @@ class Objective(NamedTuple):
 
     window: int
     negatives: int
-    margin: float  # above zero, the losses are JoSE's
-    document_weight: float
-    kappa_weight: float
-    word_guidance: float
-    document_guidance: float
+    margin: float = 0.0  # above zero, the losses are JoSE's
+    document_weight: float = 0.0
+    kappa_weight: float = 0.0
+    word_guidance: float = 0.0
+    document_guidance: float = 0.0
 
 
 @kernel
@@ -139,7 +139,9 @@ def _walk(
             unpulled -= WORDS_PER_PULL
             pick = below(state, len(guide.words))
             pull, label = rate * objective.word_guidance, guide.word_labels[pick]
-            regularise(word, advance(pointer(guide.words), pick), 1, category, n_categories, label, width, pull, scratch)
+            regularise(
+                word, advance(pointer(guide.words), pick), 1, category, n_categories, label, width, pull, scratch
+            )
 
 
 @helper

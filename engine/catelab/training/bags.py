@@ -1,0 +1,83 @@
+"""Documents as weighted bags of terms: what coding and document evidence are computed from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from catelab.text.corpus import Corpus
+
+SAMPLE_TOKENS = 5_000_000
+SAMPLE_DOCUMENTS = 40_000
+"""A larger corpus is judged from a sample, so that the time after each iteration doesn't grow with it."""
+
+FEW_DOCUMENTS = 100
+PASSAGE = 100
+"""A handful of long documents is no evidence, so it is cut into passages of this many tokens."""
+
+
+def count_terms(tokens: np.ndarray, offsets: np.ndarray, usable: np.ndarray) -> sparse.csr_array:
+    """How often each usable term occurs in each stretch of tokens between two offsets."""
+    tokens = tokens[offsets[0] : offsets[-1]]
+    kept = np.flatnonzero(usable[tokens])
+    bounds = np.searchsorted(kept, offsets - offsets[0]).astype(np.int32)
+    counts = sparse.csr_array((np.ones(len(kept), np.float32), tokens[kept], bounds), (len(offsets) - 1, len(usable)))
+    counts = counts.tocsc().tocsr()  # sorts each row in linear time
+    counts.sum_duplicates()
+    return counts
+
+
+def weigh(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
+    """TF-IDF rows of length one."""
+    values = (1 + np.log(counts.data)) * rarity[counts.indices]
+    squares = sparse.csr_array((values**2, counts.indices, counts.indptr), counts.shape)
+    lengths = np.sqrt(squares @ np.ones(counts.shape[1], np.float32))
+    values /= np.repeat(lengths, np.diff(counts.indptr))
+    return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Bags:
+    """A sample of a corpus's documents, a row each."""
+
+    documents: np.ndarray  # the document that each row is, or is a passage of
+    usable: np.ndarray  # by term: not a stop word, or else a seed
+    rarity: np.ndarray  # by term: inverse document frequency
+    weights: sparse.csr_array  # TF-IDF
+    holders: sparse.csr_array  # terms by rows: 1 where the row holds the term
+
+    @classmethod
+    def of(cls, corpus: Corpus, seeds: list[int]) -> Bags:
+        usable = ~corpus.is_stop
+        usable[seeds] = True
+        documents, tokens, offsets = _sample(corpus)
+        counts = count_terms(tokens, offsets, usable)
+        holders = counts.sign().T.tocsr()
+        rarity = np.log((len(documents) + 2) / (np.diff(holders.indptr) + 1)).astype(np.float32)
+        return cls(documents, usable, rarity, weigh(counts, rarity), holders)
+
+    def weigh(self, tokens: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
+        """Other documents, weighted as the sample is."""
+        return weigh(count_terms(tokens, offsets, self.usable), self.rarity)
+
+    def holding(self, term_sets: list[list[int]]) -> np.ndarray:
+        """For each row and set of terms, whether the row holds one of them."""
+        found = np.zeros((len(self.documents), len(term_sets)), bool)
+        for column, terms in enumerate(term_sets):
+            found[self.holders[terms].indices, column] = True
+        return found
+
+
+def _sample(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    offsets = corpus.offsets
+    if corpus.n_documents < FEW_DOCUMENTS:
+        offsets = np.union1d(offsets, np.arange(0, corpus.n_tokens, PASSAGE))
+    documents = np.searchsorted(corpus.offsets, offsets[:-1], side="right") - 1
+    size = int(min(SAMPLE_DOCUMENTS, max(FEW_DOCUMENTS, len(documents) * SAMPLE_TOKENS / corpus.n_tokens)))
+    if size >= len(documents):
+        return documents, corpus.tokens, offsets
+    rows = np.sort(np.random.default_rng(0).choice(len(documents), size, replace=False))
+    stretches = [corpus.tokens[offsets[row] : offsets[row + 1]] for row in rows]
+    return documents[rows], np.concatenate(stretches), np.cumsum([0, *map(len, stretches)])

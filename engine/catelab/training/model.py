@@ -1,0 +1,110 @@
+"""A model as it stands after some iteration: everything that analysis reads, and that training goes on from."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from catelab.errors import InputError
+from catelab.text.categories import Categories
+from catelab.text.corpus import Corpus
+from catelab.text.seeds import seed_corpus
+from catelab.training.bags import Bags
+from catelab.training.coder import Coder, fit_coder
+from catelab.training.settings import Plan
+from catelab.training.vectors import Vectors, unit
+
+TermSets = list[list[int]]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Never changed once made. Whatever is listed by category is in the order of `labels`.
+
+    That order depends on the seeds alone, so the user's order (`categories`) changes no result.
+    """
+
+    corpus: Corpus  # with every seed a term
+    categories: Categories
+    plan: Plan
+    vectors: Vectors
+    bags: Bags
+    labels: list[str]
+    seed_ids: TermSets
+    rejected_ids: TermSets
+    representative_ids: TermSets  # the paper's S, without the seeds
+    iteration: int = 0
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def finished(self) -> bool:
+        return self.iteration >= self.plan.iterations
+
+    @property
+    def shown_order(self) -> list[int]:
+        """The positions in `labels` of the categories as the user lists them."""
+        return [self.labels.index(label) for label in self.categories.labels]
+
+    @cached_property
+    def unit_words(self) -> np.ndarray:
+        return unit(self.vectors.word)
+
+    @cached_property
+    def category_vectors(self) -> np.ndarray:
+        """Where each category lies among the words, at length one."""
+        means = [self.unit_words[ids].mean(axis=0) for ids in self.seed_ids]
+        return unit(np.array(means, np.float32).reshape(len(means), self.plan.dimensions))
+
+    @cached_property
+    def similarities(self) -> np.ndarray:
+        """The cosine of each term with each category."""
+        return self.unit_words @ self.category_vectors.T
+
+    @cached_property
+    def category_kappas(self) -> np.ndarray:
+        """The specificity of each category's name, kappa_c: the mean over its seeds."""
+        return np.array([self.vectors.kappa[ids].mean() for ids in self.seed_ids])
+
+    @cached_property
+    def coder(self) -> Coder:
+        return fit_coder(self.bags, self.vectors.word, self.category_vectors, self.seed_ids)
+
+    @cached_property
+    def document_vectors(self) -> np.ndarray:
+        """A row for each document. word2vec trains none, so its are TF-IDF means of the words."""
+        if len(self.vectors.document):
+            return self.vectors.document
+        return self.bags.weigh(self.corpus.tokens, self.corpus.offsets) @ self.unit_words
+
+    def save(self, folder: Path) -> None:
+        self.vectors.save(folder)
+        record = {"categories": self.categories.to_json(), "plan": asdict(self.plan)}
+        record |= {name: getattr(self, name) for name in _STORED}
+        record["added_terms"] = self.corpus.terms[self.corpus.lexicon.unit_term.max() + 1 :]
+        (folder / "model.json").write_text(json.dumps(record), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path, base: Corpus) -> Model:
+        """Open a saved model, given the unseeded corpus that it was trained on."""
+        vectors = Vectors.load(folder)
+        try:
+            record = json.loads((folder / "model.json").read_text(encoding="utf-8"))
+            categories, plan = Categories.from_json(record["categories"]), Plan(**record["plan"])
+            stored = {name: record[name] for name in _STORED} | {"warnings": tuple(record["warnings"])}
+            corpus = seed_corpus(base, categories, allow_absent=True).corpus
+            if corpus.terms[len(base.terms) :] != record["added_terms"] or len(vectors.word) != len(corpus.terms):
+                raise ValueError("it was trained on another text")
+            return cls(corpus, categories, plan, vectors, Bags.of(corpus, flatten(record["seed_ids"])), **stored)
+        except (OSError, ValueError, KeyError, TypeError, IndexError) as error:
+            raise InputError(f"The model in {folder} is damaged ({error}). Train again.") from error
+
+
+_STORED = ("labels", "seed_ids", "rejected_ids", "representative_ids", "iteration", "warnings")
+
+
+def flatten(term_sets: TermSets) -> list[int]:
+    return [term for terms in term_sets for term in terms]

@@ -1,0 +1,70 @@
+"""The unguided passes. They know nothing of categories, so every edit of the seeds starts from the same ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from catelab.errors import InputError
+from catelab.progress import Progress, silent
+from catelab.text.corpus import Corpus
+from catelab.training import pretrained
+from catelab.training.settings import Plan
+from catelab.training.vectors import Vectors, unit
+
+
+@dataclass(frozen=True, eq=False)
+class WarmUp:
+    vectors: Vectors
+    known: np.ndarray  # each term in the pretrained source's own space; no columns without one
+
+    @property
+    def coverage(self) -> float:
+        """The share of terms that the pretrained source knew."""
+        return float(self.known.any(axis=1).mean())
+
+    def save(self, folder: Path) -> None:
+        self.vectors.save(folder)
+        np.save(folder / "known.npy", self.known, allow_pickle=False)
+
+    @classmethod
+    def load(cls, folder: Path) -> WarmUp:
+        try:
+            return cls(Vectors.load(folder), np.load(folder / "known.npy", allow_pickle=False))
+        except (OSError, ValueError, EOFError) as error:
+            raise InputError(f"The warm-up in {folder} is damaged ({error}). Train again.") from error
+
+
+def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
+    """Train without categories. The result is the same for all plans with the same `unguided()`."""
+    from catelab.training.passes import NO_GUIDE, Passes, objective_of  # Numba is slow to import
+
+    known = np.zeros((len(corpus.terms), 0), np.float32)
+    if plan.pretrained:
+        known = pretrained.look_up(plan.pretrained, corpus.terms, progress)
+    vectors, passes = _start(corpus, plan, known), Passes(corpus, plan)
+    for number in range(plan.warmup):
+        report = lambda share, done=number: progress("Warming up", (done + share) / plan.warmup)  # noqa: E731
+        vectors = passes.run(number, vectors, objective_of(plan), NO_GUIDE, report)
+    return WarmUp(vectors, known.astype(np.float16))
+
+
+def _start(corpus: Corpus, plan: Plan, known: np.ndarray) -> Vectors:
+    random = np.random.default_rng(plan.seed)
+    n_terms, n_documents = len(corpus.terms), 0 if plan.model == "word2vec" else corpus.n_documents
+
+    def noise(count: int) -> np.ndarray:
+        return (2 * random.random((count, plan.dimensions), np.float32) - 1) / plan.dimensions
+
+    def zeros(count: int) -> np.ndarray:
+        return np.zeros((count, plan.dimensions), np.float32)
+
+    word, covered = noise(n_terms), known.any(axis=1)
+    if covered.any():
+        word[covered] = pretrained.reduce(known[covered], plan.dimensions)
+    kappa = np.ones(n_terms, np.float32)
+    if plan.model == "jose":
+        return Vectors(unit(word), unit(noise(n_terms)), unit(noise(n_documents)), zeros(0), kappa)
+    return Vectors(word, zeros(n_terms), zeros(n_documents), zeros(0), kappa)

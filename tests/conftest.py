@@ -1,0 +1,23 @@
+import pytest
+import samples
+
+from catelab.text.building import build_corpus
+from catelab.text.categories import Categories
+from catelab.training.loop import train
+from catelab.training.settings import Settings
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """Texts and their topics."""
+    return samples.documents()
+
+
+@pytest.fixture(scope="session")
+def corpus(sample):
+    return build_corpus(lambda: sample[0])
+
+
+@pytest.fixture(scope="session")
+def model(corpus):
+    return train(corpus, Categories.of(samples.NAMES), Settings().resolve(corpus.n_tokens))

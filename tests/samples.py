@@ -1,0 +1,29 @@
+"""A generated corpus whose right answers are known."""
+
+import random
+
+TOPICS = {
+    "food": "food pizza pasta salad soup bread cheese dessert flavour portion sauce chef menu tasty spicy",
+    "staff": "staff waiter waitress manager rude friendly polite helpful smile greeted apology host attentive uniform "
+    "manners",
+    "price": "price expensive cheap cost value money discount overpriced refund voucher budget pounds bargain fee "
+    "receipt",
+    "weather": "weather rain sunny cloud wind storm snow frost forecast umbrella thunder breeze drizzle fog humid",
+}
+WORDS = {topic: words.split() for topic, words in TOPICS.items()}
+NAMES = ["food", "staff", "price"]
+"""Weather has no category, so its documents are off-topic."""
+
+_COMMON = "today visit place people evening town weekend family moment thing group corner"
+FILLER = [*_COMMON.split(), "the", "and", "was", "very", "we", "it", "with", "a"]
+
+
+def documents(count=1200, seed=0):
+    """Texts, and the topic of each."""
+    rng = random.Random(seed)
+    topics = [rng.choice(list(WORDS)) for _ in range(count)]
+
+    def sentence(topic):
+        return " ".join(rng.choice(WORDS[topic] if rng.random() < 0.4 else FILLER) for _ in range(12)).capitalize()
+
+    return [f"{sentence(topic)}. {sentence(topic)}." for topic in topics], topics

@@ -1,0 +1,146 @@
+"""Reading years and dates from cells as they were typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from catelab.errors import InputError
+from catelab.text.table import Table
+
+Order = Literal["dmy", "mdy", "ymd"]
+PERIODS = ("day", "week", "month", "quarter", "year", "decade", "century")
+
+_YEARS = range(1500, 2200)
+_SAMPLE = 500
+_READABLE_SHARE = 0.8
+_LAST_SHORT_YEAR = 68  # POSIX's rule: 68 is 2068, and 69 is 1969
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_TIME = re.compile(r"(?:,? (?:at )?|(?<=\d)t)\d\d?:\d\d.*")
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_FORMS = [
+    re.compile(form)
+    for form in (
+        r"(?P<y>\d{4})(?:\.0)?年?",
+        r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)日?",
+        r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
+        r"(?P<y>\d{4})[-/年](?P<m>\d\d?)月?",
+        r"(?P<m>\d\d?|[a-z]+)\.?[-/, ]+(?P<y>\d{4})",
+        r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?P<m>[a-z]+)\.?[-/, ]*(?P<y>\d{4}|\d\d)",
+        r"(?P<m>[a-z]+)\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
+        r"(?P<y>\d{4})[- ]?q(?P<q>[1-4])",
+        r"q(?P<q>[1-4])[-/ ]?(?P<y>\d{4})",
+    )
+]
+
+
+class AmbiguousDates(InputError):
+    """The message is a question for the user; `choices` gives the wording of each answer, by its `order`."""
+
+    def __init__(self, question: str, choices: dict[Order, str]) -> None:
+        super().__init__(question)
+        self.choices = choices
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    days: np.ndarray  # by row, datetime64[D]; NaT where the cell is empty or unreadable
+    finest: str  # the shortest period that every date can be placed in
+    unreadable: np.ndarray  # by row: there is something in the cell, but no date
+    examples: tuple[str, ...]  # of unreadable cells
+
+
+class _Reading(NamedTuple):
+    day: date
+    period: str
+
+
+def distinct_cells(table: Table, column: str) -> tuple[list[str], np.ndarray]:
+    """A column's distinct cells in order of first use, and each row's position among them."""
+    (column,) = table.with_text_columns(column).text_columns  # its exact name, or an error with the choices
+    cells = pc.unique(table.data[column])
+    return cells.to_pylist(), pc.index_in(table.data[column], cells).to_numpy()
+
+
+def date_columns(table: Table) -> list[str]:
+    """The columns that mostly hold years or dates, judged from cells spread over the table."""
+    found = []
+    for name in table.columns:
+        if name not in table.text_columns:
+            filled = table.data[name].filter(pc.not_equal(pc.utf8_trim_whitespace(table.data[name]), ""))
+            cells = [filled[at].as_py() for at in range(0, len(filled), len(filled) // _SAMPLE + 1)]
+            readable = [cell for cell in cells if any(_read(cell, order) for order in ("dmy", "mdy", "ymd"))]
+            if readable and len(readable) >= _READABLE_SHARE * len(cells):
+                found.append(name)
+    return found
+
+
+def read_dates(table: Table, column: str, order: Order | None = None) -> Dates:
+    """Raises `AmbiguousDates` if no `order` is given and the cells don't settle whether the day comes first."""
+    cells, positions = distinct_cells(table, column)
+    # Without their times, a million timestamps are a few hundred dates.
+    bare = [_TIME.sub("", cell.lower()) for cell in cells]
+    distinct = dict.fromkeys(bare)
+    order = order or _settle_order(column, distinct)
+    readings = {cell: reading for cell in distinct if (reading := _read(cell, order))}
+    if not readings:
+        raise InputError(f'"{column}" holds no years or dates. Choose a column with cells like 2024 or 2024-03-31.')
+    days = {cell: np.datetime64(reading.day) for cell, reading in readings.items()}
+    unreadable = np.array([cell not in days and bool(typed.strip()) for cell, typed in zip(bare, cells, strict=True)])
+    return Dates(
+        np.array([days.get(cell) for cell in bare], "datetime64[D]")[positions],
+        max((reading.period for reading in readings.values()), key=PERIODS.index),
+        unreadable[positions],
+        tuple(cells[at][:40] for at in np.flatnonzero(unreadable)[:3]),
+    )
+
+
+def _settle_order(column: str, cells: Iterable[str]) -> Order:
+    numeric = [cell.strip() for cell in cells if _NUMERIC.fullmatch(cell.strip())]
+    orders: tuple[Order, ...] = ("dmy", "mdy", "ymd")
+    readings = {order: [_read(cell, order) for cell in numeric] for order in orders}
+    # An order is ruled out only by another that reads everything it does, and more.
+    read = {order: {at for at, reading in enumerate(readings[order]) if reading} for order in orders}
+    possible = [order for order in orders if not any(read[order] < read[other] for other in orders)]
+    disputed = [at for at in range(len(numeric)) if len({readings[order][at] for order in possible}) > 1]
+    if not disputed:
+        return possible[0]
+    at = max(disputed, key=lambda at: len({readings[order][at] for order in possible} - {None}))
+    choices = {}
+    for order in possible:
+        first, reading = {"d": "Day", "m": "Month", "y": "Year"}[order[0]], readings[order][at]
+        meaning = f"{reading.day.day} {month_name(reading.day)} {reading.day.year}" if reading else "not a date"
+        choices[order] = f"{first} first: {meaning}"
+    options = " or ".join(choice.partition(": ")[2] for choice in choices.values())
+    raise AmbiguousDates(f'In the column "{column}", is {numeric[at]} {options}?', choices)
+
+
+def month_name(day: date) -> str:
+    return _MONTHS[day.month - 1].capitalize()
+
+
+def _read(cell: str, order: Order) -> _Reading | None:
+    cell = _WEEKDAY.sub("", _TIME.sub("", " ".join(cell[:80].lower().split())))
+    if numeric := _NUMERIC.fullmatch(cell):
+        parts = dict(zip(order, numeric.group(1, 3, 4), strict=True))
+    elif match := next(filter(None, (form.fullmatch(cell) for form in _FORMS)), None):
+        parts = match.groupdict()
+    else:
+        return None
+    year, month = int(parts["y"]), parts.get("m") or str(3 * int(parts.get("q", 1)) - 2)
+    if len(parts["y"]) == 2:
+        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+    named = (at for at, name in enumerate(_MONTHS, 1) if len(month) >= 3 and name.startswith(month))
+    try:
+        day = date(year, int(month) if month.isdecimal() else next(named, 0), int(parts.get("d", 1)))
+    except ValueError:
+        return None
+    period = "day" if "d" in parts else "month" if "m" in parts else "quarter" if "q" in parts else "year"
+    return _Reading(day, period) if year in _YEARS else None

@@ -1,0 +1,25 @@
+"""What an analyst hands over. Each writer picks its format by the path's suffix and returns notes for the user."""
+
+from catelab.project.exports.coded import write_coded
+from catelab.project.exports.files import Download, as_download, file_name
+from catelab.project.exports.lists import write_dictionary_file, write_kappa_table, write_terms
+from catelab.project.exports.vectors import (
+    write_category_vectors,
+    write_document_vectors,
+    write_projector,
+    write_word_vectors,
+)
+
+__all__ = [
+    "Download",
+    "as_download",
+    "file_name",
+    "write_category_vectors",
+    "write_coded",
+    "write_dictionary_file",
+    "write_document_vectors",
+    "write_kappa_table",
+    "write_projector",
+    "write_terms",
+    "write_word_vectors",
+]

@@ -1,0 +1,79 @@
+"""Putting an export in its place: whole or not at all, on disk or as a download."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import regex
+
+from catelab.errors import InputError
+
+_LONGEST_STEM = 50  # characters of up to four bytes, where a name may have 255
+_WINDOWS_DEVICE = regex.compile(r"con|prn|aux|nul|(com|lpt)\d", regex.IGNORECASE)
+
+
+class Download(NamedTuple):
+    name: str
+    content: bytes
+    notes: list[str]
+
+
+def file_name(title: str, ending: str) -> str:
+    """A name that is safe on any system: `file_name("Q3 / survey", "-coded.csv")` is "Q3-survey-coded.csv"."""
+    stem = "-".join(regex.findall(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*", title))[:_LONGEST_STEM].rstrip("-")
+    return (f"catelab-{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "catelab") + ending
+
+
+def as_download(name: str, write: Callable[[Path], list[str]]) -> Download:
+    """What a writer makes under this name, in memory. Several files come as one ZIP."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / Path(name).name
+        notes = write(path)
+        files = sorted(file for file in Path(folder).rglob("*") if file.is_file())
+        if files == [path]:
+            return Download(path.name, path.read_bytes(), notes)
+        archive = io.BytesIO()
+        pack(archive, files)
+        return Download(f"{path.stem}.zip", archive.getvalue(), notes)
+
+
+def pack(target: Path | io.BytesIO, files: Collection[Path]) -> None:
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for file in files:
+            archive.write(file, file.name)
+
+
+def suffix_of(path: Path, allowed: Collection[str]) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(f'"{path.name}" names no format for this export. End the name in {" or ".join(allowed)}.')
+    return path.suffix.lower()
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A path of the same name in a scratch folder. If all goes well, every file in that folder moves beside `path`."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give the name of a file.")
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it, or choose another.")
+        with TemporaryDirectory(prefix=".catelab-", dir=path.parent, ignore_cleanup_errors=True) as folder:
+            draft = Path(folder) / path.name
+            yield draft
+            for file in sorted(Path(folder).iterdir(), key=lambda file: file != draft):
+                file.replace(path.parent / file.name)
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"{path} can't be written ({error.strerror or error}). "
+        "Close it if another program has it open, or choose another place."
+    )

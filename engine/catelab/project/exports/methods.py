@@ -1,0 +1,79 @@
+"""How a result was made: as a table of settings, and as a paragraph for a methods section."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from catelab.analysis.coding import Coding
+from catelab.text.table import Table
+from catelab.training.model import Model
+from catelab.training.selection import RANKINGS, default_ranking
+from catelab.training.settings import MODELS
+
+
+def settings_of(model: Model, table: Table, coding: Coding | None, strictness: float) -> list[tuple[str, str | float]]:
+    corpus = model.corpus
+    plan = asdict(model.plan) | {"model": MODELS[model.plan.model], "iterations": model.iteration}
+    plan["pretrained"] = _start(model)
+    values = {
+        "catelab version": version("catelab"),
+        "files": "; ".join(table.names),
+        "text columns": "; ".join(table.text_columns),
+        "rows": len(table),
+        **({"strictness": strictness, "rows coded by the user": _corrected(coding)} if coding else {}),
+        "training documents": corpus.n_documents,
+        "training tokens": corpus.n_tokens,
+        "vocabulary": len(corpus.terms),
+        "corpus hash": corpus.digest,
+        **{"random seed" if name == "seed" else name: value for name, value in plan.items()},
+        **asdict(corpus.settings),
+        "min_count": corpus.min_count,
+        "stop_words": "; ".join(corpus.settings.stop_words),
+    }
+    return [
+        (name.replace("_", " "), ("yes" if value else "no") if isinstance(value, bool) else value)
+        for name, value in values.items()
+        if value != ""
+    ]
+
+
+def methods_paragraph(model: Model, coding: Coding | None, strictness: float) -> str:
+    plan, corpus = model.plan, model.corpus
+    sentences = [
+        f"Word vectors were trained with {MODELS[plan.model]} in catelab {version('catelab')} on "
+        f"{corpus.n_documents:,} distinct documents ({corpus.n_tokens:,} tokens; {len(corpus.terms):,} terms, with a "
+        f"minimum count of {corpus.min_count}; corpus hash {corpus.digest}).",
+        f"Training started from the pretrained model {_start(model)}." if plan.pretrained else "",
+        f"The settings were: dimensions {plan.dimensions}, window {plan.window}, negative samples {plan.negatives}, "
+        f"subsampling {plan.subsample:g}, learning rate {plan.learning_rate:g}, warm-up passes {plan.warmup}, "
+        f"iterations {model.iteration}, {f'guidance {plan.guidance:g}, ' if plan.model == 'cate' else ''}"
+        f"random seed {plan.seed}, threads {plan.threads}.",
+        "" if plan.repeatable else "With several threads, a repeated run gives similar but not identical results.",
+    ]
+    if model.labels:
+        seeds = "; ".join(f"{category.label} ({', '.join(category.seeds)})" for category in model.categories)
+        sentences += [
+            f"The categories and their seeds were: {seeds}.",
+            f"Terms were ranked by {RANKINGS[default_ranking(model)]}.",
+        ]
+    if coding:
+        sentences += [
+            f"Of {len(coding.scores):,} rows, each that held an answer was given its best category if that scored "
+            f"at least {strictness:g} on a scale from 0 to 1, and Other if not.",
+            f"The analyst set the code of {_corrected(coding):,} of them." if _corrected(coding) else "",
+        ]
+    return " ".join(filter(None, sentences))
+
+
+def _corrected(coding: Coding) -> int:
+    return int(np.count_nonzero(coding.corrected != ""))
+
+
+def _start(model: Model) -> str:
+    """The pretrained model's name, without the folders of the analyst's computer."""
+    name = model.plan.pretrained or ""
+    return Path(name).name if Path(name).is_absolute() else name

@@ -1,0 +1,119 @@
+"""Rows to a workbook or a CSV file, a row at a time, with text kept as text."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from catelab.errors import InputError
+from catelab.project.exports.files import drafting, suffix_of
+from catelab.text.csv_safety import guard_cell
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CELL = 32_767
+
+Cell = str | float | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+    wide: Sequence[str] = field(default=())  # the columns that hold long text
+
+
+def write_sheets(path: Path, sheets: Sequence[Sheet], guard: bool = True) -> list[str]:
+    """A workbook holds every sheet, and a CSV file the first."""
+    suffix = suffix_of(path, (".xlsx", ".csv"))
+    with drafting(path) as draft:
+        return _write_workbook(draft, sheets) if suffix == ".xlsx" else _write_csv(draft, sheets[0], guard)
+
+
+def check_fits(path: Path, n_rows: int, n_columns: int) -> None:
+    """Refuse a table that is too large for a workbook, before any of it is written."""
+    for count, most, what in ((n_rows, EXCEL_ROWS - 1, "rows"), (n_columns, EXCEL_COLUMNS, "columns")):
+        if count > most and path.suffix.lower() == ".xlsx":
+            raise InputError(f"The table has {count:,} {what} and Excel holds {most:,}. Write a .csv file instead.")
+
+
+def _write_csv(path: Path, sheet: Sheet, guard: bool) -> list[str]:
+    guarded = 0
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.writer(file)
+        for rows in ([sheet.header], sheet.rows):
+            for row in rows:
+                cells = [guard_cell(cell) if guard and isinstance(cell, str) else cell for cell in row]
+                if cells != list(row):
+                    guarded += sum(cell != typed for cell, typed in zip(cells, row, strict=True))
+                writer.writerow(cells)
+    note = (
+        f"Text that a spreadsheet would run as a formula was given a leading apostrophe, in {_cells(guarded)}. "
+        "An .xlsx file keeps such text exactly."
+    )
+    return [note] if guarded else []
+
+
+def _write_workbook(path: Path, sheets: Sequence[Sheet]) -> list[str]:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    cut: list[str] = []
+    try:
+        with (
+            TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as scratch,
+            Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}) as book,
+        ):
+            bold = book.add_format({"bold": True, "bottom": 1})
+            for sheet in sheets:
+                places = _fill(book.add_worksheet(sheet.name), sheet, bold)
+                cut += [f'{xl_rowcol_to_cell(*place)} of "{sheet.name}"' for place in places]
+    except FileCreateError as error:
+        raise OSError(str(error)) from error
+    if not cut:
+        return []
+    return [
+        f"Text was cut at Excel's limit of {EXCEL_CELL:,} characters in {_cells(len(cut))}, starting with {cut[0]}. "
+        "A .csv file keeps it whole."
+    ]
+
+
+def _fill(page: Any, sheet: Sheet, bold: Any) -> list[tuple[int, int]]:
+    """Returns the row and column of each cell that was cut."""
+    page.freeze_panes(1, 0)
+    page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    page.set_row(0, None, bold)
+    for column, name in enumerate(sheet.header):
+        page.set_column(column, column, 60 if name in sheet.wide else min(max(len(name) + 4, 16), 40))
+    cut, number = [], -1
+    for rows in ([sheet.header], sheet.rows):
+        for row in rows:
+            number += 1
+            for column, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    page.write(number, column, cell)
+                elif cell and _write_text(page, number, column, cell) != cell:
+                    cut.append((number, column))
+    page.autofilter(0, 0, number, len(sheet.header) - 1)
+    return cut
+
+
+def _write_text(page: Any, row: int, column: int, text: str) -> str:
+    """Returns as much of the text as fitted."""
+    if len(text) > EXCEL_CELL // 2:  # Excel counts an emoji as two characters
+        text = text.encode("utf-16-le", "replace")[: 2 * EXCEL_CELL].decode("utf-16-le", "ignore")
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take this for its own markup
+        page.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        page.write_string(row, column, text)
+    return text
+
+
+def _cells(count: int) -> str:
+    return "1 cell" if count == 1 else f"{count:,} cells"

@@ -1,0 +1,3 @@
+from catelab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,27 @@
+"""catelab code"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from catelab.commands.console import tell
+from catelab.commands.files import read_corpus
+from catelab.errors import InputError
+from catelab.project.exports import write_coded
+from catelab.project.project import Project, checked_strictness
+
+
+def run(options: Namespace) -> None:
+    project = Project.open(options.project)
+    round = project.result(options.set)
+    strictness = project.strictness if options.strictness is None else checked_strictness(options.strictness)
+    if options.out.resolve() in [path.resolve() for path in options.corpus]:
+        raise InputError(f"{options.out} is also an input, and would be overwritten. Give --out another name.")
+    if options.corpus:
+        table = read_corpus(options, round.text.columns)
+        coding, unknown_share = project.code_table(round, table)
+        tell(f"{unknown_share:.1%} of the words are unknown to the model.")
+    else:
+        table, coding = project.table(round), project.coding(round)
+    tell(*write_coded(options.out, table, coding, project.model(round), strictness, options.guard))
+    tell(f"Wrote {len(table):,} rows to {options.out}.")

@@ -1,0 +1,165 @@
+"""Every command and flag. Nothing heavy is imported here, so that help comes at once."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from catelab import __version__
+from catelab.training.settings import DEFAULT_ENCODER, MODELS, PRESETS, RANGES
+
+_NUMBERS = {
+    "iterations": "passes over the text after the warm-up",
+    "warmup": "unguided passes before the first iteration",
+    "dimensions": "length of the vectors",
+    "window": "words on each side that count as context",
+    "negatives": "negative samples for each word",
+    "subsample": "threshold for skipping frequent words; 0 skips none",
+    "learning_rate": "learning rate at the start",
+    "guidance": "weight of the category regulariser; 0 turns it off",
+    "threads": "threads to train on; only 1 repeats exactly",
+    "seed": "seed of the random numbers",
+}
+_EXPORTS = {
+    "word-vectors": "word2vec text (.txt, .vec) or binary (.bin), or .npy",
+    "category-vectors": "in the same forms",
+    "document-vectors": "in the same forms, a vector for each input row",
+    "terms": "the term lists (.csv, .xlsx)",
+    "dictionary": "seeds and listed terms (.csv, .yaml, .dic, .txt)",
+    "kappa-table": "terms from broad to specific (.csv, .xlsx)",
+    "projector": "word vectors for the Embedding Projector",
+    "report": "one offline page with figures, lists and methods (.html)",
+}
+EXPORTS = [flag.replace("-", "_") for flag in _EXPORTS]
+
+_VECTORS_START = re.compile(rb"(\xef\xbb\xbf)?(\d+ \d+|\S+( -?\d*\.?\d+([eE][-+]?\d+)?){2,})\s*")
+
+
+def parse(argv: list[str]) -> tuple[str, Namespace]:
+    top = ArgumentParser("catelab", description="From text and a few category names to word lists and a coded table.")
+    top.add_argument("--version", action="version", version=f"catelab {__version__}")
+    commands = top.add_subparsers(metavar="COMMAND", required=True)
+    for name, about, add_arguments in (
+        ("app", "open the app in your browser", _app),
+        ("train", "train on text, and save the result as a project", _train),
+        ("terms", "print each category's terms", _terms),
+        ("code", "write the table with a category for each row", _code),
+        ("export", "write vectors, lists, a dictionary or a report", _export),
+    ):
+        add_arguments(commands.add_parser(name, help=about, description=f"{about.capitalize()}.", allow_abbrev=False))
+    if not argv or argv[0] not in commands.choices:
+        top.parse_args(argv[:1] or ["--help"])  # prints help, the version or an error, and exits
+    return argv[0], commands.choices[argv[0]].parse_intermixed_args(_with_pretrained_spelled_out(argv[1:]))
+
+
+def _app(parser: ArgumentParser) -> None:
+    parser.add_argument("project", nargs="?", type=Path, metavar="PROJECT", help="a folder made by `catelab train`")
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+
+
+def _train(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("corpus", nargs="*", type=Path, metavar="CORPUS", help="files, folders or zips; default: the project's text")
+    add("--out", type=Path, required=True, metavar="PROJECT", help="a new folder, or a project to add a run to")
+    add("--categories", type=Path, metavar="FILE", help='one a line: "name", or "Label: seed, two word seed"')
+    add("--set", metavar="NAME", help="the category set to train, or to store --categories as")
+    add("--example", action="store_true", help="use the State of the Union addresses and their category sets")
+    add("--resume", action="store_true", help="continue the project's interrupted run as it was set up")
+    _reading(parser)
+
+    add = parser.add_argument_group("preparing the text").add_argument
+    add("--min-count", type=int, metavar="N", help="leave out rarer words")
+    add("--stop-words", type=Path, metavar="FILE", help="further words to keep out of the lists, one a line")
+    add("--no-clean", dest="clean", action="store_false", default=None, help="keep markup, addresses and boilerplate")
+    add("--no-phrases", dest="phrases", action="store_false", default=None, help="train single words only")
+
+    add = parser.add_argument_group("training (defaults suit the model and the size of the text)").add_argument
+    add("--model", choices=MODELS, help="default: cate")
+    add("--preset", choices=PRESETS, help="paper: the settings and the ranking of the CatE paper")
+    add(
+        "--pretrained",
+        nargs="?",
+        metavar="MODEL|FOLDER|FILE",
+        help=f"start from an encoder, or from a word2vec or GloVe file; alone, downloads {DEFAULT_ENCODER} once",
+    )
+    for name, about in _NUMBERS.items():
+        kind = type(RANGES[name][0])
+        add(f"--{name.replace('_', '-')}", type=kind, metavar="N" if kind is int else "X", help=about)
+
+
+def _terms(parser: ArgumentParser) -> None:
+    _result(parser)
+    _listing(parser)
+    parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    _guard(parser)
+
+
+def _code(parser: ArgumentParser) -> None:
+    _result(parser)
+    parser.add_argument("corpus", nargs="*", type=Path, metavar="CORPUS", help="default: the text it was trained on")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .xlsx")
+    _strictness(parser)
+    _guard(parser)
+    _reading(parser)
+
+
+def _export(parser: ArgumentParser) -> None:
+    _result(parser)
+    for flag, about in _EXPORTS.items():
+        parser.add_argument(f"--{flag}", type=Path, metavar="FILE", help=about)
+    _listing(parser)
+    _strictness(parser)
+
+
+def _result(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path, metavar="PROJECT")
+    parser.add_argument("--set", metavar="NAME", help="the category set; default: that of the latest finished run")
+
+
+def _listing(parser: ArgumentParser) -> None:
+    parser.add_argument("--top", type=int, default=10, metavar="N", help="terms for each category; default: 10")
+    parser.add_argument("--rank", choices=("evidence", "similarity", "paper"), help="default: evidence")
+
+
+def _strictness(parser: ArgumentParser) -> None:
+    parser.add_argument("--strictness", type=float, metavar="X", help="from 0 to 1; higher codes more rows as Other")
+
+
+def _guard(parser: ArgumentParser) -> None:
+    about = "in CSV, put no apostrophe before text that a spreadsheet would run"
+    parser.add_argument("--no-guard", dest="guard", action="store_false", help=about)
+
+
+def _reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading files (detected unless given)").add_argument
+    add("--text-column", action="append", default=[], metavar="NAME", help="repeat it to join several columns")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--header-row", type=int, metavar="N", help="counted from 1; 0 for no header")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--separator", metavar="CHARACTER", help=r"between cells; \t for a tab")
+    add("--unit", choices=("line", "paragraph", "file"), help="what a document is in plain text")
+
+
+def _with_pretrained_spelled_out(argv: list[str]) -> list[str]:
+    """A bare --pretrained must not swallow a corpus that happens to follow it."""
+    return [
+        f"--pretrained={DEFAULT_ENCODER}" if word == "--pretrained" and not _is_start(following) else word
+        for word, following in zip(argv, [*argv[1:], ""], strict=False)
+    ]
+
+
+def _is_start(word: str) -> bool:
+    if not word or word.startswith("-"):
+        return False
+    path = Path(word).expanduser()
+    if path.is_dir():
+        return (path / "tokenizer.json").is_file()
+    if path.suffix in (".bin", ".vec", ".gz"):
+        return True
+    if path.is_file():
+        with path.open("rb") as file:
+            return bool(_VECTORS_START.fullmatch(file.readline(1 << 16)))
+    from catelab.text.reading import SUFFIXES
+
+    return not path.exists() and path.suffix.lower() not in SUFFIXES

@@ -1,0 +1,154 @@
+"""catelab train"""
+
+from __future__ import annotations
+
+import shutil
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from catelab.commands.console import progress_bars, tell
+from catelab.commands.files import read_corpus
+from catelab.errors import InputError
+from catelab.project import runner
+from catelab.project.project import Project, checked_name
+from catelab.project.state import Round
+from catelab.text.building import size_advice
+from catelab.text.categories import Categories
+from catelab.text.category_files import read_categories
+from catelab.text.corpus import Corpus, RowStatus, TextSettings
+from catelab.text.example import example_category_sets, example_table
+from catelab.text.reading import decode_text
+from catelab.text.table import Table
+from catelab.training.loop import check_categories
+from catelab.training.settings import MODELS, Settings
+
+_LEFT_OUT = {
+    RowStatus.BLANK: "blank",
+    RowStatus.NON_ANSWER: "non-answers",
+    RowStatus.DUPLICATE: "duplicates",
+    RowStatus.NO_WORDS: "without usable words",
+}
+
+
+def run(options: Namespace) -> None:
+    if options.example and options.corpus:
+        raise InputError("Both --example and a CORPUS are given. Choose one of them.")
+    has_text = options.example or options.corpus
+    with _project(options.out, may_be_new=has_text) as project, project.store.working():
+        if options.resume and not has_text:
+            round = _interrupted_round(project, options)
+        else:
+            round = runner.new_round(project, _set_up(project, options))
+            latest = project.state.latest(round.set_name)
+            if latest and not latest.finished and latest.model and _recipe(latest) == _recipe(round):
+                round = latest
+        if round.iteration:
+            tell(f"Continuing round {round.number} after iteration {round.iteration} of {round.plan.iterations}.")
+        if not round.plan.repeatable:
+            tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --threads 1 would.")
+        with progress_bars() as progress:
+            round = runner.run(project, round, progress)
+        snapshot = project.snapshot(round)
+    tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
+    tell(f"Saved round {round.number} ({MODELS[round.plan.model]}, {round.iteration} iterations) in {options.out}.")
+
+
+@contextmanager
+def _project(folder: Path, may_be_new: bool) -> Iterator[Project]:
+    """A new project that is refused its first text leaves no folder behind."""
+    is_new = not folder.exists()
+    project = Project.create(folder) if may_be_new else Project.open(folder)
+    try:
+        yield project
+    except InputError:
+        with project.store.working():
+            if is_new and not project.state.text:
+                shutil.rmtree(project.folder, ignore_errors=True)
+        raise
+
+
+def _interrupted_round(project: Project, options: Namespace) -> Round:
+    if options.categories or _given(options, Settings) or _given(options, TextSettings):
+        raise InputError("--resume continues a run as it was set up. Leave out either --resume or the other settings.")
+    round = runner.continued_round(project, options.set or project.state.active_set)
+    if round.finished:
+        raise InputError("The latest run is finished, so there is nothing to resume. Leave out --resume to add a run.")
+    return round
+
+
+def _set_up(project: Project, options: Namespace) -> str:
+    """Store the text, categories and settings, once they are known to fit together. Returns the set's name."""
+    before, settings = project.state, _settings(options)
+    ready = example_category_sets() if options.example else {}
+    sets = ready | {name: each.categories for name, each in before.sets.items() if each.categories}
+    name = checked_name(options.set or (before.active_set if before.text else next(iter(ready), before.active_set)))
+    if options.set and not options.categories and name not in (*sets, *before.sets):
+        raise InputError(f'There is no category set "{name}". Give --categories, or one of: {", ".join(sets)}.')
+    categories = read_categories(options.categories) if options.categories else sets.get(name, Categories())
+    if settings.model == "cate" and not categories:
+        raise InputError("CatE needs at least one category. Give --categories FILE, or --model word2vec or jose.")
+
+    def check(corpus: Corpus) -> None:
+        check_categories(corpus, categories, settings.resolve(corpus.n_tokens))
+
+    with progress_bars() as progress:
+        project.set_text(_table(project, options), _text_settings(project, options), progress, check)
+    if before.text and before.text.table != project.text.table:
+        tell("This text differs from the project's, and now takes its place. Earlier rounds keep their own text.")
+    tell(_accounting(project.corpus()), *project.corpus().notes)
+    tell(None if settings.pretrained else size_advice(project.corpus(), len(categories)))
+
+    for new, members in (ready | {name: categories}).items():
+        if new not in project.state.sets:
+            project.add_set(new, members)
+    project.edit_categories(name, lambda _: categories)
+    project.choose_set(name)
+    project.change_settings(**vars(settings))
+    return name
+
+
+def _table(project: Project, options: Namespace) -> Table | None:
+    if options.corpus:
+        table = read_corpus(options, project.text.columns if project.state.text else ())
+    elif options.example:
+        table = example_table()
+    else:
+        return project.table().with_text_columns(options.text_column) if options.text_column else None
+    runner.load_kernels_meanwhile()  # while the text is tokenised
+    return table
+
+
+def _settings(options: Namespace) -> Settings:
+    settings = Settings(**_given(options, Settings))
+    if settings.pretrained and (path := Path(settings.pretrained).expanduser()).exists():
+        return replace(settings, pretrained=str(path.resolve()))  # the project may be opened from anywhere
+    return settings
+
+
+def _text_settings(project: Project, options: Namespace) -> TextSettings:
+    given = _given(options, TextSettings)
+    if options.stop_words:
+        lines = decode_text(options.stop_words.read_bytes()).splitlines()
+        given["stop_words"] = tuple(filter(None, map(str.strip, lines)))
+    return replace(TextSettings() if options.corpus or options.example else project.text.settings, **given)
+
+
+def _given(options: Namespace, kind: type[Settings | TextSettings]) -> dict[str, Any]:
+    return {each.name: value for each in fields(kind) if (value := getattr(options, each.name, None)) is not None}
+
+
+def _recipe(round: Round) -> object:
+    return round.text, round.draft.categories, round.plan
+
+
+def _accounting(corpus: Corpus) -> str:
+    counts = corpus.row_counts()
+    left_out = "".join(f", {counts[status]:,} {kind}" for status, kind in _LEFT_OUT.items() if counts[status])
+    return (
+        f"{len(corpus.row_status):,} rows: {counts[RowStatus.USED]:,} to train on{left_out}. "
+        f"{corpus.n_tokens:,} tokens, {len(corpus.terms):,} terms."
+    )

@@ -13,7 +13,7 @@ from catelab.analysis.terms import TermList
 from catelab.training.model import Model
 from catelab.training.vectors import unit
 
-MAP_TERMS = 600
+MAP_TERMS = 400
 """Shared out among the categories."""
 MAP_SEEDS = 5
 COMMON_TERMS = 150

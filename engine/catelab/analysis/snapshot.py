@@ -98,6 +98,7 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         for ranking in RANKINGS
         if has_kappa or ranking != "paper"
     }
+    separation = measure_separation(model)
     return Snapshot(
         model.iteration,
         {category.label: category.seeds for category in model.categories},
@@ -109,8 +110,8 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         },
         {label: _rounded(nearest_terms(model, label)) for label in labels if has_kappa},
         {label: name_kappa(model, label) for label in labels if has_kappa},
-        measure_separation(model),
-        (*model.warnings, *diagnose(model)),
+        separation,
+        (*model.warnings, *diagnose(model, separation)),
         pca_frame(model, map_points(model, ranked[default]), previous.frame if previous else None),
     )
 

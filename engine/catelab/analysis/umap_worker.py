@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from queue import SimpleQueue
+from types import ModuleType
 from typing import IO
 
 import numpy as np
@@ -29,6 +31,7 @@ def layout(vectors: np.ndarray, start: np.ndarray, steady: np.ndarray | bool) ->
         learning_rate=0.1 if steady else 1.0,  # lower keeps showing clusters that are gone
         precomputed_knn=_neighbours(unit(vectors), count),
         force_approximation_algorithm=True,  # or small inputs ignore the neighbours
+        compatibility_layout=True,  # the optimiser that these rates were chosen for
         random_state=0,
     ).fit_transform(vectors)
 
@@ -60,12 +63,20 @@ def _take_over(descriptor: int, mode: str) -> IO[bytes]:
     return pipe
 
 
+def _leave_out_pynndescent() -> None:
+    """Neighbours are given, so pynndescent is never called; importing it is most of UMAP's start and memory."""
+    unused = ModuleType("pynndescent")
+    vars(unused).update(NNDescent=type("NNDescent", (), {}), named_distances={}, sparse_named_distances={})
+    sys.modules.update(dict.fromkeys(("pynndescent", "pynndescent.distances", "pynndescent.sparse"), unused))
+
+
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     requests: SimpleQueue[list[np.ndarray]] = SimpleQueue()
     threading.Thread(target=_listen, args=(_take_over(0, "rb"), requests), daemon=True).start()
     answers = _take_over(1, "wb")
+    _leave_out_pynndescent()
     practice = np.random.default_rng(0).random((40, 8), np.float32)
     send(answers, layout(practice, practice[:, :2], steady=False))  # compiles everything, and says "ready"
     while True:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any
 
 import plotly.graph_objects as go
@@ -24,6 +25,9 @@ CONFIG: dict[str, Any] = {
     "toImageButtonOptions": {"filename": "catelab", "scale": 2},
 }
 """For plotly.js, in the app and in reports."""
+
+MAP_LAYOUT: dict[str, Any] = {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "height": 560}
+"""A map's axes mean nothing."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Look:
 
     @property
     def paper(self) -> str:
-        return "#0E1117" if self.dark else "#FFFFFF"
+        return "#181716" if self.dark else "#FFFFFF"
 
     @property
     def grey(self) -> str:
@@ -60,7 +64,7 @@ class Look:
 
     @property
     def grid(self) -> str:
-        return "#2A2F3A" if self.dark else "#E6E8EC"
+        return "#33322F" if self.dark else "#E6E8EC"
 
     @property
     def template(self) -> dict[str, Any]:
@@ -82,6 +86,11 @@ class Look:
             "modebar": {"bgcolor": clear, "color": self.grey, "activecolor": self.ink},
         }
         return {"layout": layout}
+
+    def empty(self, reason: str) -> go.Figure:
+        """A figure that only says why it has nothing to show."""
+        note = {"text": "<br>".join(map(plot_text, wrap(reason, 50))), "showarrow": False, "font": {"color": self.grey}}
+        return self.figure(annotations=[note | {"xref": "paper", "yref": "paper"}], **MAP_LAYOUT | {"height": 200})
 
     def figure(self, traces: Iterable[Any] = (), **layout: Any) -> go.Figure:
         """A figure in this look."""

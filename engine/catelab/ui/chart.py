@@ -1,0 +1,66 @@
+"""A plotly chart that keeps its zoom and selection when the figure changes, as `st.plotly_chart` does not."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from catelab.figures.style import CONFIG
+
+
+def is_dark() -> bool:
+    """The theme to build a `Look` for. A chart reruns the page if this turns out wrong."""
+    return st.context.theme.type == "dark"
+
+
+def live_chart(figure: go.Figure, key: str, height: int | None = None, selectable: bool = False) -> list[Any]:
+    """Draw a figure, and return the customdata of the points that are clicked or lassoed.
+
+    The zoom lasts as long as the key and the figure's `uirevision` do. The selection lasts until the user makes
+    another, double-clicks, or the page calls `clear_selection`.
+    """
+    epoch = st.session_state.get(_epoch_key(key), 0)
+    chart = st.components.v2.component("catelab_chart", js=_script(), isolate_styles=False)
+    state = chart(
+        key=key.encode().hex(),  # a key may hold a label, and Streamlit refuses one with "__"
+        data={
+            "figure": figure.to_json(),
+            "config": CONFIG,
+            "height": height or figure.layout.height or 450,
+            "selectable": selectable,
+            "epoch": epoch,
+            "dark": is_dark(),
+            "plotly": _plotly_address(),
+        },
+        on_selection_change=lambda: None,
+        on_theme_change=lambda: None,
+    )
+    selection = state.get("selection")
+    return selection["points"] if selection and selection["epoch"] == epoch else []
+
+
+def clear_selection(key: str) -> None:
+    """Call it once a selection has been acted on, before the chart is drawn again."""
+    st.session_state[_epoch_key(key)] = st.session_state.get(_epoch_key(key), 0) + 1
+
+
+def _epoch_key(key: str) -> str:
+    return f"selections cleared in {key}"
+
+
+@cache
+def _script() -> str:
+    return Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+def _plotly_address() -> str:
+    """Streamlit serves a first-generation component's folder, so the browser fetches plotly.js once and caches it."""
+    folder = declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
+    parts = (st.get_option("server.baseUrlPath").strip("/"), "component", folder.name, "plotly.min.js")
+    return f"/{'/'.join(filter(None, parts))}?v={plotly.__version__}"

@@ -1,0 +1,142 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import samples
+
+from catelab.analysis.changes import Move, changes_between, newcomers
+from catelab.analysis.mapper import Mapper
+from catelab.analysis.projection import pca_frame
+from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot, with_umap
+from catelab.analysis.terms import Term, TermList, term_lists
+from catelab.errors import InputError
+from catelab.text.building import build_corpus
+from catelab.text.categories import Categories
+from catelab.text.corpus import TextSettings
+from catelab.training.loop import begin, train
+from catelab.training.settings import Settings
+from catelab.training.warmup import WarmUp, warm_up
+
+
+@pytest.fixture(scope="module")
+def snapshot(model):
+    return take_snapshot(model)
+
+
+@pytest.fixture(scope="module")
+def warnings_for(corpus, model):
+    warm = WarmUp(model.vectors, np.zeros((len(corpus.terms), 0)))
+    return lambda given: take_snapshot(begin(corpus, Categories.of(given), model.plan, warm)).warnings
+
+
+def stored(snapshot):
+    return Snapshot.from_json(json.loads(json.dumps(snapshot.to_json(), allow_nan=False)))
+
+
+def texts(lists):
+    return [(own.label, [term.text for term in own.terms], own.note) for own in lists]
+
+
+@pytest.mark.parametrize("count", [1, 10, SNAPSHOT_TERMS])
+def test_lists_and_notes_are_the_models(model, snapshot, count):
+    assert snapshot.rankings == ["evidence", "similarity", "paper"]
+    for ranking in snapshot.rankings:
+        assert texts(stored(snapshot).lists(ranking, count)) == texts(term_lists(model, count, ranking))
+
+
+def test_a_list_cut_short_by_the_snapshot_says_so(snapshot):
+    assert "30 of 40 terms" in snapshot.lists("similarity", 40)[0].note
+
+
+def test_bands_follow_the_edges(snapshot):
+    assert [(band.low, band.high) for band in snapshot.bands("food", [2.0])] == [(0, 2), (2, np.inf)]
+
+
+@pytest.mark.parametrize(("kind", "n"), [("word2vec", 0), ("jose", 0), ("cate", 1), ("jose", 2), ("cate", 200)])
+def test_any_model_and_number_of_categories(kind, n):
+    words = [f"w{a}{b}x" for a in "bcdfghjklmnpqrt" for b in "bcdfghjklmnpqrt"][: n + 6]
+    random = np.random.default_rng(0)
+    lines = [" ".join(random.permutation(words)) for _ in range(30)]
+    corpus = build_corpus(lambda: lines, TextSettings(phrases=False, min_count=1))
+    plan = Settings(model=kind, iterations=1, warmup=1).resolve(corpus.n_tokens)
+    snapshot = take_snapshot(train(corpus, Categories.of(words[:n][::-1]), plan))
+    assert stored(snapshot) == snapshot
+    assert [own.label for own in snapshot.lists()] == snapshot.labels == words[:n][::-1]
+    assert all(" of 10 terms" in own.note for own in snapshot.lists())
+    assert sum(point.kind == "category" for point in snapshot.frame.points) == n
+    assert snapshot.frame.points
+    if kind != "cate":
+        with pytest.raises(InputError, match="Choose one of"):
+            snapshot.lists("paper")
+
+
+def test_a_damaged_record_is_refused(snapshot):
+    with pytest.raises(InputError, match="damaged"):
+        Snapshot.from_json(snapshot.to_json() | {"frame": None})
+
+
+def test_importing_is_light():
+    check = (
+        "import sys, catelab.analysis.snapshot; print(sorted({'sklearn', 'plotly', 'numba', 'umap'} & {*sys.modules}))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
+
+
+def test_a_frame_turns_to_match_the_one_before(model, snapshot):
+    turned = replace(snapshot.frame, points=tuple(p._replace(x=p.y, y=p.x) for p in snapshot.frame.points))
+    assert pca_frame(model, turned.points, turned).positions == pytest.approx(turned.positions, abs=1e-3)
+
+
+def test_pca_stays_until_the_mapper_is_ready(model, snapshot):
+    assert with_umap(snapshot, model, None, Mapper()) is snapshot
+
+
+def listing(snapshot, **categories):
+    """Each category as "seeds: terms"."""
+    split = {label: [part.split() for part in given.split(":")] for label, given in categories.items()}
+    lists = tuple(TermList(label, tuple(Term(t, 0, 1, 1, None) for t in ts)) for label, (_, ts) in split.items())
+    seeds = {label: tuple(seeds) for label, (seeds, _) in split.items()}
+    return replace(snapshot, seeds=seeds, ranking="evidence", ranked={"evidence": lists})
+
+
+def test_changes_across_a_rename_an_addition_and_a_deletion(snapshot):
+    before = listing(snapshot, food="food: soup tip bread pasta rude", staff="staff: host", sky="sky: rain")
+    after = listing(snapshot, meals="food pasta: soup salad", staff="staff rude: host tip", cost="cost: fee")
+    changes = changes_between(before, after)
+    assert (changes.renamed, changes.added, changes.deleted) == ({"food": "meals"}, ("cost",), ("sky",))
+    assert changes.came == {"meals": ("salad",), "staff": (), "cost": ("fee",)}
+    assert changes.went == {"meals": ("bread",), "staff": (), "sky": ("rain",)}
+    assert changes.moved == (Move("tip", "meals", "staff"), Move("rude", "meals", "staff"))
+    assert changes.promoted["meals"] == ("pasta",)
+    assert changes.summary.startswith("Terms: 2 came, 2 went, 2 moved, 1 made a seed.")
+    assert newcomers(before, after) == {"meals": {"salad"}, "staff": {"tip"}, "cost": {"fee"}}
+    assert not any(newcomers(None, after).values())
+
+
+def test_sound_categories_raise_no_warning(warnings_for):
+    assert warnings_for({name: samples.WORDS[name][:3] for name in samples.NAMES}) == ()
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        (["pizza", "pasta", "staff"], '"pasta" and "pizza" are nearly the same'),
+        ({"food": ["pizza", "soup", "bread", "rain"], "staff": ["staff"]}, '"rain" pulls away'),
+        ({"food": ["pizza", "soup", "rude"], "staff": ["staff"]}, '"rude" is closer to "staff"'),
+        ({"food": ["pizza", "rain"]}, "have little in common"),
+    ],
+)
+def test_unsound_categories_are_named(warnings_for, given, expected):
+    assert any(expected in warning for warning in warnings_for(given))
+
+
+def test_a_category_that_swallows_the_corpus_is_named(sample):
+    pairs = list(zip(*sample, strict=True))
+    lines = [text for text, topic in pairs if topic == "food"] + [t for t, topic in pairs if topic == "staff"][:25]
+    corpus = build_corpus(lambda: lines)
+    plan = Settings().resolve(corpus.n_tokens)
+    model = begin(corpus, Categories.of(["food", "staff"]), plan, warm_up(corpus, plan))
+    assert any(warning.startswith('"food" takes about') for warning in take_snapshot(model).warnings)

@@ -13,6 +13,7 @@ from catelab.errors import InputError
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
 from catelab.text.table import Table, listing
 
+EMPTY = "(empty)"
 MOST_GROUPS = 20
 SMALL_BASE = 30
 """A share of fewer answers than this is too unsteady to lean on."""
@@ -87,7 +88,7 @@ def shares_by(
     check_rows(table, coding)
     cells, positions = distinct_cells(table, column)
     index: dict[str, int] = {}
-    positions = np.array([index.setdefault(cell.strip() or "(empty)", len(index)) for cell in cells])[positions]
+    positions = np.array([index.setdefault(cell.strip() or EMPTY, len(index)) for cell in cells])[positions]
     values, ranked = list(index), np.argsort(-np.bincount(positions), kind="stable")
     shown = ranked[: MOST_GROUPS if len(values) == MOST_GROUPS else MOST_GROUPS - 1].tolist()
     numbers = {at: _number(values[at]) for at in shown}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from catelab.analysis.terms import BAND_EDGES, Band, Term, TermList, kappa_bands, name_kappa, nearest_terms, term_lists
+from catelab.analysis.terms import BAND_EDGES, Term, TermList, kappa_bands, name_kappa, nearest_terms, term_lists
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
@@ -29,9 +29,13 @@ def write_kappa_table(path: Path, model: Model, edges: Sequence[float] = BAND_ED
     check_has_categories(model)
     if model.plan.model != "cate":
         raise InputError("Only CatE learns how specific a term is. Train CatE to get a kappa table.")
+    bands_by_label = {
+        label: kappa_bands(nearest_terms(model, label), name_kappa(model, label), edges)
+        for label in model.categories.labels
+    }
     rows = [
         (label, round(name_kappa(model, label), 4), band.low, None if band is bands[-1] else band.high, *_cells(term))
-        for label, bands in bands_by_label(model, edges).items()
+        for label, bands in bands_by_label.items()
         for band in bands
         for term in band.terms
     ]
@@ -56,13 +60,6 @@ def write_dictionary_file(path: Path, model: Model, count: int = 10, ranking: st
         draft.write_bytes(write_dictionary(terms, form))
     shared = ", ".join(sorted({text for _, text, label in ranked if owner[text] != label}))
     return _notes(lists) + [f"Terms in several lists are kept in the closest category only: {shared}."] * bool(shared)
-
-
-def bands_by_label(model: Model, edges: Sequence[float] = BAND_EDGES) -> dict[str, list[Band]]:
-    return {
-        label: kappa_bands(nearest_terms(model, label), name_kappa(model, label), edges)
-        for label in model.categories.labels
-    }
 
 
 def check_has_categories(model: Model) -> None:

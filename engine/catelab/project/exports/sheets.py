@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,7 +25,7 @@ class Sheet:
     name: str
     header: Sequence[str]
     rows: Iterable[Sequence[Cell]]
-    wide: Sequence[str] = field(default=())  # the columns that hold long text
+    wide: Sequence[str] = ()  # the columns that hold long text
 
 
 def write_sheets(path: Path, sheets: Sequence[Sheet], guard: bool = True) -> list[str]:

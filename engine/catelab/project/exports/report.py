@@ -1,0 +1,118 @@
+"""One HTML file that shows a run's results, and needs no network."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from catelab.analysis.browsing import RowView, view_row
+from catelab.analysis.coding import STRICTNESS, Coding
+from catelab.analysis.dates import AmbiguousDates, date_columns
+from catelab.analysis.shares import (
+    Shares,
+    check_rows,
+    code_positions,
+    group_columns,
+    overall_shares,
+    shares_by,
+    shares_over_time,
+)
+from catelab.project.exports.files import drafting, suffix_of
+from catelab.project.exports.methods import methods_paragraph, settings_of
+from catelab.text.table import Table
+from catelab.training.model import Model
+from catelab.training.settings import MODELS
+
+if TYPE_CHECKING:
+    from catelab.analysis.snapshot import Snapshot
+
+_EXAMPLE_RANKS = (0.0, 0.1, 0.5)
+"""Where examples are taken among a category's texts, from the highest score down: the best alone would flatter."""
+
+_MOST_BREAKDOWNS = 2
+
+
+def write_report(
+    path: Path,
+    title: str,
+    table: Table,
+    model: Model,
+    coding: Coding | None,
+    snapshots: Sequence[Snapshot] = (),
+    strictness: float = STRICTNESS,
+    slots: Mapping[str, int] | None = None,
+) -> list[str]:
+    """`table` and `coding` may be of another file than the model's. `slots` keeps the colours of the app."""
+    import jinja2
+    from plotly.offline import get_plotlyjs
+
+    from catelab.analysis.snapshot import take_snapshot
+    from catelab.figures.separation import pair_overlap, separation_by_iteration
+    from catelab.figures.shares import shares_figure
+    from catelab.figures.style import CONFIG, look_of
+    from catelab.figures.word_map import word_map
+
+    suffix_of(path, (".html", ".htm"))
+    if not snapshots or snapshots[-1].iteration != model.iteration:
+        snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
+    last, look = snapshots[-1], look_of(slots or {label: at for at, label in enumerate(model.categories.labels)})
+    notes: list[str] = []
+    shares = list(_shares(table, coding, strictness, notes)) if coding else []
+    figures = {f"shares-{at}": shares_figure(own, look) for at, own in enumerate(shares, 1)}
+    figures["words"] = word_map(last.frame, look)
+    if last.separation.pairs:
+        figures["pairs"] = pair_overlap(last.separation, look)
+        figures["iterations"] = separation_by_iteration(snapshots, look)
+    values: dict[str, Any] = {
+        "title": title,
+        "table": table,
+        "model_name": MODELS[model.plan.model],
+        "snapshot": last,
+        "look": look,
+        "shares": shares,
+        "examples": _examples(table, coding, strictness) if coding else {},
+        "bands": {label: last.bands(label) for label in last.nearest},
+        "methods": methods_paragraph(model, coding, strictness),
+        "settings": settings_of(model, table, coding, strictness),
+        "figures": {name: json.loads(figure.to_json()) for name, figure in figures.items()},
+        "config": CONFIG,
+        "plotly": get_plotlyjs(),
+    }
+    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    template = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
+    with drafting(path) as draft:
+        draft.write_text(template.render(values), encoding="utf-8", errors="replace")
+    return notes
+
+
+def _shares(table: Table, coding: Coding, strictness: float, notes: list[str]) -> Iterator[Shares]:
+    """Overall, over the first date column, and by the columns with the fewest groups."""
+    check_rows(table, coding)
+    yield overall_shares(coding, strictness)
+    dated = date_columns(table)
+    for column in dated:
+        try:
+            over_time = shares_over_time(table, coding, column, strictness)
+        except AmbiguousDates as question:
+            notes.append(f"{question} The report doesn't guess: write dates like 2024-03-31 to chart them in it.")
+            continue
+        if len(over_time.groups) > 1:
+            yield over_time
+            break
+    for column in [name for name in group_columns(table) if name not in dated][:_MOST_BREAKDOWNS]:
+        yield shares_by(table, coding, column, strictness)
+
+
+def _examples(table: Table, coding: Coding, strictness: float) -> dict[str, list[RowView]]:
+    codes, examples = code_positions(coding, strictness), {}
+    for at, label in enumerate(coding.labels):
+        rows = np.flatnonzero(codes == at)
+        rows = rows[np.argsort(-coding.scores[rows, at], kind="stable")]
+        places = sorted({max(order, int(rank * len(rows))) for order, rank in enumerate(_EXAMPLE_RANKS)})
+        views = [view_row(table, coding, rows[place], strictness) for place in places if place < len(rows)]
+        examples[label] = list({view.text: view for view in views}.values())
+    return examples

@@ -57,13 +57,13 @@ class _Embedding(BaseEstimator):
         phrases: bool = True,
         strictness: float = STRICTNESS,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        self.__dict__.update({name: value for name, value in locals().items() if name != "self"})
 
     def fit(self, texts: Iterable[str], y: object = None) -> Self:
         """Train on one string a document. `y` is ignored: the category names are the only supervision."""
         given = self.get_params()
         start = DEFAULT_ENCODER if given["pretrained"] is True else str(given["pretrained"] or "") or None
-        settings = Settings(**_for(Settings, given) | {"model": self._kind, "pretrained": start})
+        settings = Settings(**_for(Settings, given | {"model": self._kind, "pretrained": start}))
         categories, table = _categories(given["categories"]), _table(texts)
         corpus = build_corpus(table.iter_texts, TextSettings(**_for(TextSettings, given)))
         plan = settings.resolve(corpus.n_tokens)
@@ -149,7 +149,7 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
     project = Project.open(Path(path))
     round = project.result(category_set)
     kinds: dict[str, type[CatE | Word2Vec | JoSE]] = {"cate": CatE, "word2vec": Word2Vec, "jose": JoSE}
-    stored = vars(round.settings) | vars(round.text.settings) | {"strictness": project.strictness}
+    stored: dict[str, Any] = vars(round.settings) | vars(round.text.settings) | {"strictness": project.strictness}
     known = CatE().get_params()
     estimator = kinds[round.plan.model](round.draft.categories, **{k: v for k, v in stored.items() if k in known})
     estimator._adopt(project.model(round), project.table(round), round.settings, project.corrections(round))

@@ -28,7 +28,7 @@ _EXPORTS = {
     "terms": "the term lists (.csv, .xlsx)",
     "dictionary": "seeds and listed terms (.csv, .yaml, .dic, .txt)",
     "kappa-table": "terms from broad to specific (.csv, .xlsx)",
-    "projector": "word vectors for the Embedding Projector",
+    "projector": "word vectors for the Embedding Projector (.zip, or a folder)",
     "report": "one offline page with figures, lists and methods (.html)",
 }
 EXPORTS = [flag.replace("-", "_") for flag in _EXPORTS]

@@ -64,10 +64,11 @@ def _project(folder: Path, may_be_new: bool) -> Iterator[Project]:
     project = Project.create(folder) if may_be_new else Project.open(folder)
     try:
         yield project
-    except InputError:
-        with project.store.working():
-            if is_new and not project.state.text:
-                shutil.rmtree(project.folder, ignore_errors=True)
+    except (InputError, OSError):
+        if is_new:
+            with project.store.working():
+                if not project.state.text:
+                    shutil.rmtree(project.folder, ignore_errors=True)
         raise
 
 

@@ -43,7 +43,7 @@ def unpack(source: Path | IO[bytes], folder: Path) -> None:
     try:
         with zipfile.ZipFile(source) as archive:
             _check_members(archive.infolist())
-            archive.extractall(folder, filter(_MEMBER.fullmatch, archive.namelist()))
+            archive.extractall(folder, [name for name in archive.namelist() if _MEMBER.fullmatch(name)])
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError) as error:
         raise InputError(f"This file is no catelab project, or is damaged ({error}). {_REMEDY}") from error
     project = Project.open(folder)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from catelab import __version__
 from catelab.analysis.snapshot import Snapshot
@@ -27,6 +28,8 @@ from catelab.training.warmup import WarmUp
 
 _TABLE, _SNAPSHOT = "table.arrow", "snapshot.json.gz"
 _ROWS_AT_A_TIME = 4096
+
+Loaded = TypeVar("Loaded")
 
 _tables: Recent[Table] = Recent(2)
 _corpora: Recent[Corpus] = Recent(2)
@@ -60,9 +63,7 @@ class Contents:
 
     def warm_up(self, item: Item) -> WarmUp | None:
         """None if it is missing or damaged, since it can be made again."""
-        with suppress(InputError):
-            return WarmUp.load(self._store.path(item))
-        return None
+        return self._if_sound(item, WarmUp.load)
 
     def snapshot(self, item: Item) -> Snapshot:
         path = self._store.path(item) / _SNAPSHOT
@@ -78,14 +79,14 @@ class Contents:
             for digest, cells in zip(digests, batch.columns, strict=True):
                 digest.update("\0".join([*cells.to_pylist(), ""]).encode())
         item = item_for("table", table.columns, [digest.hexdigest() for digest in digests])
-        if not _opens(lambda: Table.load(self._store.path(item) / _TABLE)):
+        if self._if_sound(item, lambda folder: Table.load(folder / _TABLE)) is None:
             self._store.stage(item, lambda folder: table.save(folder / _TABLE))
         return item
 
     def stage_corpus(self, text: Text, progress: Progress) -> Corpus:
         """The stored corpus if there is a sound one, or else a new one."""
-        with suppress(InputError):
-            return Corpus.load(self._store.path(text.corpus))
+        if stored := self._if_sound(text.corpus, Corpus.load):
+            return stored
         staged = self._store.staged(text.table) / _TABLE
         table = Table.load(staged).with_text_columns(text.columns) if staged.exists() else self.table(text)
         corpus = build_corpus(table.iter_texts, text.settings, progress)
@@ -117,16 +118,14 @@ class Contents:
 
         self._store.update(change)
 
+    def _if_sound(self, item: Item, load: Callable[[Path], Loaded]) -> Loaded | None:
+        """An item that the state doesn't name is left over from a kill, and could be swept away at any moment."""
+        with suppress(InputError):
+            return load(self._store.path(item)) if item in self._store.read().items() else None
+        return None
+
     def _put_snapshot(self, snapshot: Snapshot) -> Item:
         data = gzip.compress(json.dumps(snapshot.to_json()).encode(), compresslevel=3)
         item = self._store.put(new_item("snapshot"), lambda folder: (folder / _SNAPSHOT).write_bytes(data))
         _snapshots.put(self._store.path(item) / _SNAPSHOT, snapshot)
         return item
-
-
-def _opens(load: Callable[[], object]) -> bool:
-    try:
-        load()
-    except InputError:
-        return False
-    return True

@@ -43,6 +43,8 @@ def _as(kind: Any, value: Any) -> Any:
         return {inner[0](key): _as(inner[1], each) for key, each in value.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**{name: _as(_hints(kind)[name], each) for name, each in value.items()})
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)
     fits = (
         re.fullmatch(ITEM_PATTERN, value) if kind is Item else isinstance(value, (kind, int) if kind is float else kind)
     )

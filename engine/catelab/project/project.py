@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from catelab.analysis.coding import STRICTNESS, Coding, code_rows
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.cache import Recent
-from catelab.project.contents import Contents
+from catelab.project.contents import Contents, Loaded
 from catelab.project.drafts import CategorySet, Draft
 from catelab.project.state import Round, State, Text
 from catelab.project.store import Store
@@ -24,8 +24,6 @@ from catelab.text.table import Table
 from catelab.training.model import Model
 
 LONGEST_NAME = 200
-
-Loaded = TypeVar("Loaded")
 
 _codings: Recent[Coding] = Recent(3)
 

@@ -57,7 +57,7 @@ def preview(project: Project, results: Results, ranking: str | None = None, coun
 
     def edited() -> Model | None:
         warm, corpus = project.contents.warm_up(round.warm_up), project.contents.corpus(round.text)
-        return warm and begin(corpus, categories, round.plan, warm, after=results.model)
+        return begin(corpus, categories, round.plan, warm, after=results.model) if warm else None
 
     model = _previews.get((project.folder, round.started, results.snapshot.iteration, categories), edited)
-    return model and term_lists(model, count, ranking)
+    return term_lists(model, count, ranking) if model else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -146,8 +147,17 @@ class Store:
             file.write(data)
             file.flush()
             os.fsync(file)
-        (self.folder / _PARTIAL).replace(self.folder / MANIFEST)
+        _replace(self.folder / _PARTIAL, self.folder / MANIFEST)
         _sync_folder(self.folder)
+
+
+def _replace(source: Path, target: Path) -> None:
+    for pause in (0.01, 0.05, 0.25):
+        with suppress(PermissionError):  # Windows refuses for as long as someone is reading the target
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
 
 
 def _write_item(folder: Path, save: Callable[[Path], object]) -> None:

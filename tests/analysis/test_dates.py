@@ -50,8 +50,8 @@ def test_an_open_order_is_a_question_that_can_be_answered():
     assert [days(cells, order)[1] for order in raised.value.choices] == ["2024-04-03", "2024-03-04"]
 
 
-@pytest.mark.parametrize("cells", [["25/04/2024", "04/25/2024"], ["24-03-15", "24-04-16"]])
-def test_mixed_orders_and_short_years_are_questions_too(cells):
+@pytest.mark.parametrize("cells", [["25/04/2024", "04/25/2024"], ["24-03-15", "24-04-16"], ["Wed, 03/04/2024"]])
+def test_mixed_orders_short_years_and_weekdays_are_questions_too(cells):
     with pytest.raises(AmbiguousDates):
         days(cells)
 

@@ -75,7 +75,7 @@ def date_columns(table: Table) -> list[str]:
     for name in table.columns:
         if name not in table.text_columns:
             filled = table.data[name].filter(pc.not_equal(pc.utf8_trim_whitespace(table.data[name]), ""))
-            cells = [filled[at].as_py() for at in range(0, len(filled), len(filled) // _SAMPLE + 1)]
+            cells = [_bare(filled[at].as_py()) for at in range(0, len(filled), len(filled) // _SAMPLE + 1)]
             readable = [cell for cell in cells if any(_read(cell, order) for order in ("dmy", "mdy", "ymd"))]
             if readable and len(readable) >= _READABLE_SHARE * len(cells):
                 found.append(name)
@@ -86,7 +86,7 @@ def read_dates(table: Table, column: str, order: Order | None = None) -> Dates:
     """Raises `AmbiguousDates` if no `order` is given and the cells don't settle whether the day comes first."""
     cells, positions = distinct_cells(table, column)
     # Without their times, a million timestamps are a few hundred dates.
-    bare = [_TIME.sub("", cell.lower()) for cell in cells]
+    bare = list(map(_bare, cells))
     distinct = dict.fromkeys(bare)
     order = order or _settle_order(column, distinct)
     readings = {cell: reading for cell in distinct if (reading := _read(cell, order))}
@@ -103,7 +103,7 @@ def read_dates(table: Table, column: str, order: Order | None = None) -> Dates:
 
 
 def _settle_order(column: str, cells: Iterable[str]) -> Order:
-    numeric = [cell.strip() for cell in cells if _NUMERIC.fullmatch(cell.strip())]
+    numeric = [cell for cell in cells if _NUMERIC.fullmatch(cell)]
     orders: tuple[Order, ...] = ("dmy", "mdy", "ymd")
     readings = {order: [_read(cell, order) for cell in numeric] for order in orders}
     # An order is ruled out only by another that reads everything it does, and more.
@@ -126,8 +126,12 @@ def month_name(day: date) -> str:
     return _MONTHS[day.month - 1].capitalize()
 
 
+def _bare(cell: str) -> str:
+    """In lower case, without a weekday or a time: the form that `_read` takes."""
+    return _WEEKDAY.sub("", _TIME.sub("", " ".join(cell[:80].lower().split())))
+
+
 def _read(cell: str, order: Order) -> _Reading | None:
-    cell = _WEEKDAY.sub("", _TIME.sub("", " ".join(cell[:80].lower().split())))
     if numeric := _NUMERIC.fullmatch(cell):
         parts = dict(zip(order, numeric.group(1, 3, 4), strict=True))
     elif match := next(filter(None, (form.fullmatch(cell) for form in _FORMS)), None):

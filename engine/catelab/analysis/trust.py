@@ -127,7 +127,7 @@ def count_seeds(model: Model) -> np.ndarray:
     owners = np.repeat(np.arange(len(model.labels)), list(map(len, model.seed_ids)))
     votes = np.zeros((len(corpus.terms), len(model.labels)))
     votes[seeds, owners] = 1 + 1e-6 / (1 + corpus.counts[seeds])
-    totals = count_terms(corpus.tokens, corpus.offsets, votes.any(axis=1)) @ sparse.csr_array(votes)
+    totals = count_terms(corpus.tokens, corpus.offsets, votes.sum(axis=1) > 0) @ sparse.csr_array(votes)
     best = np.where(np.diff(totals.indptr) > 0, totals.argmax(axis=1), -1)
     return np.array([*model.labels, OTHER], object)[np.append(best, -1)[corpus.row_document]]
 

@@ -43,6 +43,6 @@ def confusion_figure(score: Score, look: Look) -> go.Figure:
     return look.figure(
         [cells],
         height=130 + len(labels) * (36 if len(labels) <= _MOST_NUMBERED else 16),
-        xaxis=axes | {"side": "top", "title": f"Coded by {plot_text(score.name)}"},
+        xaxis=axes | {"side": "top", "title": f"{plot_text(score.name)}: the code given"},
         yaxis=axes | {"autorange": "reversed", "title": "True category"},
     )

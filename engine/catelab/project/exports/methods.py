@@ -46,7 +46,7 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float) ->
     sentences = [
         f"Word vectors were trained with {MODELS[plan.model]} in catelab {version('catelab')} on "
         f"{corpus.n_documents:,} distinct documents ({corpus.n_tokens:,} tokens; {len(corpus.terms):,} terms, with a "
-        f"minimum count of {corpus.min_count}; corpus hash {corpus.digest}).",
+        f"minimum count of {corpus.min_count}; corpus hash {corpus.digest[:12]}).",
         f"Training started from the pretrained model {_start(model)}." if plan.pretrained else "",
         f"The settings were: dimensions {plan.dimensions}, window {plan.window}, negative samples {plan.negatives}, "
         f"subsampling {plan.subsample:g}, learning rate {plan.learning_rate:g}, warm-up passes {plan.warmup}, "

@@ -46,7 +46,7 @@ def test_text_stays_text():
 
 
 def test_the_word_map_carries_terms_and_thins_labels_by_priority():
-    near, far = Point("soup", "food", "term", 0, 0.001, 0.01), Point("tip", "staff", "term", 0, 1, 1)
+    near, far = Point("soup", "food", "term", 0, 0.001, 0), Point("tip", "staff", "term", 0, 1, 1)
     frame = Frame((near, far, Point("<b>", "food", "category")))
     figure = word_map(frame, LOOK, {"staff": {"tip"}})
     words, stars, rings, labels = figure.data

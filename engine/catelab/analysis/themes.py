@@ -78,7 +78,8 @@ def find_themes(model: Model, count: int = 8, rows: RowNumbers | None = None, se
     closeness = vectors @ spherical_kmeans(vectors[fitted], count, seed)[1].T
     clusters = closeness.argmax(axis=1)
     scores = _distinctiveness(model, documents[fitted], clusters[fitted], count)
-    themes, taken = [], {*model.categories.seeds, *(model.corpus.terms[term] for term in flatten(model.seed_ids))}
+    themes: list[Theme] = []
+    taken = {*model.categories.seeds, *(model.corpus.terms[term] for term in flatten(model.seed_ids))}
     labels = {label.lower() for label in (*model.labels, OTHER)}
     for cluster in sorted(np.unique(clusters), key=lambda cluster: -np.count_nonzero(clusters[twin] == cluster)):
         terms = _best_terms(model, scores[cluster])

@@ -27,14 +27,15 @@ def label_trace(labels: Sequence[Label], look: Look) -> go.Scatter:
     """The earlier label wins a place. Add this trace last, so that it lies on top."""
     texts = [plot_text(label.text, LONGEST) for label in labels]
     sizes = [15 if label.heading else 12 for label in labels]
+    sides = _free_sides(labels, sizes)
     return go.Scatter(
         x=[label.x for label in labels],
         y=[label.y for label in labels],
         mode="markers+text",
         marker={"size": [label.marker for label in labels], "opacity": 0},  # unseen, but keeps the text at a distance
         # A space, because plotly drops an empty label for good.
-        text=[text if fits else " " for text, fits in zip(texts, _fitting(labels, sizes), strict=True)],
-        textposition="top center",
+        text=[text if side else " " for text, side in zip(texts, sides, strict=True)],
+        textposition=[side or "top center" for side in sides],
         textfont={
             "size": sizes,
             "color": [label.colour for label in labels],
@@ -48,16 +49,24 @@ def label_trace(labels: Sequence[Label], look: Look) -> go.Scatter:
     )
 
 
-def _fitting(labels: Sequence[Label], sizes: list[int]) -> np.ndarray:
-    fits = np.zeros(len(labels), bool)
+def _free_sides(labels: Sequence[Label], sizes: list[int]) -> list[str | None]:
+    """Above or below, clear of the headings' markers and of earlier labels. A box is its centre and half its size."""
+    spots = np.array([(label.x, label.y) for label in labels], float).reshape(-1, 2)
     if labels:
-        centres = np.array([(label.x, label.y) for label in labels], float)
-        centres *= _SMALL_PLOT / np.ptp(centres, axis=0).clip(1e-9)
-        centres[:, 1] += [0.6 * (label.marker + size) for label, size in zip(labels, sizes, strict=True)]
-        halves = np.array([(_ems(label.text), 1.3) for label in labels]) * np.array(sizes)[:, None] / 2
-        for at in range(len(labels)):
-            fits[at] = not (abs(centres[fits] - centres[at]) < halves[fits] + halves[at]).all(axis=1).any()
-    return fits
+        spots *= _SMALL_PLOT / np.ptp(spots, axis=0).clip(1e-9)
+    taken = [
+        (*spot, label.marker / 2, label.marker / 2) for spot, label in zip(spots, labels, strict=True) if label.heading
+    ]
+    sides: list[str | None] = [None] * len(labels)
+    for at, (label, size, (x, y)) in enumerate(zip(labels, sizes, spots, strict=True)):
+        others = np.reshape(taken, (-1, 4))
+        for side, up in (("top center", 1), ("bottom center", -1)):
+            box = (x, y + up * 0.65 * (label.marker + size), _ems(label.text) * size / 2, 0.65 * size)
+            if not (abs(others[:, :2] - box[:2]) < others[:, 2:] + box[2:]).all(axis=1).any():
+                sides[at] = side
+                taken.append(box)
+                break
+    return sides
 
 
 def _ems(text: str) -> float:

@@ -38,7 +38,7 @@ class Look:
     dark: bool = False
 
     def colour(self, label: str | None) -> str:
-        if label not in self.slots:
+        if label is None or label not in self.slots:
             return self.grey
         return (_DARK if self.dark else _LIGHT)[self.slots[label] % len(_LIGHT)]
 
@@ -90,7 +90,8 @@ class Look:
     def empty(self, reason: str) -> go.Figure:
         """A figure that only says why it has nothing to show."""
         note = {"text": "<br>".join(map(plot_text, wrap(reason, 50))), "showarrow": False, "font": {"color": self.grey}}
-        return self.figure(annotations=[note | {"xref": "paper", "yref": "paper"}], **MAP_LAYOUT | {"height": 200})
+        note |= {"xref": "paper", "yref": "paper"}
+        return self.figure(annotations=[note], **MAP_LAYOUT).update_layout(height=200)
 
     def figure(self, traces: Iterable[Any] = (), **layout: Any) -> go.Figure:
         """A figure in this look."""

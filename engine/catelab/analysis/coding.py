@@ -7,16 +7,22 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from scipy import sparse
 
 from catelab.errors import InputError
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
 from catelab.text.corpus import RowStatus
+from catelab.training.coder import NOBODY, Coder, fit_coder
 from catelab.training.model import Model
 
 STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
 
+OTHER_LINE = 0.35
+"""A score of one half is this far along the way from an unrelated document to a typical member."""
+
 EVIDENCE_WORDS = 5
+_QUIETEST = 0.1  # of the loudest word's weight
 _BATCH = 20_000
 
 
@@ -84,25 +90,18 @@ def code_rows(model: Model, rows: Rows | None = None, corrections: Mapping[int, 
     own = model.corpus
     coded: Rows = own if rows is None else rows
     corrections = {row: code for row, code in (corrections or {}).items() if code in (*model.labels, OTHER)}
-    coder, order = model.coder, model.shown_order
-
-    parts = []
-    for offsets in _batches(coded.offsets):
-        weights = model.bags.weigh(coded.tokens, offsets)
-        scores = 1 / (1 + np.exp(-2 * (coder.scores(weights) - 1)))
-        scores[np.diff(weights.indptr) == 0] = np.nan
-        best = np.nan_to_num(scores).argmax(axis=1)
-        parts.append((scores[:, order], _evidence(weights, coder.word_weights, best)))
-    # The extra last entry is what row_document's -1 picks.
-    scores = np.vstack([part[0] for part in parts] + [np.full(len(order), np.nan, np.float32)])[coded.row_document]
-    evidence = np.vstack([part[1] for part in parts] + [np.full(EVIDENCE_WORDS, -1, np.int32)])[coded.row_document]
-    best = np.where(np.isnan(scores[:, 0]), -1, np.nan_to_num(scores).argmax(axis=1))
+    coder, order = _taught(model, corrections), model.shown_order
+    parts = [_judge(coder, model.bags.weigh(coded.tokens, offsets)) for offsets in _batches(coded.offsets)]
+    parts.append(_judge(coder, model.bags.weigh(coded.tokens, np.zeros(2, int))))  # what row_document's -1 picks
+    nearest, scores, further, evidence = (np.concatenate(each)[coded.row_document] for each in zip(*parts, strict=True))
+    best = np.append(np.argsort(order), -1)[nearest]
+    scores, further = scores[:, order], further[:, order]
 
     corrected = np.full(len(scores), "", object)
     if rows is None:
         for row, code in corrections.items():
             corrected[own.row_document == own.row_document[row] if own.row_document[row] >= 0 else row] = code
-    return Coding(model.categories.labels, scores, best, coded.row_status, corrected, scores, evidence, own.terms)
+    return Coding(model.categories.labels, scores, best, coded.row_status, corrected, further, evidence, own.terms)
 
 
 def _names(labels: list[str]) -> np.ndarray:
@@ -114,12 +113,40 @@ def _batches(offsets: np.ndarray) -> Iterator[np.ndarray]:
         yield offsets[start : start + _BATCH + 1]
 
 
-def _evidence(weights, word_weights: np.ndarray, best: np.ndarray) -> np.ndarray:  # type: ignore[no-untyped-def]
+def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:
+    if not corrections:
+        return model.coder
+    categories = {label: category for category, label in enumerate(model.labels)}
+    known = {int(model.corpus.row_document[row]): categories.get(code, NOBODY) for row, code in corrections.items()}
+    return fit_coder(model.bags, model.directions, model.seed_ids, model.rejected_ids, known)
+
+
+def _judge(coder: Coder, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """For each document: the nearest category, the scores, the scores as a further category, and the evidence."""
+    raw = coder.scores(weights)
+    best, fits = raw.argmax(axis=1), coder.fits(raw)
+    # On the nearest category's scale, so that a row's highest score is always its best category's.
+    scores = _squashed((raw - coder.outside[best, None]) / coder.span[best, None])
+    own_words = coder.word_weights * (coder.word_weights == coder.word_weights.max(axis=1, keepdims=True))
+    further = np.minimum(
+        scores.max(axis=1, keepdims=True), _squashed(np.minimum(fits, weights @ own_words / coder.word_span))
+    )
+    empty = np.diff(weights.indptr) == 0
+    best[empty], scores[empty], further[empty] = -1, np.nan, 0
+    return best, scores, further, _evidence(weights, coder.word_weights, best)
+
+
+def _squashed(fits: np.ndarray) -> np.ndarray:
+    return (0.5 + 0.5 * np.tanh(2 * (fits - OTHER_LINE))).astype(np.float32)
+
+
+def _evidence(weights: sparse.csr_array, word_weights: np.ndarray, best: np.ndarray) -> np.ndarray:
     rows = np.repeat(np.arange(len(best)), np.diff(weights.indptr))
     says = weights.data * word_weights[weights.indices, best[rows]]
-    order = np.lexsort((-says, rows))
-    place = np.arange(len(rows)) - weights.indptr[rows]
-    keep = (place < EVIDENCE_WORDS) & (says[order] > 0)
+    order = np.argsort(rows - says.astype(float) / (2 * says.max(initial=1)))  # by row, and loudest first within it
+    says, starts = says[order], weights.indptr[rows]
+    places = np.arange(len(rows)) - starts
+    keep = (places < EVIDENCE_WORDS) & (says > _QUIETEST * says[starts])
     evidence = np.full((len(best), EVIDENCE_WORDS), -1, np.int32)
-    evidence[rows[keep], place[keep]] = weights.indices[order][keep]
+    evidence[rows[keep], places[keep]] = weights.indices[order][keep]
     return evidence

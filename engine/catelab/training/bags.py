@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -58,9 +59,24 @@ class Bags:
         rarity = np.log((len(documents) + 2) / (np.diff(holders.indptr) + 1)).astype(np.float32)
         return cls(documents, usable, rarity, weigh(counts, rarity), holders)
 
+    @cached_property
+    def mass(self) -> np.ndarray:
+        """Each term's weight in the whole sample."""
+        return self.weights.sum(axis=0)
+
+    @property
+    def frequency(self) -> np.ndarray:
+        """The number of rows that hold each term."""
+        return np.diff(self.holders.indptr).astype(np.float32)
+
     def weigh(self, tokens: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
         """Other documents, weighted as the sample is."""
         return weigh(count_terms(tokens, offsets, self.usable), self.rarity)
+
+    def company(self, term_sets: list[list[int]]) -> np.ndarray:
+        """Terms by sets: the number of rows that hold both the term and one of the set."""
+        rows = (self.weights[np.flatnonzero(column)] for column in self.holding(term_sets).T)
+        return np.array([np.bincount(each.indices, minlength=len(self.usable)) for each in rows], np.float32).T
 
     def holding(self, term_sets: list[list[int]]) -> np.ndarray:
         """For each row and set of terms, whether the row holds one of them."""

@@ -1,23 +1,41 @@
-"""What the category regulariser pulls on in the next pass."""
+"""The representative words S, which the category regulariser pulls on in the next pass."""
 
 from __future__ import annotations
 
+from itertools import islice
+
 import numpy as np
 
+from catelab.training.coder import anchor_weights
 from catelab.training.kernels.sweep import Guide
 from catelab.training.model import Model, TermSets, flatten
-from catelab.training.selection import by_paper, select_terms
+from catelab.training.selection import beside_seeds, by_paper, descending, listable
+
+WORDS_PER_ITERATION = 2
+KN = dict(n=2, dg=0.0, wg=2.0)
 
 
 def next_representatives(model: Model) -> TermSets:
     """Lines 4 to 6 of Algorithm 1."""
-    if model.plan.preset != "paper":
-        return select_terms(model, "evidence", model.iteration)
+    return _one_more_each(model) if model.plan.preset == "paper" else _chosen_afresh(model)
+
+
+def _one_more_each(model: Model) -> TermSets:
+    """The paper's rule: S only grows, by Eq. 11."""
     grown = [list(terms) for terms in model.representative_ids]
     for terms, order in zip(grown, by_paper(model, model.iteration), strict=True):
         taken = set(flatten(grown))
-        terms += [int(term) for term in [next((term for term in order if term not in taken), None)] if term is not None]
+        terms += map(int, islice((term for term in order if term not in taken), 1))
     return grown
+
+
+def _chosen_afresh(model: Model) -> TermSets:
+    """Words close to the seeds that also share documents with them. A wrong pick lasts one iteration only."""
+    scores = anchor_weights(model.directions, model.seed_ids) * beside_seeds(model) ** 1.5
+    scores *= np.sqrt(model.bags.frequency)[:, None]
+    owners, count = scores.argmax(axis=1), KN["n"] * model.iteration
+    orders = (descending(column, listable(model, at) & (owners == at), count) for at, column in enumerate(scores.T))
+    return [list(map(int, islice(order, count))) for order in orders]
 
 
 def guide_of(model: Model) -> Guide:

@@ -70,8 +70,14 @@ class Model:
         return np.array([self.vectors.kappa[ids].mean() for ids in self.seed_ids])
 
     @cached_property
+    def directions(self) -> np.ndarray:
+        """Unit word vectors without the direction that all words share, which says nothing about any of them."""
+        mass = self.bags.mass
+        return unit(self.unit_words - mass @ self.unit_words / max(mass.sum(), 1))
+
+    @cached_property
     def coder(self) -> Coder:
-        return fit_coder(self.bags, self.vectors.word, self.category_vectors, self.seed_ids)
+        return fit_coder(self.bags, self.directions, self.seed_ids, self.rejected_ids)
 
     @cached_property
     def document_vectors(self) -> np.ndarray:

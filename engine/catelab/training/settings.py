@@ -73,7 +73,7 @@ class Settings:
         if self.pretrained:  # gently, or a small corpus overwrites what the start knew
             return {"iterations": 6, "warmup": 4, "negatives": 5, "subsample": 1e-4, "learning_rate": 0.025}
         warmup = int(min(40, max(2, 20e6 / n_tokens)))
-        return {"iterations": 6, "warmup": warmup, "negatives": 5, "subsample": 1e-4, "learning_rate": 0.05}
+        return {"iterations": 6, "warmup": warmup, "negatives": 5, "subsample": 3e-5, "learning_rate": 0.05}
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
             round = runner.run(project, round, progress)
         snapshot = project.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
-    tell(f"Saved round {round.number} ({MODELS[round.plan.model]}, {round.iteration} iterations) in {options.out}.")
+    tell(f"Saved round {round.number} ({MODELS[round.plan.model]}, to iteration {round.iteration}) in {options.out}.")
 
 
 @contextmanager

@@ -1,0 +1,68 @@
+"""The app's pages, in the order of the work, and the ways from one to another."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import streamlit as st
+
+from catelab.home import app_folder
+
+PAGES = (
+    *("text", "categories"),
+    *("train", "explore", "history", "compare"),
+    *("documents", "shares", "check", "themes", "export"),
+    "projects",
+)
+_NAVIGATED = "navigated"
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="10" cy="10" r="7" fill="#0072B2"/>'
+    '<circle cx="24" cy="14" r="5.5" fill="#D55E00"/><circle cx="14" cy="25" r="5" fill="#009E73"/></svg>'
+)
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4.2rem 3rem 4rem; max-width: 1560px; }
+.st-key-shell { min-height: 2.6rem; margin-bottom: -1.2rem; position: relative; z-index: 1; }
+</style>"""
+
+
+def navigate() -> st.Page:
+    """Show the menu, and return the page that was asked for."""
+    st.session_state[_NAVIGATED] = True
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    page = st.navigation([_page(name) for name in PAGES if _path(name).exists()], position="top")
+    st.set_page_config(page_title=f"{page.title} · catelab")
+    st.logo(_ICON)
+    st.html(_STYLE)
+    return page
+
+
+def ensure_menu() -> None:
+    """When a server's first request is a deep link, Streamlit runs that page without app.py."""
+    if _NAVIGATED not in st.session_state:
+        navigate()
+        st.rerun()
+
+
+def next_step(page: str, label: str) -> None:
+    """A link to a page, such as "train". The label is Markdown."""
+    if _path(page).exists():
+        st.page_link(_page(page), label=f"**{label}**", icon=":material/arrow_forward:", icon_position="right")
+
+
+def link(page: str, label: str, icon: str) -> None:
+    """A quieter link than `next_step`."""
+    if _path(page).exists():
+        st.page_link(_page(page), label=label, icon=icon)
+
+
+def go_to(page: str) -> None:
+    st.switch_page(_page(page))
+
+
+def _page(name: str) -> st.Page:
+    path = _path(name)
+    return st.Page(path, title=path.stem.capitalize(), default=path.stem == PAGES[0])
+
+
+def _path(name: str) -> Path:
+    return app_folder() / "pages" / f"{Path(name).stem}.py"

@@ -12,14 +12,11 @@ from scipy import sparse
 from catelab.errors import InputError
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
 from catelab.text.corpus import RowStatus
-from catelab.training.coder import NOBODY, Coder, fit_coder
+from catelab.training.coder import NOBODY, OTHER_LINE, Coder, fit_coder
 from catelab.training.model import Model
 
 STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
-
-OTHER_LINE = 0.35
-"""A score of one half is this far along the way from an unrelated document to a typical member."""
 
 EVIDENCE_WORDS = 5
 _QUIETEST = 0.1  # of the loudest word's weight
@@ -124,20 +121,20 @@ def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:
 def _judge(coder: Coder, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """For each document: the nearest category, the scores, the scores as a further category, and the evidence."""
     raw = coder.scores(weights)
-    best, fits = raw.argmax(axis=1), coder.fits(raw)
+    best = raw.argmax(axis=1)
     # On the nearest category's scale, so that a row's highest score is always its best category's.
-    scores = _squashed((raw - coder.outside[best, None]) / coder.span[best, None])
+    scores = _squashed((raw - coder.line[best, None]) / coder.span[best, None])
     own_words = coder.word_weights * (coder.word_weights == coder.word_weights.max(axis=1, keepdims=True))
-    further = np.minimum(
-        scores.max(axis=1, keepdims=True), _squashed(np.minimum(fits, weights @ own_words / coder.word_span))
-    )
+    margins = np.minimum((raw - coder.line) / coder.span, weights @ own_words / coder.word_span - OTHER_LINE)
+    further = np.minimum(_squashed(margins), scores.max(axis=1, keepdims=True))
     empty = np.diff(weights.indptr) == 0
     best[empty], scores[empty], further[empty] = -1, np.nan, 0
     return best, scores, further, _evidence(weights, coder.word_weights, best)
 
 
-def _squashed(fits: np.ndarray) -> np.ndarray:
-    return (0.5 + 0.5 * np.tanh(2 * (fits - OTHER_LINE))).astype(np.float32)
+def _squashed(margins: np.ndarray) -> np.ndarray:
+    """Between 0 and 1, and one half on the line. The tails are long, so that strong documents still differ."""
+    return (0.5 + np.arctan(2 * margins) / np.pi).astype(np.float32)
 
 
 def _evidence(weights: sparse.csr_array, word_weights: np.ndarray, best: np.ndarray) -> np.ndarray:

@@ -64,7 +64,7 @@ def _look_alikes(model: Model, random: np.random.Generator) -> TermSets:
 def _pairs(model: Model, seed_ids: TermSets) -> dict[tuple[int, int], float]:
     if len(seed_ids) < 2:
         return {}
-    holding, directions = model.bags.holding(seed_ids), model.directions
+    holding, directions = model.bags.holding(seed_ids) & model.bags.held_out[:, None], model.directions
     anchors = unit(np.stack([directions[ids].mean(axis=0) for ids in seed_ids]))
     visible = np.ones(len(directions), np.float32)
     visible[flatten(seed_ids)] = 0

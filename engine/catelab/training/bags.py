@@ -65,6 +65,11 @@ class Bags:
         return self.weights.sum(axis=0)
 
     @property
+    def held_out(self) -> np.ndarray:
+        """The rows that never guide training, and so can judge it."""
+        return np.arange(len(self.documents)) % 4 == 0
+
+    @property
     def frequency(self) -> np.ndarray:
         """The number of rows that hold each term."""
         return np.diff(self.holders.indptr).astype(np.float32)

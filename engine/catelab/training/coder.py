@@ -42,6 +42,9 @@ AGREEMENT = (0.68, 0.79)
 SPY_QUANTILE = 0.15
 """A member scores as well as all but this share of the documents that hold a seed do with the seed hidden."""
 
+OTHER_LINE = 0.35
+"""How far along the way from a typical outsider to a typical member a document must be to get the category."""
+
 CORRECTION_WEIGHT = 5
 
 
@@ -73,16 +76,12 @@ class Coder:
     offsets: np.ndarray
     trust: float  # in the gist, from 0 to 1
     members: np.ndarray  # for each row of the bags, the category that it clearly belongs to, or NOBODY
-    outside: np.ndarray  # each category's typical score among the other documents
-    span: np.ndarray  # how much more a typical member scores
+    line: np.ndarray  # by category, the score below which a document is better left as Other
+    span: np.ndarray  # how much more a typical member scores than a typical outsider
     word_span: np.ndarray  # what a typical member's words alone score
 
     def scores(self, weights: sparse.csr_array) -> np.ndarray:
         return weights @ self.word_weights + self.gist.of(weights) @ self.centroids.T + self.offsets
-
-    def fits(self, scores: np.ndarray) -> np.ndarray:
-        """Scores on each category's own scale: 0 like any other document, 1 like a typical member."""
-        return (scores - self.outside) / self.span
 
 
 def fit_coder(
@@ -128,14 +127,16 @@ def fit_coder(
         offsets = -gist_scale * by_gist.mean(axis=0) - 0.3 * lexicon_scale * by_lexicon.mean(axis=0)
         scores = anchor_scale * anchored + lexicon_scale * by_lexicon + gist_scale * by_gist + offsets
 
-    members = np.where(
-        settled >= NOBODY, settled, _members(scores, scores - seed_weights @ word_weights[seeds], holding)
-    )
+    hidden = scores - seed_weights @ word_weights[seeds]
+    members = np.where(settled >= NOBODY, settled, _members(scores, hidden, holding))
     inside = members[:, None] == np.arange(n)
     outside = _medians(scores, ~inside)
-    by_words = anchor_scale * anchored + lexicon_scale * by_lexicon
-    span, word_span = (_medians(scores, inside) - outside).clip(0.1), _medians(by_words, inside).clip(0.1)
-    return Coder(word_weights, gist, gist_scale * centroids, offsets, trust, members, outside, span, word_span)
+    span = (_medians(scores, inside) - outside).clip(0.1)
+    # A broad category takes all that lean its way. A narrow one wants a match for the documents with its seeds.
+    broad, narrow = OTHER_LINE * span, 1.25 * (_medians(hidden, holding) - outside)
+    line = outside + broad + np.interp(trust, (0, 0.7), (1, 0)) * (narrow - broad).clip(0, 2 * span)
+    word_span = _medians(anchor_scale * anchored + lexicon_scale * by_lexicon, inside).clip(0.1)
+    return Coder(word_weights, gist, gist_scale * centroids, offsets, trust, members, line, span, word_span)
 
 
 def anchor_weights(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:

@@ -41,14 +41,13 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
     vectors = _with_added_terms(seeded, after.vectors if after else warm.vectors, after.corpus if after else corpus)
     if plan.model == "jose":
         vectors = replace(vectors, word=unit(vectors.word), context=unit(vectors.context))
-    anchors = np.array([vectors.word[ids].mean(axis=0) for ids in seed_ids], np.float32)
     if plan.pretrained and warm.coverage < 1:
         notes.append(f"The pretrained vectors cover {warm.coverage:.0%} of the terms; the rest start from nothing.")
     return Model(
         seeded.corpus,
         categories,
         plan,
-        replace(vectors, category=anchors.reshape(len(order), plan.dimensions)),
+        replace(vectors, category=_category_start(vectors.word, seed_ids, plan)),
         Bags.of(seeded.corpus, flatten(seed_ids)),
         labels=[categories.labels[at] for at in order],
         seed_ids=seed_ids,
@@ -78,6 +77,14 @@ def train(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress
     while not model.finished:
         model = iterate(model, progress)
     return model
+
+
+def _category_start(words: np.ndarray, seed_ids: TermSets, plan: Plan) -> np.ndarray:
+    """Each category at the mean of its seeds. Beyond the paper, a last vector for Other starts between them."""
+    means = np.array([words[ids].mean(axis=0) for ids in seed_ids], np.float32).reshape(-1, plan.dimensions)
+    if plan.preset == "paper" or not seed_ids:
+        return means
+    return np.vstack([means - means.mean(axis=0), np.zeros_like(means[:1])])
 
 
 def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tuple[TermSets, list[str]]:

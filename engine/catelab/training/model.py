@@ -55,7 +55,13 @@ class Model:
 
     @cached_property
     def category_vectors(self) -> np.ndarray:
-        """Where each category lies among the words, at length one."""
+        """Where each category lies among the words, at length one.
+
+        In the paper this is the vector that the regulariser learns. That one learns only what sets a category apart
+        from the others, so by default the seeds' mean takes its place.
+        """
+        if self.plan.guided and self.plan.preset == "paper":
+            return unit(self.vectors.category)
         means = [self.unit_words[ids].mean(axis=0) for ids in self.seed_ids]
         return unit(np.array(means, np.float32).reshape(len(means), self.plan.dimensions))
 

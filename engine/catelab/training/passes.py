@@ -32,7 +32,11 @@ def objective_of(plan: Plan, n_guided: int = 0) -> Objective:
     if plan.model == "jose":
         return skip_gram._replace(margin=0.15, document_weight=1.0)
     unguided = skip_gram._replace(document_weight=1.5, kappa_weight=0.5)
-    return unguided._replace(word_guidance=plan.guidance * min(20 / n_guided, 2.0)) if n_guided else unguided
+    if not n_guided:
+        return unguided
+    if plan.preset == "paper":
+        return unguided._replace(word_guidance=plan.guidance * 20 / n_guided)
+    return unguided._replace(word_guidance=2 * plan.guidance, document_guidance=2 * plan.guidance)
 
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:

@@ -109,6 +109,17 @@ class Categories:
     def add(self, label: str, seeds: Iterable[str] = ()) -> Categories:
         return Categories((*self.members, Category(label, tuple(seeds))))
 
+    def extend(self, more: Categories) -> Categories:
+        """Add categories. One with a label that is here already adds its terms to that category."""
+        known, extended = {label.lower(): label for label in self.labels}, self
+        for new in more:
+            if label := known.get(new.label.lower()):
+                old = self[label]
+                extended = extended._change(label, seeds=old.seeds + new.seeds, rejected=old.rejected + new.rejected)
+            else:
+                extended = Categories((*extended, new))
+        return extended
+
     def delete(self, label: str) -> Categories:
         return Categories(tuple(category for category in self.members if category is not self[label]))
 
@@ -124,6 +135,9 @@ class Categories:
 
     def add_seeds(self, label: str, terms: Iterable[str]) -> Categories:
         return self._change(label, seeds=(*self[label].seeds, *terms))
+
+    def set_seeds(self, label: str, terms: Iterable[str]) -> Categories:
+        return self._change(label, seeds=tuple(terms))
 
     def remove_seeds(self, label: str, terms: Iterable[str]) -> Categories:
         seeds = _without(self[label].seeds, terms)

@@ -38,6 +38,15 @@ def format_categories(categories: Categories) -> str:
     return _as_lines(_typed_entries(categories))
 
 
+def parse_seeds(text: str) -> list[str]:
+    """Terms between commas or on lines of their own. One that holds a comma goes in quotes."""
+    return [_unquote(term) for term in _split_terms(text)]
+
+
+def format_seeds(seeds: Iterable[str]) -> str:
+    return ", ".join(map(_quote, seeds))
+
+
 def read_categories(source: Path | Upload) -> Categories:
     file = Source.of(source)
     with naming(file.name):

@@ -1,0 +1,55 @@
+"""What a project's text came to: its size, what became of every row, and its commonest phrases."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from catelab.project.project import Project
+from catelab.text.building import size_advice
+from catelab.text.corpus import Corpus, RowStatus
+from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
+from catelab.text.table import listing
+from catelab.ui.escaping import markdown_text
+from catelab.ui.reading_preview import show_notes
+from catelab.ui.tags import tags
+
+_PHRASES = 18
+_FATES = {
+    RowStatus.USED: "used",
+    RowStatus.DUPLICATE: "duplicate",
+    RowStatus.BLANK: "blank",
+    RowStatus.NON_ANSWER: "non-answer",
+    RowStatus.NO_WORDS: "no usable words",
+}
+
+
+def text_summary(project: Project, set_name: str) -> None:
+    table, corpus = project.table(), project.corpus()
+    documents, words, terms = st.columns(3)
+    documents.metric("Documents", f"{corpus.n_documents:,}", border=True, help="Distinct rows with usable words.")
+    words.metric("Words", f"{corpus.n_tokens:,}", border=True, help="Tokens to train on. A phrase counts as one.")
+    about = f"Distinct words and phrases that occur {corpus.min_count} times or more."
+    terms.metric("Vocabulary", f"{len(corpus.terms):,}", border=True, help=about)
+    if advice := size_advice(corpus, max(1, len(project.categories(set_name)))):
+        st.warning(markdown_text(advice))
+    show_notes(table.notes + corpus.notes)
+
+    rows, phrases = st.columns([1, 2])
+    with rows:
+        st.subheader(f"All {len(table):,} rows", anchor=False)
+        st.html(tags((_FATES[status], count) for status, count in corpus.row_counts().items()))
+        st.caption('Rows left out of training, such as "n/a" or a repeat, stay in your table and in exports.')
+    with phrases:
+        _phrases(corpus)
+    if table.names == (EXAMPLE_NAME,):
+        st.caption(EXAMPLE_CREDIT)
+    elif table.names:
+        st.caption(markdown_text(f"From {listing(table.names, 5)}; text in {listing(table.text_columns, 5)}."))
+
+
+def _phrases(corpus: Corpus) -> None:
+    st.subheader("Commonest phrases", anchor=False)
+    if found := corpus.top_phrases(_PHRASES):
+        st.html(tags(found))
+    else:
+        st.caption("None was found." if corpus.settings.phrases else "Finding phrases is switched off.")

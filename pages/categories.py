@@ -1,0 +1,30 @@
+"""Name the categories, and check their seeds against the text before training."""
+
+import streamlit as st
+
+from catelab.ui.category_cards import category_cards
+from catelab.ui.category_editor import add_categories
+from catelab.ui.category_sets import set_toolbar
+from catelab.ui.pretrained_offer import pretrained_offer
+from catelab.ui.shell import enter, friendly, need_text, next_step
+
+session = enter()
+st.title("Categories", anchor=False)
+st.markdown("Name what you want to find. The number beside a seed says how often your text uses it.")
+project = need_text(session)
+categories = project.categories(session.set_name)
+
+typing, cards = st.columns([1, 2], gap="medium")
+with typing, friendly():
+    add_categories(project, session.set_name)
+    if categories:
+        next_step("train", "Next: train")
+    pretrained_offer(session)
+with cards, friendly():
+    set_toolbar(project, session.set_name)
+    if categories:
+        category_cards(session, categories)
+    else:
+        with st.container(border=True):
+            st.markdown("There are no categories yet. Type two or more, or import a list. Not sure what to look for?")
+            next_step("themes", "See the themes in your text")

@@ -1,0 +1,24 @@
+"""Open, rename, download, import and delete projects."""
+
+import streamlit as st
+
+from catelab.ui.escaping import markdown_text
+from catelab.ui.project_list import import_dialog, project_row
+from catelab.ui.shell import empty_state, enter, go_to, open_project
+
+session = enter()
+st.title("Projects", anchor=False)
+st.markdown("A project holds a text, its categories and its results. Every change is saved as you go.")
+with st.container(horizontal=True):
+    if st.button("New project", type="primary", icon=":material/add:"):
+        open_project(None)
+        go_to("text")
+    if st.button("Import", icon=":material/upload:"):
+        import_dialog(session.library)
+
+entries = session.library.entries()
+if not entries:
+    empty_state("There are no projects yet. One starts when you add text or open the example.", "text", "Add text")
+for entry in entries:
+    project_row(session, entry)
+st.caption(f"Kept in {markdown_text(session.library.folder)}")

@@ -1,0 +1,50 @@
+"""The first screen: bring text in, and see what became of it."""
+
+import streamlit as st
+
+from catelab.ui.engine_note import engine_note
+from catelab.ui.intake import example_card, take_text, text_inputs
+from catelab.ui.menu import link
+from catelab.ui.reading_preview import first_rows
+from catelab.ui.shell import enter, friendly, next_step
+from catelab.ui.text_settings import text_settings
+from catelab.ui.text_summary import text_summary
+
+session = enter()
+project = session.project
+
+
+def ways_in() -> None:
+    own, example = st.columns([3, 2], border=True)
+    with own:
+        st.subheader("Bring your text", anchor=False)
+        uploads = text_inputs()
+    with example:
+        example_card(session)
+    take_text(session, uploads)
+
+
+if project and project.state.text:
+    st.title("Text", anchor=False)
+    st.markdown("What catelab has read, and will learn from.")
+    with friendly():
+        text_summary(project, session.set_name)
+        next_step("categories", f"Next: {'check' if project.categories(session.set_name) else 'name'} your categories")
+        if (rows := st.expander("First rows", on_change="rerun")).open:
+            with rows:
+                first_rows(project.table())
+        if (cleaning := st.expander("Cleaning, stop words and phrases", on_change="rerun")).open:
+            with cleaning:
+                text_settings(project)
+    with st.expander("Use other text", key=f"other text than {session.project_id} {project.text.table}"):
+        ways_in()
+else:
+    st.title("Name your categories. Find them in your text.", anchor=False)
+    st.markdown(
+        "Give catelab survey answers, reviews or reports, and a few category names. It learns the words that your "
+        "text uses for each, lets you correct it, and gives you **word lists** and a **coded spreadsheet**."
+    )
+    ways_in()
+    if session.library.entries():
+        link("projects", "Open one of your projects", ":material/folder_open:")
+engine_note(session.jobs)

@@ -63,15 +63,19 @@ def spherical_kmeans(vectors: np.ndarray, k: int, seed: int = 0, restarts: int =
     return (vectors @ centres.T).argmax(axis=1), centres
 
 
+def check_enough(n_documents: int) -> None:
+    if n_documents < FEWEST_DOCUMENTS:
+        raise InputError(
+            f"Themes need at least {FEWEST_DOCUMENTS} different documents with usable words, and there are "
+            f"{n_documents}. Add text, or just read these."
+        )
+
+
 def find_themes(model: Model, count: int = 8, rows: RowNumbers | None = None, seed: int = 0) -> list[Theme]:
     """The themes of all rows, or of some such as those coded Other. The largest comes first."""
     rows = _usable_rows(model, rows)
     documents, first, twin = np.unique(model.corpus.row_document[rows], return_index=True, return_inverse=True)
-    if len(documents) < FEWEST_DOCUMENTS:
-        raise InputError(
-            f"Themes need at least {FEWEST_DOCUMENTS} different documents with usable words, and there are "
-            f"{len(documents)}. Add text, or just read these."
-        )
+    check_enough(len(documents))
     if not 2 <= count <= (most := min(MOST_THEMES, len(documents))):
         raise InputError(f"{len(documents):,} documents can't be sorted into {count:,} themes. Ask for 2 to {most}.")
     vectors, fitted = _centred(model, documents), sample(len(documents), FITTED_DOCUMENTS)

@@ -31,7 +31,7 @@ Shares = dict[str, dict[str, float]]
 class Status:
     """What a job is doing, or how its last work ended."""
 
-    task: str = ""  # "text", "train", "compare" or "stability"
+    task: str = ""  # "text", "train", "compare", "themes" or "stability"
     running: bool = False
     stage: str = ""
     share: float = 0.0
@@ -91,6 +91,10 @@ class Job:
     def compare(self, set_name: str, model: str = "word2vec") -> None:
         """Train a baseline beside the set's latest finished round. See `results(set_name, model)`."""
         self._start("compare", lambda: self._train(runner.comparison_round(self._project, set_name, model)))
+
+    def learn_themes(self, set_name: str) -> None:
+        """Train the document vectors that a `Discovery` needs."""
+        self._start("themes", lambda: self._train(runner.themes_round(self._project, set_name)))
 
     def measure_stability(self, round: Round, reruns: int = 5, ranking: str | None = None, count: int = 10) -> None:
         def work() -> None:

@@ -20,7 +20,7 @@ from catelab.training import encoder, pretrained
 from catelab.training.loop import begin, check_categories, iterate
 from catelab.training.model import Model
 from catelab.training.passes import compile_kernels
-from catelab.training.settings import Plan
+from catelab.training.settings import Plan, Settings
 from catelab.training.warmup import WarmUp, warm_up
 
 CHECKPOINT_SECONDS = 3.0
@@ -46,6 +46,18 @@ def comparison_round(project: Project, set_name: str, model: str) -> Round:
     plan = settings.resolve(project.contents.corpus(own.text).n_tokens)
     warm = warm_up_item(own.text, plan)
     return Round(number, set_name, own.draft, own.text, settings, plan, warm, time.time(), comparison=True)
+
+
+def themes_round(project: Project, set_name: str) -> Round:
+    """JoSE without categories. Like a baseline, it stays out of the history and leaves the settings alone."""
+    state, text, n_tokens = project.state, project.text, project.corpus().n_tokens
+    passes = int(min(60, max(10, 20e6 / n_tokens)))  # a small corpus needs more
+    # All but one as warm-up, which takes no snapshots.
+    settings = Settings("jose", iterations=1, warmup=passes - 1, pretrained=state.settings.pretrained)
+    plan, number = settings.resolve(n_tokens), state.rounds_made + 1
+    return Round(
+        number, set_name, Draft(), text, settings, plan, warm_up_item(text, plan), time.time(), comparison=True
+    )
 
 
 def continued_round(project: Project, set_name: str) -> Round:

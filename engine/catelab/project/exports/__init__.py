@@ -4,6 +4,7 @@ from catelab.project.exports.coded import write_coded
 from catelab.project.exports.files import Download, as_download, file_name
 from catelab.project.exports.lists import write_dictionary_file, write_kappa_table, write_terms
 from catelab.project.exports.report import write_report
+from catelab.project.exports.shares import write_shares
 from catelab.project.exports.vectors import (
     write_category_vectors,
     write_document_vectors,
@@ -22,6 +23,7 @@ __all__ = [
     "write_kappa_table",
     "write_projector",
     "write_report",
+    "write_shares",
     "write_terms",
     "write_word_vectors",
 ]

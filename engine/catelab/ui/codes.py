@@ -1,0 +1,50 @@
+"""The way into the pages that show coded documents."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from catelab.figures.style import Look, look_of
+from catelab.project.coded import Coded
+from catelab.ui.chart import is_dark
+from catelab.ui.escaping import markdown_text
+from catelab.ui.run_controls import is_outdated
+from catelab.ui.shell import Session, empty_state, friendly, need_categories, need_text
+
+_LONGEST_LABEL = 40
+
+
+def latest_codes(session: Session) -> Coded | None:
+    """Those of the set's latest finished round, which stand while the next one trains."""
+    project = need_text(session)
+    round = project.state.latest(session.set_name, finished=True)
+    if round and round.draft.categories:
+        with friendly(), st.spinner("Coding the documents"):
+            return Coded.of(project, round)
+        st.stop()
+    return None
+
+
+def need_codes(session: Session) -> Coded:
+    if not (coded := latest_codes(session)):
+        need_categories(session)
+        empty_state("Documents get their codes when a run of training has finished.", "train", "Train")
+    if is_outdated(coded.project, coded.round):
+        st.info(f"These codes are from round {coded.round.number}. Train again to use your later changes.")
+    return coded
+
+
+def look_for(coded: Coded) -> Look:
+    """By the labels that the round knows, which may have been edited since."""
+    return look_of(coded.round.draft.colours, is_dark())
+
+
+def dotted(label: str, look: Look) -> str:
+    """Markdown for a button that stands for a code."""
+    short = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+    return f':color[●]{{foreground="{look.colour(label)}"}} {markdown_text(short)}'
+
+
+def show_notes(notes: list[str] | tuple[str, ...]) -> None:
+    if notes:
+        st.caption(markdown_text(" ".join(notes)))

@@ -1,0 +1,75 @@
+"""Choosing which coded documents to read, and how strict Other is."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from catelab.analysis.browsing import ORDERS, Query, column_values
+from catelab.project.coded import Coded
+from catelab.text.categories import OTHER
+from catelab.ui.codes import dotted, look_for
+from catelab.ui.shell import friendly
+
+_CHOSEN = "chosen code"
+
+
+def document_query(coded: Coded) -> Query:
+    code = _code_buttons(coded)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        search = st.text_input("Search", placeholder="Search the text", label_visibility="collapsed", key="search")
+        order = st.selectbox("Order", ORDERS, format_func=ORDERS.__getitem__, label_visibility="collapsed", width=200)
+        with st.popover("Filters"):
+            scores = st.slider("Score", 0.0, 1.0, (0.0, 1.0), 0.05, help="For the chosen category, or else the best.")
+            column, values = _column_filter(coded)
+            further = st.toggle("Include texts that are also about the category")
+            corrected_only = st.toggle("Only my corrections")
+        with st.popover(f"How strict is {OTHER}?"):
+            _strictness(coded)
+    filters = {
+        f"score {scores[0]:.2f} to {scores[1]:.2f}": scores != Query.scores,
+        "a column's values": values,
+        "only your corrections": corrected_only,
+    }
+    if active := [name for name, is_on in filters.items() if is_on]:
+        st.caption(f"Filtered by: {', '.join(active)}.")
+    return Query((code,) if code else (), further, scores, column, values, search, corrected_only, order)
+
+
+def _code_buttons(coded: Coded) -> str | None:
+    """Buttons, because pills forget their choice when the counts in their labels change."""
+    counts, look = coded.remember("counts", coded.counts), look_for(coded)
+    chosen = code if (code := st.session_state.get(_CHOSEN)) in counts else None
+    labels = {None: f"All **{len(coded.table):,}**"} | {c: f"{dotted(c, look)} **{n:,}**" for c, n in counts.items()}
+    with st.container(horizontal=True, gap="xsmall", key="counts"):
+        for at, (code, label) in enumerate(labels.items()):
+            st.button(
+                label,
+                key=f"show {at}",
+                type="primary" if code == chosen else "secondary",
+                size="small",
+                on_click=st.session_state.update,
+                args=({_CHOSEN: code},),
+            )
+    return chosen
+
+
+def _column_filter(coded: Coded) -> tuple[str | None, tuple[str, ...]]:
+    others = [name for name in coded.table.columns if name not in coded.table.text_columns]
+    if not others or not (column := st.selectbox("Column", others, index=None, placeholder="Any")):
+        return None, ()
+    offered = coded.remember(("values", column), lambda: column_values(coded.table, column))
+    return column, tuple(st.multiselect("Values", offered, placeholder="Any", accept_new_options=True))
+
+
+def _strictness(coded: Coded) -> None:
+    def save() -> None:
+        with friendly():
+            coded.project.set_strictness(st.session_state.strictness)
+
+    st.session_state.strictness = coded.strictness
+    st.slider("Score that a text needs to get a category", 0.0, 1.0, step=0.05, key="strictness", on_change=save)
+    others = coded.remember("counts", coded.counts)[OTHER]
+    st.caption(
+        f"{others:,} rows ({others / len(coded.table):.0%}) are {OTHER} now. Raise it if off-topic texts get a "
+        f"category; lower it if good ones end up in {OTHER}. It holds for shares, checks and exports too."
+    )

@@ -1,0 +1,29 @@
+"""Take the results away, or apply the project to another file."""
+
+import streamlit as st
+
+from catelab.ui.codes import need_codes
+from catelab.ui.export_lists import coded_exports, vector_exports, word_exports
+from catelab.ui.new_file import new_file
+from catelab.ui.shell import enter, need_text
+
+session = enter()
+st.title("Export", anchor=False)
+st.markdown("Take the coded table, a report or the word lists with you, or code a new file with this project.")
+project = need_text(session)
+
+round = project.state.latest(session.set_name, finished=True)
+if round and not round.draft.categories:
+    st.info("This run had no categories, so it has vectors to export but no codes.")
+    vector_exports(project, round, None)
+    st.stop()
+
+coded = need_codes(session)
+own, another = st.tabs(["This project's text", "Code a new file"])
+with own:
+    coded_exports(coded, project.state.name, "own")
+    word_exports(coded)
+    with st.expander("Vectors, for other tools"):
+        vector_exports(project, coded.round, coded)
+with another:
+    new_file(coded)

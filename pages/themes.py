@@ -1,0 +1,52 @@
+"""Find themes without naming any, and see the documents on a map."""
+
+import numpy as np
+import streamlit as st
+
+from catelab.analysis.themes import MOST_THEMES, check_enough
+from catelab.project.discovery import Discovery
+from catelab.text.categories import OTHER
+from catelab.ui.codes import latest_codes
+from catelab.ui.document_atlas import document_atlas
+from catelab.ui.run_controls import action, follow, milestone
+from catelab.ui.shell import enter, friendly, need_text, next_step
+from catelab.ui.theme_cards import theme_cards
+
+ALL, UNCODED = "All documents", f"Those coded {OTHER}"
+
+session = enter()
+st.title("Themes", anchor=False)
+st.markdown("Don't know your categories yet, or wonder what they miss? See what the documents gather around.")
+project, job = need_text(session), session.job
+shown = milestone(job)
+
+if not (found := Discovery.of(project, session.set_name)):
+    with friendly(st.info):
+        check_enough(project.corpus().n_documents)
+        with st.container(border=True):
+            st.markdown("catelab first learns which of your documents are alike. It needs no category names for that.")
+            help = "Trains JoSE, a model made for comparing documents. Your settings and history stay as they are."
+            busy = job.status.running
+            action("Find themes", job.learn_themes, session.set_name, type="primary", help=help, disabled=busy)
+            follow(job, shown, "themes")
+    st.stop()
+
+coded = latest_codes(session)
+coded = coded if coded and coded.round.text == found.round.text else None
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    among = st.segmented_control("Look among", [ALL, UNCODED], default=ALL, required=True) if coded else ALL
+    count = st.number_input("Number of themes", 2, MOST_THEMES, 8, width=160)
+rows = np.flatnonzero(coded.coding.categories(coded.strictness) == OTHER) if coded and among == UNCODED else None
+
+with friendly(st.info):
+    with st.spinner("Sorting the documents"):
+        themes = found.themes(count, rows)
+    cards, atlas = st.tabs(["Themes", "Map"], key="themes tab", on_change="rerun")
+    if cards.open:
+        with cards:
+            theme_cards(found, themes)
+    if atlas.open:
+        with atlas:
+            document_atlas(found, session.jobs.mapper, themes, rows, coded)
+if project.categories(session.set_name):
+    next_step("train", "Train your categories")

@@ -30,7 +30,8 @@ class Server:
 
     def start(self, *arguments):
         command = [sys.executable, "-m", "catelab", "app", f"--port={self.port}", *map(str, arguments)]
-        environment = os.environ | {HOME: str(self.home), "STREAMLIT_SERVER_HEADLESS": "true", "HF_HUB_OFFLINE": "1"}
+        offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(self.home / "models")}
+        environment = os.environ | offline | {HOME: str(self.home), "STREAMLIT_SERVER_HEADLESS": "true"}
         log = self.home / "server.log"
         with log.open("ab") as output:
             self.process = subprocess.Popen(command, env=environment, cwd=self.home, stdout=output, stderr=output)

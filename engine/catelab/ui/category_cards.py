@@ -30,9 +30,9 @@ def category_cards(session: Session, categories: Categories) -> None:
             width=200,
         )
         members = members[start : start + _CARDS_A_PAGE]
-    for at in range(0, len(members), 2):
-        for column, category in zip(st.columns(2), members[at : at + 2], strict=False):
-            with column.container(border=True, height="stretch"):
+    with st.container(gap="xsmall"):
+        for category in members:
+            with st.container(border=True, gap="xsmall"):
                 _card(session, category)
 
 
@@ -43,10 +43,10 @@ def _card(session: Session, category: Category) -> None:
         seed: _checks.get((item, seed), partial(check_seed, corpus, seed)) for seed in category.seeds[:_SEEDS_A_CARD]
     }
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(chip(category.label, session.look))
-        if st.button("Edit", key=f"edit {category.label}", type="tertiary", icon=":material/edit:"):
+        st.html(chip(category.label, session.look), width=210)
+        st.html(tags((seed, check.count) for seed, check in checks.items()))
+        if st.button("Edit", key=f"edit {category.label}", type="tertiary", icon=":material/edit:", size="small"):
             edit_dialog(project, session.set_name, category.label)
-    st.html(tags((seed, check.count) for seed, check in checks.items()))
     if unseen := len(category.seeds) - len(checks):
         st.caption(f"And {unseen:,} more seeds, which are checked when you train.")
     for seed, check in checks.items():
@@ -87,8 +87,8 @@ def _weak_seed(session: Session, category: Category, seed: str, check: SeedCheck
         message += " You could add:" if can_stay else " Use instead:"
     elif not can_stay:
         message += " Use a word that the text itself has for this."
-    st.markdown(message)
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        st.markdown(message, width="content")
         for term in suggestions:
             offer(markdown_text(term), f"take {term}", partial(take, term))
         if len(category.seeds) > 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -63,7 +64,7 @@ def _sets(project: Project, set_name: str) -> None:
         "With several, switch between them at the top of any page."
     )
     name = st.text_input("New name")
-    actions = {
+    actions: dict[str, Callable[[], object]] = {
         "New empty set": lambda: project.add_set(name),
         "Copy this set": lambda: project.add_set(name, project.categories(set_name)),
         "Rename this set": lambda: project.rename_set(set_name, name),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -56,7 +56,8 @@ class _Reading:
     def choose(self, option: str, value: Any) -> None:
         # Other options change the columns, and another sheet has its own header too.
         kept = ReadOptions() if option == "sheet" else replace(self.chosen, text_columns=())
-        self.chosen = replace(kept, **{option: tuple(value) if isinstance(value, list) else value})
+        value = tuple(value) if option == "text_columns" else value
+        self.chosen = replace(kept, **{option: value})
 
 
 def reading_preview(uploads: list[Upload]) -> Table | None:
@@ -116,7 +117,7 @@ def _controls(reading: _Reading, table: Table) -> None:
 
     def select(label: str, option: str, names: Mapping[str, str]) -> None:
         if found := getattr(table.options, option):
-            values: Iterable[str] = {found: found, **names} if found not in names else names
+            values = list(dict.fromkeys([*names, found]))
             st.selectbox(label, values, format_func=lambda v: names.get(v, v), width=210, **bound(option))
 
     with st.container(horizontal=True):

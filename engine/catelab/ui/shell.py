@@ -90,11 +90,7 @@ def open_project(id: str | None) -> None:
 
 
 def need_text(session: Session) -> Project:
-    if session.project and session.project.state.text:
-        return session.project
-    if session.project and session.job.status.running:
-        empty_state("The text is being prepared. This page opens when it is ready.", "text", "See the progress")
-    _no_text()
+    return session.project if session.project and session.project.state.text else _no_text()
 
 
 def need_categories(session: Session) -> Categories:
@@ -109,8 +105,11 @@ def need_result(session: Session) -> Results:
     """The active set's round in training, or else its latest."""
     need_text(session)
     with friendly():
-        if results := session.job.results(session.set_name):
-            return results
+        return session.job.results(session.set_name) or _no_result(session)
+    return empty_state("The saved results can't be shown. Training makes them afresh.", "train", "Train")
+
+
+def _no_result(session: Session) -> NoReturn:
     need_categories(session)
     if session.job.status.running:
         empty_state("The first results are on their way. This page opens when they are ready.", "train", "Watch")

@@ -37,7 +37,7 @@ def text_summary(project: Project, set_name: str) -> None:
     rows, phrases = st.columns([1, 2])
     with rows:
         st.subheader(f"All {len(table):,} rows", anchor=False)
-        st.html(tags((_FATES[status], count) for status, count in corpus.row_counts().items()))
+        st.html(tags((_FATES[status], count) for status, count in corpus.row_counts().items() if count))
         st.caption('Rows left out of training, such as "n/a" or a repeat, stay in your table and in exports.')
     with phrases:
         _phrases(corpus)

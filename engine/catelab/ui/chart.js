@@ -50,6 +50,7 @@ class Chart {
 
   show(data) {
     if (data.epoch !== this.data?.epoch) this.selected = [];
+    this.selected = data.selected ?? this.selected;
     this.data = data;
     this.div.style.height = `${data.height}px`;
     this.then(() => this.draw());
@@ -88,7 +89,8 @@ class Chart {
     // Plotly also announces selections as it redraws; only the user's own count.
     if (!this.data.selectable || !(this.touched || !points.length)) return;
     this.selected = points.map((point) => point.data.customdata?.[point.pointIndex]).filter(Boolean);
-    this.report({ epoch: this.data.epoch, points: this.selected });
+    // The time makes the same selection, made again, count as a change.
+    this.report({ epoch: this.data.epoch, points: this.selected, time: Date.now() });
     this.drawn = "outdated";
     setTimeout(() => this.then(() => this.draw()), 50);
   }
@@ -98,6 +100,7 @@ class Chart {
     const chosen = new Set(this.selected.map((point) => JSON.stringify(point)));
     for (const trace of traces.filter((trace) => chosen.size && Array.isArray(trace.customdata))) {
       trace.selectedpoints = trace.customdata.flatMap((point, i) => (chosen.has(JSON.stringify(point)) ? [i] : []));
+      trace.unselected = { marker: { opacity: 0.35 } };
     }
   }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,26 +20,35 @@ def is_dark() -> bool:
     return st.context.theme.type == "dark"
 
 
-def live_chart(figure: go.Figure, key: str, height: int | None = None, selectable: bool = False) -> list[Any]:
+def live_chart(
+    figure: go.Figure,
+    key: str,
+    height: int | None = None,
+    selectable: bool = False,
+    selected: list[Any] | None = None,
+    on_select: Callable[[list[Any]], None] = lambda points: None,
+) -> list[Any]:
     """Draw a figure, and return the customdata of the points that are clicked or lassoed.
 
     The zoom lasts as long as the key and the figure's `uirevision` do. The selection lasts until the user makes
-    another, double-clicks, or the page calls `clear_selection`.
+    another, double-clicks, or the page calls `clear_selection`. A page that keeps a selection of its own hears of
+    each gesture through `on_select`, and says what is `selected`.
     """
-    epoch = st.session_state.get(_epoch_key(key), 0)
-    chart = st.components.v2.component("catelab_chart", js=_script(), isolate_styles=False)
+    epoch, name = st.session_state.get(_epoch_key(key), 0), component_key(key)
+    chart = st.components.v2.component("catelab_chart", js=asset("chart.js"), isolate_styles=False)
     state = chart(
-        key=key.encode().hex(),  # a key may hold a label, and Streamlit refuses one with "__"
+        key=name,
         data={
             "figure": figure.to_json(),
             "config": CONFIG,
             "height": height or figure.layout.height or 450,
             "selectable": selectable,
+            "selected": selected,
             "epoch": epoch,
             "dark": is_dark(),
             "plotly": _plotly_address(),
         },
-        on_selection_change=lambda: None,
+        on_selection_change=lambda: on_select((st.session_state[name].get("selection") or {}).get("points", [])),
         on_theme_change=lambda: None,
     )
     selection = state.get("selection")
@@ -54,9 +64,14 @@ def _epoch_key(key: str) -> str:
     return f"selections cleared in {key}"
 
 
+def component_key(key: str) -> str:
+    """A key may hold a label, and Streamlit refuses a component's key with "__"."""
+    return key.encode().hex()
+
+
 @cache
-def _script() -> str:
-    return Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def _plotly_address() -> str:

@@ -1,0 +1,89 @@
+"""Edits to terms that were picked from lists and maps, and a plain account of what was edited."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from catelab.project.drafts import Draft
+from catelab.project.state import Round
+from catelab.text.categories import Categories
+
+
+class Pick(NamedTuple):
+    term: str
+    label: str | None  # the category that it was shown under
+
+
+def relabelled(picks: Iterable[Pick], shown: Draft, now: Draft) -> list[Pick]:
+    """Results show the labels that they were trained with. Follow renames and merges; a deleted label becomes None."""
+    heirs = now.codes(dict(enumerate(shown.keys.values())))
+    labels = {label: label for label in now.keys} | {label: heirs.get(at) for at, label in enumerate(shown.keys)}
+    return [Pick(term, labels.get(label or "")) for term, label in picks]
+
+
+def seeded(categories: Categories, picks: Sequence[Pick]) -> Categories:
+    for label, terms in _by_label(picks).items():
+        categories = categories.add_seeds(label, terms)
+    return categories
+
+
+def rejected(categories: Categories, picks: Sequence[Pick]) -> Categories:
+    for label, terms in _by_label(picks).items():
+        categories = categories.reject(label, terms)
+    return categories
+
+
+def allowed(categories: Categories, picks: Sequence[Pick]) -> Categories:
+    for label, terms in _by_label(picks).items():
+        categories = categories.unreject(label, terms)
+    return categories
+
+
+def moved(categories: Categories, picks: Sequence[Pick], to: str) -> Categories:
+    """The terms become seeds of `to`, and are rejected where they were shown or were seeds."""
+    terms = [pick.term for pick in picks]
+    seeds = [Pick(seed, category.label) for category in categories for seed in category.seeds if seed in terms]
+    return rejected(categories, [pick for pick in (*picks, *seeds) if pick.label != to]).add_seeds(to, terms)
+
+
+def edits_between(before: Draft, after: Draft) -> list[str]:
+    """A short phrase for each difference."""
+    was = {before.keys[category.label]: category for category in before.categories}
+    phrases = []
+    for new in after.categories:
+        if (old := was.pop(after.keys[new.label], None)) is None:
+            phrases.append(f'added "{new.label}"')
+            continue
+        if old.label != new.label:
+            phrases.append(f'renamed "{old.label}" to "{new.label}"')
+        changes = {
+            "seeded": [term for term in new.seeds if term not in old.seeds],
+            "unseeded": [term for term in old.seeds if term not in new.seeds + new.rejected],
+            "rejected": [term for term in new.rejected if term not in old.rejected],
+            "allowed": [term for term in old.rejected if term not in new.seeds + new.rejected],
+        }
+        phrases += [f'{verb} {some(terms)} in "{new.label}"' for verb, terms in changes.items() if terms]
+    return phrases + [f'{"merged" if key in after.merged else "deleted"} "{old.label}"' for key, old in was.items()]
+
+
+def differences(before: Round, after: Round) -> list[str]:
+    """What the user did between two rounds, in phrases like those of `edits_between`."""
+    changed = [name for name, value in vars(after.settings).items() if value != getattr(before.settings, name)]
+    return [
+        *edits_between(before.draft, after.draft),
+        *(["changed the text"] if before.text != after.text else []),
+        *(f"set {name.replace('_', ' ')} to {_or_default(getattr(after.settings, name))}" for name in changed),
+    ]
+
+
+def some(items: Sequence[str], most: int = 4, between: str = ", ") -> str:
+    return between.join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+
+
+def _by_label(picks: Sequence[Pick]) -> dict[str, list[str]]:
+    return {label: [pick.term for pick in picks if pick.label == label] for _, label in picks if label}
+
+
+def _or_default(value: object) -> object:
+    return "its default" if value is None else value

@@ -67,7 +67,8 @@ class Settings:
 
     def _defaults(self, n_tokens: int) -> dict[str, Any]:
         if self.model == "jose":
-            return {"iterations": 10, "warmup": 0, "negatives": 2, "subsample": 1e-3, "learning_rate": 0.04}
+            subsample = min(1e-3, max(1e-4, 500 / n_tokens))  # thinning sharpens a large corpus and starves a small one
+            return {"iterations": 10, "warmup": 0, "negatives": 2, "subsample": subsample, "learning_rate": 0.04}
         if self.preset == "paper":
             return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}
         if self.pretrained:  # gently, or a small corpus overwrites what the start knew

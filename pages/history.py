@@ -1,0 +1,23 @@
+"""Every round, what changed in it, and the way back."""
+
+import streamlit as st
+
+from catelab.ui.rounds import round_list, two_rounds
+from catelab.ui.run_controls import follow, milestone
+from catelab.ui.shell import empty_state, enter, friendly, need_categories, need_text, next_step
+
+session = enter()
+st.title("History", anchor=False)
+st.markdown("Every round of training is kept here. Go back to any of them, or compare two.")
+project = need_text(session)
+follow(session.job, milestone(session.job), "train")
+if not (rounds := project.state.history(session.set_name)):
+    need_categories(session)
+    empty_state("There are no rounds yet. Each time that you train, one is added here.", "train", "Train")
+
+round_list(project, session.job, rounds)
+if len(rounds) > 1:
+    st.subheader("Compare two rounds", anchor=False)
+    with friendly():
+        two_rounds(project, rounds, session.look)
+next_step("train", "Back to the lists")

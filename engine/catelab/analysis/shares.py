@@ -145,7 +145,12 @@ def _usual_period(days: np.ndarray, offered: list[str]) -> str:
     """The shortest that gives few enough periods, with a fair base in each; never one that hides all change."""
     most = min(USUAL_PERIODS, max(4, len(days) // SMALL_BASE))
     changing = [period for period in offered if _span(days, period) >= 3] or offered[:1]
-    return next((period for period in changing if _span(days, period) <= most), changing[-1])
+    return next((period for period in changing if _suits(days, period, most)), changing[-1])
+
+
+def _suits(days: np.ndarray, period: str, most: int) -> bool:
+    """Not if most periods would be empty, as with monthly waves shown by week."""
+    return _span(days, period) <= min(most, 2 * len(np.unique(_period_numbers(days, period))))
 
 
 def _span(days: np.ndarray, period: str) -> int:

@@ -34,7 +34,7 @@ if not (found := Discovery.of(project, session.set_name)):
 coded = latest_codes(session)
 coded = coded if coded and coded.round.text == found.round.text else None
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    among = st.segmented_control("Look among", [ALL, UNCODED], default=ALL, required=True) if coded else ALL
+    among = st.selectbox("Look among", [ALL, UNCODED], width=220) if coded else ALL
     count = st.number_input("Number of themes", 2, MOST_THEMES, 8, width=160)
 rows = np.flatnonzero(coded.coding.categories(coded.strictness) == OTHER) if coded and among == UNCODED else None
 

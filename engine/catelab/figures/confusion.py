@@ -25,7 +25,7 @@ def confusion_figure(score: Score, look: Look) -> go.Figure:
     ]
     wrong, none, right = ("#C2571A", "#1A1F29", "#2A6FBA") if look.dark else ("#EE8A45", "#F5F6F8", "#63AEE0")
     cells = go.Heatmap(
-        z=np.where(np.eye(len(labels), dtype=bool), shares, -shares).tolist(),
+        z=np.where(np.eye(len(labels), dtype=bool), shares, -np.sqrt(shares)).tolist(),  # so that small mix-ups show
         zmin=-1,
         zmax=1,
         colorscale=[(0, wrong), (0.5, none), (1, right)],
@@ -39,7 +39,7 @@ def confusion_figure(score: Score, look: Look) -> go.Figure:
         hoverinfo="text",
     )
     axis = {"tickvals": list(range(len(labels))), "ticktext": [plot_text(label, 22) for label in labels]}
-    axes = axis | {"showgrid": False, "fixedrange": True, "ticklabelstandoff": 4}
+    axes = axis | {"showgrid": False, "fixedrange": True, "ticks": "", "ticklabelstandoff": 6}
     return look.figure(
         [cells],
         height=130 + len(labels) * (36 if len(labels) <= _MOST_NUMBERED else 16),

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from catelab.analysis.shares import SMALL_BASE, Shares
 from catelab.figures.style import Look, plot_text
 
 _LONGEST_LABEL = 32
 _PANELS_ACROSS = 3
-_PANEL_HEIGHT = 165
+_PANEL_HEIGHT = 185
 _BAR_HEIGHT = 24
 _MOST_TICKS = 4
 
@@ -60,13 +61,19 @@ def _over_time(shares: Shares, look: Look) -> go.Figure:
             y=values[:, at].tolist(),
             mode="lines+markers",
             line={"color": look.colour(label), "width": 2},
+            fill="tozeroy" if shares.bases.all() else None,  # a fill would bridge the periods without answers
+            fillcolor=f"rgba{(*hex_to_rgb(look.colour(label)), 0.14)}",
             marker={"size": 5, "symbol": np.where(shares.bases < SMALL_BASE, "circle-open", "circle").tolist()},
             hovertext=[_hover(shares, group, at) for group in range(count)],
             hoverinfo="text",
             cliponaxis=False,
         )
         y = {"range": [0, _top(_same_scale(values, at), 1.08)], "tickformat": ".1~%", "nticks": 4}
-        _place(figure, at, line, x, y | {"tickfont": {"size": 11}})
+        _place(figure, at, line, x, y | {"tickfont": {"size": 11}, "ticklabelstandoff": 4})
+        steady = np.where(shares.bases >= SMALL_BASE, values[:, at], 0)
+        if np.count_nonzero(steady) > 2:
+            peak = f"peak {shares.groups[steady.argmax()]}"
+            figure.layout.annotations[at].text += f'  <span style="color:{look.grey};font-size:12px">{peak}</span>'
     return figure
 
 

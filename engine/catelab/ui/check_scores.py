@@ -29,7 +29,7 @@ def check_scores(session: Session, coded: Coded, truth: Truth) -> None:
 
 def _overview(coded: Coded, check: Check) -> None:
     if accuracy := check.scores[0].accuracy:
-        st.subheader(f"The code is right for {accuracy.value:.0%} of {check.rows:,} checked texts", anchor=False)
+        st.subheader(f"The code is right for {_percent(accuracy.value)} of {check.rows:,} checked texts", anchor=False)
     rows = [(escape(score.name), _figure(score.accuracy), _figure(score.macro_f1)) for score in check.scores]
     _table(coded, ["Method", "Texts coded right", "Mean F1 of the categories"], rows)
     st.caption(
@@ -83,18 +83,23 @@ def _probe(coded: Coded, truth: Truth) -> None:
             with st.spinner("Fitting the classifier"):
                 rounds = filter(None, (coded.round, coded.baseline()))
                 probes = {MODELS[round.plan.model]: coded.probe(truth, round) for round in rounds}
-            rows = [(name, f"{own.accuracy:.0%}", f"{own.macro_f1:.0%}") for name, own in probes.items()]
+            rows = [(name, _percent(own.accuracy), _percent(own.macro_f1)) for name, own in probes.items()]
             first = next(iter(probes.values()))
-            rows.append(("Always the commonest label", f"{first.commonest:.0%}", "–"))
+            rows.append(("Always the commonest label", _percent(first.commonest), "–"))
             _table(coded, ["Vectors", "Texts labelled right", "Mean F1"], rows)
             show_notes(first.notes)
+
+
+def _percent(share: float) -> str:
+    """Only a perfect score reads 100%."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
 def _figure(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
     interval = f"{100 * estimate.low:.0f} to {estimate.high:.0%}"
-    return f'<b>{estimate.value:.0%}</b> <small style="opacity:.65;margin-left:.3rem">{interval}</small>'
+    return f'<b>{_percent(estimate.value)}</b> <small style="opacity:.65;margin-left:.3rem">{interval}</small>'
 
 
 def _table(coded: Coded, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -8,7 +8,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from catelab.analysis.browsing import RowView, page_of, view_row
+from catelab.analysis.browsing import Query, RowView, find_rows, page_of, view_row
 from catelab.analysis.themes import more_like
 from catelab.figures.style import Look
 from catelab.project.coded import Coded
@@ -33,20 +33,22 @@ class _Correction:
     codes_before: np.ndarray
 
 
-def document_list(coded: Coded, rows: np.ndarray, listing: object) -> None:
-    """A page of these rows. Another `listing` starts again at the first."""
+def document_list(coded: Coded, query: Query) -> None:
+    """A page of the rows that fit. Another query starts again at the first."""
+    rows = coded.remember(query, lambda: find_rows(coded.table, coded.coding, query, coded.strictness))
     if not len(rows):
         st.info("No document fits. Clear the search or a filter, or choose another code.")
         return
-    key = f"page {hash((_scope(coded), listing))}"
+    key = f"page {hash((_scope(coded), query))}"
     page = page_of(rows, st.session_state.get(key, 1), _PAGE_SIZE)
     first = (page.number - 1) * _PAGE_SIZE
-    st.caption(f"{first + 1:,} to {first + len(page.rows):,} of {page.total:,}")
+    why = " The closest calls come first: expect mistakes here, and correct them." * (query.order == "uncertain")
+    st.caption(f"{first + 1:,} to {first + len(page.rows):,} of {page.total:,}.{why}")
     for row in page.rows:
         _card(coded, row)
     if page.pages > 1:
         st.session_state[key] = page.number
-        st.pagination(page.pages, key=key)
+        st.pagination(page.pages, key=key, persist_state="page")
 
 
 def similar_documents(coded: Coded) -> bool:
@@ -93,6 +95,7 @@ def _card(coded: Coded, row: int, remark: str = "") -> None:
             st.space("stretch")
             if len(view.text) > _EXCERPT:
                 st.toggle("Whole text", key=f"whole {row}")
+                st.space("xxsmall")
             if view.scores:
                 like = {_LIKE: (_scope(coded), row)}
                 action(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import streamlit as st
 
 from catelab.analysis.browsing import ORDERS, Query, column_values
@@ -16,13 +18,16 @@ _CHOSEN = "chosen code"
 def document_query(coded: Coded) -> Query:
     code = _code_buttons(coded)
     with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input("Search", placeholder="Search the text", label_visibility="collapsed", key="search")
-        order = st.selectbox("Order", ORDERS, format_func=ORDERS.__getitem__, label_visibility="collapsed", width=200)
+        search = st.text_input("Search", placeholder="Search the text", label_visibility="collapsed", **_kept("search"))
+        order = st.selectbox(
+            "Order", list(ORDERS), 0, ORDERS.__getitem__, label_visibility="collapsed", width=200, **_kept("order")
+        )
         with st.popover("Filters"):
-            scores = st.slider("Score", 0.0, 1.0, (0.0, 1.0), 0.05, help="For the chosen category, or else the best.")
+            help = "For the chosen category, or else the best."
+            scores = st.slider("Score", 0.0, 1.0, (0.0, 1.0), 0.05, help=help, **_kept("scores"))
             column, values = _column_filter(coded)
-            further = st.toggle("Include texts that are also about the category")
-            corrected_only = st.toggle("Only my corrections")
+            further = st.toggle("Include texts that are also about the category", **_kept("further"))
+            corrected_only = st.toggle("Only my corrections", **_kept("corrected"))
         with st.popover(f"How strict is {OTHER}?"):
             _strictness(coded)
     filters = {
@@ -33,6 +38,11 @@ def document_query(coded: Coded) -> Query:
     if active := [name for name, is_on in filters.items() if is_on]:
         st.caption(f"Filtered by: {', '.join(active)}.")
     return Query((code,) if code else (), further, scores, column, values, search, corrected_only, order)
+
+
+def _kept(name: str) -> dict[str, Any]:
+    """So that a filter is still set on coming back from "More like this"."""
+    return {"key": f"filter {name}", "persist_state": "page"}
 
 
 def _code_buttons(coded: Coded) -> str | None:
@@ -55,10 +65,11 @@ def _code_buttons(coded: Coded) -> str | None:
 
 def _column_filter(coded: Coded) -> tuple[str | None, tuple[str, ...]]:
     others = [name for name in coded.table.columns if name not in coded.table.text_columns]
-    if not others or not (column := st.selectbox("Column", others, index=None, placeholder="Any")):
+    if not others or not (column := st.selectbox("Column", others, None, placeholder="Any", **_kept("column"))):
         return None, ()
     offered = coded.remember(("values", column), lambda: column_values(coded.table, column))
-    return column, tuple(st.multiselect("Values", offered, placeholder="Any", accept_new_options=True))
+    values = st.multiselect("Values", offered, placeholder="Any", accept_new_options=True, **_kept(f"in {column}"))
+    return column, tuple(values)
 
 
 def _strictness(coded: Coded) -> None:

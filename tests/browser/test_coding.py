@@ -1,0 +1,194 @@
+"""Reading, correcting, counting, checking and exporting codes."""
+
+import csv
+import io
+import re
+import zipfile
+
+import openpyxl
+import pandas as pd
+import projects
+import pytest
+import samples
+from playwright.sync_api import expect
+
+from catelab.analysis.trust import blind_sample
+from catelab.project.project import Project
+from catelab.text.categories import Categories
+from catelab.text.table import Table
+
+MARKUP = "=1+1 <img src=x.png> ![i](y.png) **b** :red[r]"
+LABEL = "=<i>a</i> **b** ![i](y.png)"
+COLUMN = "<u>c</u> ![i](z.png)"
+TEXTS, TOPICS = samples.documents(300)
+
+
+@pytest.fixture(scope="module")
+def survey_folder(tmp_path_factory):
+    """Markup in every text, a label and the columns; dates that read two ways; a column of true labels."""
+    frame = pd.DataFrame({"text": [f"{MARKUP} {text}" for text in TEXTS], "topic": TOPICS})
+    frame[COLUMN] = [MARKUP, "plain"] * 150
+    frame[f"{COLUMN} day"] = ["01/02/2024", "01/03/2024", "01/04/2024"] * 100
+    project = Project.create(tmp_path_factory.mktemp("survey"), LABEL)
+    project.set_text(Table.from_frame(frame, "text"))
+    project.edit_categories(projects.SET, lambda _: Categories.of({LABEL: "food", "staff": (), "price": ()}))
+    project.change_settings(**projects.QUICK)
+    projects.train(project)
+    return project.folder
+
+
+@pytest.fixture
+def survey(server, survey_folder):
+    return server.add(survey_folder)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.suggested_filename, io.BytesIO(started.value.path().read_bytes())
+
+
+def assert_no_markup(page):
+    main = page.get_by_test_id("stMain")
+    assert main.locator("img, u, i").count() == 0
+    assert main.locator("strong, b").filter(has_text=re.compile("^b$")).count() == 0
+
+
+def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, visit, server, trained):
+    project = server.library.open(trained)
+
+    def find_first_row():
+        visit("documents", trained)
+        page.get_by_label("Search", exact=True).fill(TEXTS[0])
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("1 to 1 of 1.")).to_be_visible()
+        return page.locator(".st-key-document-0")
+
+    card = find_first_row()
+    wrong = next(name for name in samples.NAMES if name != project.coding(project.result()).categories()[0])
+    press(card, "Change to")
+    page.get_by_role("menuitem", name=wrong).click()
+    expect(card).to_contain_text("Your code")
+    expect(page.get_by_text(f"Row 1 is now {wrong}.")).to_be_visible()
+
+    projects.train(project)
+    card = find_first_row()
+    expect(card).to_contain_text(re.compile(rf"{wrong}\s*Your code"))
+    press(card, "Remove my code")
+    expect(card).not_to_contain_text("Your code")
+    press(page, "Undo")
+    expect(card).to_contain_text("Your code")
+    assert project.corrections(project.result()) == {0: wrong}
+
+    press(card, "More like this")
+    expect(page.get_by_text(re.compile(r"similarity \d"))).to_have_count(10)
+    press(page, "Back to the list")
+    expect(page.get_by_text("1 to 1 of 1.")).to_be_visible()
+
+
+def test_the_blind_check_scores_answers_and_never_trains_on_them(page, visit, server, trained):
+    project = server.library.open(trained)
+    round = project.result()
+    coding = project.coding(round)
+    rows, codes = blind_sample(coding, 5), coding.categories()
+    answers = {row: codes[row] for row in rows} | {rows[0]: "food" if codes[rows[0]] != "food" else "staff"}
+    visit("check", trained)
+    for at, (row, answer) in enumerate(answers.items()):
+        expect(page.locator(".st-key-blind-text")).to_have_text(TEXTS[row])
+        press(page.locator(f"[class*=st-key-answer-{row}-]"), answer)
+        expect(page.get_by_text(f"Text {at + 2} of 50")).to_be_visible()
+    press(page, "Stop and see the scores")
+    expect(page.get_by_text("The code is right for 80% of 5 checked texts")).to_be_visible()
+    expect(page.get_by_role("row", name=re.compile("^CatE"))).to_contain_text("38 to 96%")
+    assert project.answers(round) == answers
+    assert not project.corrections(round)
+
+
+def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, survey):
+    visit("check", survey)
+    expect(page.get_by_text("of 300 checked texts")).to_be_visible()
+    expect(page.get_by_role("cell", name="Counting the seeds")).to_be_visible()
+    press(page, "Train word2vec to compare")
+    expect(page.get_by_role("cell", name="word2vec")).to_be_visible()
+    page.get_by_text("The paper's test").click()
+    expect(page.get_by_role("cell", name="word2vec")).to_have_count(2)
+    expect(page.get_by_role("cell", name=LABEL)).to_be_visible()
+    expect(page.locator(".catelab-chart")).to_contain_text(LABEL[:15])
+    assert_no_markup(page)
+
+
+def test_ambiguous_dates_get_a_question(page, visit, survey):
+    visit("shares", survey)
+    expect(page.get_by_text(f'In the column "{COLUMN} day", is 01/02/2024')).to_be_visible()
+    expect(page.locator(".catelab-chart .main-svg .cartesianlayer")).to_have_count(2)
+    page.get_by_text("Day first: 1 February 2024").click()
+    expect(page.locator(".catelab-chart").first).to_contain_text("Apr 2024")
+    expect(page.locator(".catelab-chart").nth(1)).to_contain_text(MARKUP[:20])
+    expect(page.locator(".catelab-chart").nth(2)).to_contain_text(LABEL)
+    assert_no_markup(page)
+    page.get_by_text("Table", exact=True).first.click()
+    _, *rows = openpyxl.load_workbook(download(page, "Download this table")[1])["Shares"].values
+    assert {(row[0], row[3]) for row in rows} == {("Feb 2024", 100), ("Mar 2024", 100), ("Apr 2024", 100)}
+
+
+def test_downloads_hold_every_row_and_text_stays_text(page, visit, server, survey):
+    project = server.library.open(survey)
+    visit("export", survey)
+    name, content = download(page, "Download the workbook")
+    book = openpyxl.load_workbook(content)
+    assert name.endswith("-coded.xlsx")
+    assert book.sheetnames == ["Coded", "Codebook", "Counts", "Settings"]
+    columns = {head.value: cells for head, *cells in book["Coded"].columns}
+    assert [cell.value for cell in columns["text"]] == project.table().column("text")
+    assert [cell.value for cell in columns["category"]] == project.coding(project.result()).categories().tolist()
+    assert {cell.data_type for name in ("text", COLUMN, "category") for cell in columns[name]} == {"s"}
+
+    assert f"'{MARKUP}" in download(page, "Download the CSV")[1].read().decode()
+    expect(page.get_by_text("was given a leading apostrophe")).to_be_visible()
+    page.get_by_text("Vectors, for other tools").click()
+    assert re.match(rb"\d+ 16\n", download(page, "Download the vectors")[1].read())
+    assert zipfile.is_zipfile(download(page, "Download the kappa table")[1])
+
+
+def test_a_new_file_is_coded_without_retraining(page, visit, server, survey):
+    before = server.library.open(survey).state
+    content = f"{COLUMN},text\n1,pizza pasta soup bread zzzz\n2,rude waiter manager waitress zzzz\n".encode()
+    visit("export", survey)
+    page.get_by_role("tab", name="Code a new file").click()
+    page.locator("input[type=file]").set_input_files({"name": "May.csv", "mimeType": "text/csv", "buffer": content})
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["2", "20.0%"])
+    expect(page.get_by_text("The base is 2 rows")).to_be_visible()
+    name, coded = download(page, "Download the CSV")
+    assert name == "May-coded.csv"
+    assert [row[COLUMN] for row in csv.DictReader(io.TextIOWrapper(coded, "utf-8-sig"))] == ["1", "2"]
+    assert server.library.open(survey).state == before
+    assert_no_markup(page)
+
+
+def test_markup_stays_text_in_documents_the_blind_check_and_themes(page, visit, survey):
+    visit("documents", survey)
+    card = page.locator("[class*=st-key-document-]").first
+    expect(card).to_contain_text(MARKUP)
+    expect(card).to_contain_text(f"{COLUMN}: ")
+    expect(page.locator(".st-key-counts")).to_contain_text(LABEL)
+    press(card, "Change to")
+    page.get_by_role("menuitem", name=LABEL).click()
+    expect(page.get_by_text(f"is now {LABEL}.")).to_be_visible()
+    assert_no_markup(page)
+
+    visit("check", survey)
+    page.get_by_text("Code a sample myself").click()
+    expect(page.locator(".st-key-blind-text")).to_contain_text(MARKUP)
+    expect(page.locator(".st-key-blind-answers")).to_contain_text(LABEL)
+    assert_no_markup(page)
+
+    visit("themes", survey)
+    expect(page.locator(".st-key-theme-0")).to_contain_text(MARKUP)
+    assert_no_markup(page)
+    page.get_by_role("tab", name="Map").click()
+    expect(page.locator(".legend")).to_contain_text(LABEL)
+    assert_no_markup(page)

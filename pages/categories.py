@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from catelab.text.building import size_advice
 from catelab.ui.category_cards import category_cards
 from catelab.ui.category_editor import add_categories
 from catelab.ui.category_sets import set_toolbar
@@ -23,6 +24,9 @@ with typing, friendly():
 with cards, friendly():
     set_toolbar(project, session.set_name)
     if categories:
+        advice = size_advice(project.corpus(), len(categories))
+        if advice and advice != size_advice(project.corpus(), 0):  # the pretrained offer says the rest
+            st.warning(advice)
         category_cards(session, categories)
     else:
         with st.container(border=True):

@@ -7,7 +7,14 @@ from hypothesis import strategies as st
 
 from catelab.errors import InputError
 from catelab.text.categories import Categories, Category
-from catelab.text.category_files import parse_categories, read_categories, write_categories, write_dictionary
+from catelab.text.category_files import (
+    format_seeds,
+    parse_categories,
+    parse_seeds,
+    read_categories,
+    write_categories,
+    write_dictionary,
+)
 from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload
 
@@ -79,3 +86,13 @@ def test_the_cell_guard():
     cells = ["=1+1", "@me", "-bad", "'=x", "-1.5", "it's"]
     assert list(map(guard_cell, cells)) == ["'=1+1", "'@me", "'-bad", "''=x", "-1.5", "it's"]
     assert [unguard_cell(guard_cell(cell)) for cell in cells] == cells
+
+
+def test_typed_seeds_read_back_the_same():
+    seeds = ["wait*", "too dear", "cheap, but good", "-ish", 'a "deal"']
+    assert parse_seeds(format_seeds(seeds)) == seeds
+
+
+def test_a_label_typed_again_gains_the_new_seeds():
+    extended = EXPECTED.extend(parse_categories("money: cost\nStaff"))
+    assert extended == Categories.of({"Money": ["refund*", "too dear", "cost"], "Denial": ["no"], "Staff": []})

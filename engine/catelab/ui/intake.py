@@ -11,7 +11,7 @@ from catelab.project.starting import start_example, start_project
 from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
 from catelab.text.reading import Upload
 from catelab.text.table import Table
-from catelab.ui.reading_preview import forget_reading, reading_preview
+from catelab.ui.reading_preview import first_rows, forget_reading, reading_preview, show_notes
 from catelab.ui.shell import Session, friendly, open_project, progress_bar
 
 _TAKEN = "texts taken"  # part of the inputs' keys, so that they start empty once their text is in a project
@@ -63,6 +63,8 @@ def take_text(session: Session, uploads: list[Upload]) -> None:
         forget_reading()
     elif (table := reading_preview(uploads)) is not None:
         _destination(session, table)
+        show_notes(table.notes)
+        first_rows(table)
 
 
 def _destination(session: Session, table: Table) -> None:

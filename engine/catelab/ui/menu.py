@@ -30,7 +30,7 @@ def navigate() -> st.Page:
     """Show the menu, and return the page that was asked for."""
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_ICON, layout="wide")
-    page = st.navigation([_page(name) for name in PAGES if _path(name).exists()], position="top")
+    page = st.navigation([_page(name) for name in PAGES], position="top")
     st.set_page_config(page_title=f"{page.title} · catelab")
     st.logo(_ICON)
     st.html(_STYLE)
@@ -46,14 +46,12 @@ def ensure_menu() -> None:
 
 def next_step(page: str, label: str) -> None:
     """A link to a page, such as "train". The label is Markdown."""
-    if _path(page).exists():
-        st.page_link(_page(page), label=f"**{label}**", icon=":material/arrow_forward:", icon_position="right")
+    st.page_link(_page(page), label=f"**{label}**", icon=":material/arrow_forward:", icon_position="right")
 
 
 def link(page: str, label: str, icon: str) -> None:
     """A quieter link than `next_step`."""
-    if _path(page).exists():
-        st.page_link(_page(page), label=label, icon=icon)
+    st.page_link(_page(page), label=label, icon=icon)
 
 
 def go_to(page: str) -> None:
@@ -61,9 +59,5 @@ def go_to(page: str) -> None:
 
 
 def _page(name: str) -> st.Page:
-    path = _path(name)
-    return st.Page(path, title=path.stem.capitalize(), default=path.stem == PAGES[0])
-
-
-def _path(name: str) -> Path:
-    return app_folder() / "pages" / f"{Path(name).stem}.py"
+    name = Path(name).stem
+    return st.Page(app_folder() / "pages" / f"{name}.py", title=name.capitalize(), default=name == PAGES[0])

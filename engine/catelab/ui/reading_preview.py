@@ -44,6 +44,7 @@ class _Reading:
     tried: ReadOptions | None = None
     table: Table | None = None  # the last that could be read, so that the controls outlast a wrong choice
     error: str | None = None
+    is_cleared: bool = False  # of text columns, on the way to choosing another
 
     def read(self) -> None:
         if self.tried != self.chosen:
@@ -54,6 +55,7 @@ class _Reading:
             self.tried = self.chosen
 
     def choose(self, option: str, value: Any) -> None:
+        self.is_cleared = value == []
         # Other options change the columns, and another sheet has its own header too.
         kept = ReadOptions() if option == "sheet" else replace(self.chosen, text_columns=())
         value = tuple(value) if option == "text_columns" else value
@@ -74,8 +76,9 @@ def reading_preview(uploads: list[Upload]) -> Table | None:
         st.error(markdown_text(reading.error))
     if reading.error or reading.table is None:
         return None
-    show_notes(reading.table.notes)
-    first_rows(reading.table)
+    if reading.is_cleared:
+        st.info("Choose the column that holds the text.")
+        return None
     return reading.table
 
 
@@ -112,7 +115,9 @@ def _controls(reading: _Reading, table: Table) -> None:
         """Arguments for a widget that shows the user's choice, or else what was detected."""
         key, chosen = f"read {option}", getattr(reading.chosen, option)
         value = getattr(table.options, option) if chosen in (None, ()) else chosen
-        st.session_state[key] = list(value) if isinstance(value, tuple) else value
+        if option == "text_columns":
+            value = [] if reading.is_cleared else list(value)
+        st.session_state[key] = value
         return {"key": key, "on_change": lambda: reading.choose(option, st.session_state[key])}
 
     def select(label: str, option: str, names: Mapping[str, str]) -> None:

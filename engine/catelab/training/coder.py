@@ -22,19 +22,22 @@ import numpy as np
 from scipy import sparse
 
 from catelab.training.bags import Bags
+from catelab.training.gist import Discriminant, Gist, discriminate, spread
 from catelab.training.vectors import unit
 
 NOBODY = -1
+_OPEN = -2
+
 ROUNDS = 7
+CHOOSING_ROUNDS = 3
 
 ANCHOR_POWER = 2.8
 PURITY_POWER = 1.6
 PURITY_PRIOR = 3
 """Documents' worth of doubt about a word, so that one seen twice is not taken for a sure sign."""
 
+LEXICON_WEIGHT = 1.4
 GIST_WEIGHT = 2.3
-GIST_SHRINKAGE = 4
-"""Added to each variance before whitening, in mean variances."""
 
 AGREEMENT = (0.68, 0.79)
 """The gist's agreement with the anchors at which trust in it begins, and at which it is complete."""
@@ -49,31 +52,11 @@ CORRECTION_WEIGHT = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Gist:
-    """A document's mean word vector, centred and partly whitened."""
-
-    directions: np.ndarray  # by term; zero for seeds
-    centre: np.ndarray
-    whitener: np.ndarray
-
-    @classmethod
-    def fit(cls, weights: sparse.csr_array, directions: np.ndarray) -> tuple[Gist, np.ndarray]:
-        means = unit(weights @ directions)
-        centred = means - means.mean(axis=0)
-        variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
-        whitener = axes / np.sqrt(variances.clip(0) + GIST_SHRINKAGE * variances.mean() + 1e-12)
-        return cls(directions, means.mean(axis=0), whitener), unit(centred @ whitener)
-
-    def of(self, weights: sparse.csr_array) -> np.ndarray:
-        return unit((unit(weights @ self.directions) - self.centre) @ self.whitener)
-
-
-@dataclass(frozen=True, eq=False)
 class Coder:
     word_weights: np.ndarray  # terms by categories: anchors and lexicon together
     gist: Gist
-    centroids: np.ndarray  # categories by dimensions
-    offsets: np.ndarray
+    belonging: Discriminant  # learned from members: whether a document has a category at all
+    choosing: Discriminant  # learned from every document: which one
     trust: float  # in the gist, from 0 to 1
     members: np.ndarray  # for each row of the bags, the category that it clearly belongs to, or NOBODY
     line: np.ndarray  # by category, the score below which a document is better left as Other
@@ -81,7 +64,10 @@ class Coder:
     word_span: np.ndarray  # what a typical member's words alone score
 
     def scores(self, weights: sparse.csr_array) -> np.ndarray:
-        return weights @ self.word_weights + self.gist.of(weights) @ self.centroids.T + self.offsets
+        by_words, gists = weights @ self.word_weights, self.gist.of(weights)
+        height = (by_words + self.belonging(gists)).max(axis=1, keepdims=True)
+        choice = by_words + self.choosing(gists)
+        return choice - choice.max(axis=1, keepdims=True) + height
 
 
 def fit_coder(
@@ -95,48 +81,46 @@ def fit_coder(
     weights, n = bags.weights, len(seed_ids)
     seeds = [seed for ids in seed_ids for seed in ids]
     holding, seed_weights = bags.holding(seed_ids), weights[:, seeds]
+    settled, emphasis = _settled(bags, holding, known or {})
+    gist, gists = Gist.fit(weights, directions, hidden=seeds)
     allowed = np.ones((len(directions), n), np.float32)
     for category, rejected in enumerate(rejected_ids):
         allowed[rejected, category] = 0
 
-    anchors = anchor_weights(directions, seed_ids) * allowed
-    anchored = weights @ anchors
-    anchors, anchored = anchors / _spread(anchored), anchored / _spread(anchored)
-    unseeded = directions.copy()
-    unseeded[seeds] = 0
-    gist, gists = Gist.fit(weights, unseeded)
-    settled, emphasis = _settled(bags, holding, known or {})
+    def settle(members: np.ndarray) -> np.ndarray:
+        return np.where(settled == _OPEN, members, settled)
 
-    scores, word_weights, surest = anchored, anchors, None
+    def membership(members: np.ndarray) -> np.ndarray:
+        return (settle(members)[:, None] == np.arange(n)) * emphasis[:, None]
+
+    anchors, by_anchors = _standardised(anchor_weights(directions, seed_ids) * allowed, weights)
+    members = _members(by_anchors, by_anchors - seed_weights @ anchors[seeds], holding)
+    surest = _surest(members, by_anchors)
     for _ in range(ROUNDS):
-        members = _members(scores, scores - seed_weights @ word_weights[seeds], holding)
-        surest = _surest(members, anchored) if surest is None else surest
-        members = np.where(settled >= NOBODY, settled, members)
-        membership = (members[:, None] == np.arange(n)) * emphasis[:, None]
+        belonging = discriminate(gists, membership(members))
+        trust = _trust(belonging(gists).argmax(axis=1), surest, n)
+        belonging = belonging.times(GIST_WEIGHT * trust)
+        lexicon, by_lexicon = _standardised(_lexicon(bags, membership(members), emphasis) * allowed, weights)
+        word_weights = (1 - trust / 2) * anchors + LEXICON_WEIGHT * lexicon
+        by_words = (1 - trust / 2) * by_anchors + LEXICON_WEIGHT * by_lexicon
+        scores = by_words + belonging(gists)
+        hidden = scores - seed_weights @ word_weights[seeds]
+        members = _members(scores, hidden, holding)
 
-        centroids = unit(membership.T @ gists)
-        by_gist = gists @ centroids.T
-        trust = _trust(by_gist.argmax(axis=1), surest, n)
-        gist_scale = GIST_WEIGHT * trust / _spread(by_gist)
-        lexicon = _lexicon(bags, membership, emphasis) * allowed
-        by_lexicon = weights @ lexicon
-        lexicon_scale, anchor_scale = 1 / _spread(by_lexicon), 1 - trust / 2
+    choosing = belonging
+    for _ in range(CHOOSING_ROUNDS):
+        nearest = (by_words + choosing(gists)).argmax(axis=1)
+        voice = np.where(members == NOBODY, trust, 1).astype(np.float32)
+        choosing = discriminate(gists, membership(nearest) * voice[:, None]).times(GIST_WEIGHT * trust)
 
-        word_weights = anchor_scale * anchors + lexicon_scale * lexicon
-        # The lexicon is only partly centred: a large category has earned some of its higher mean.
-        offsets = -gist_scale * by_gist.mean(axis=0) - 0.3 * lexicon_scale * by_lexicon.mean(axis=0)
-        scores = anchor_scale * anchored + lexicon_scale * by_lexicon + gist_scale * by_gist + offsets
-
-    hidden = scores - seed_weights @ word_weights[seeds]
-    members = np.where(settled >= NOBODY, settled, _members(scores, hidden, holding))
-    inside = members[:, None] == np.arange(n)
+    inside = membership(members) > 0
     outside = _medians(scores, ~inside)
     span = (_medians(scores, inside) - outside).clip(0.1)
     # A broad category takes all that lean its way. A narrow one wants a match for the documents with its seeds.
     broad, narrow = OTHER_LINE * span, 1.25 * (_medians(hidden, holding) - outside)
     line = outside + broad + np.interp(trust, (0, 0.7), (1, 0)) * (narrow - broad).clip(0, 2 * span)
-    word_span = _medians(anchor_scale * anchored + lexicon_scale * by_lexicon, inside).clip(0.1)
-    return Coder(word_weights, gist, gist_scale * centroids, offsets, trust, members, line, span, word_span)
+    word_span = _medians(by_words, inside).clip(0.1)
+    return Coder(word_weights, gist, belonging, choosing, trust, settle(members), line, span, word_span)
 
 
 def anchor_weights(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
@@ -152,8 +136,8 @@ def seed_directions(directions: np.ndarray, seed_ids: list[list[int]]) -> np.nda
 
 
 def _settled(bags: Bags, holding: np.ndarray, known: Mapping[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    """The rows whose category is not up for learning (below NOBODY for the others), and every row's weight."""
-    settled = np.where(holding.sum(axis=1) == 1, holding.argmax(axis=1), NOBODY - 1)
+    """The rows whose category is not up for learning (_OPEN for the others), and every row's weight."""
+    settled = np.where(holding.sum(axis=1) == 1, holding.argmax(axis=1), _OPEN)
     emphasis = np.ones(len(settled), np.float32)
     rows = np.flatnonzero(np.isin(bags.documents, list(known)))
     settled[rows], emphasis[rows] = [known[document] for document in bags.documents[rows]], CORRECTION_WEIGHT
@@ -189,8 +173,11 @@ def _lexicon(bags: Bags, membership: np.ndarray, emphasis: np.ndarray) -> np.nda
     return purity / typical.clip(1e-9) ** 0.7  # most of the way to an equal voice for small and large categories
 
 
-def _spread(scores: np.ndarray) -> float:
-    return float(np.sqrt(scores.var(axis=0).mean())) or 1.0
+def _standardised(word_weights: np.ndarray, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The word weights scaled so that the scores they give have a spread of one, and those scores."""
+    scores = weights @ word_weights
+    scale = spread(scores)
+    return word_weights / scale, scores / scale
 
 
 def _medians(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:

@@ -15,6 +15,9 @@ DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
 
+WARMUP_TOKENS = 20_000_000
+"""A smaller corpus gets more warm-up passes, to see about this many tokens."""
+
 RANGES: dict[str, tuple[float, float]] = {
     "iterations": (1, 1000),
     "warmup": (0, 1000),
@@ -71,10 +74,10 @@ class Settings:
             return {"iterations": 10, "warmup": 0, "negatives": 2, "subsample": subsample, "learning_rate": 0.04}
         if self.preset == "paper":
             return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}
+        shared = {"iterations": 6, "negatives": 5, "subsample": min(1e-3, max(3e-5, 1 / n_tokens))}
         if self.pretrained:  # gently, or a small corpus overwrites what the start knew
-            return {"iterations": 6, "warmup": 4, "negatives": 5, "subsample": 1e-4, "learning_rate": 0.025}
-        warmup = int(min(40, max(2, 20e6 / n_tokens)))
-        return {"iterations": 6, "warmup": warmup, "negatives": 5, "subsample": 3e-5, "learning_rate": 0.05}
+            return {**shared, "warmup": 4, "learning_rate": 0.025}
+        return {**shared, "warmup": min(40, max(2, WARMUP_TOKENS // n_tokens)), "learning_rate": 0.05}
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from catelab.training.settings import MODELS
 from catelab.ui.edit_bar import undo_button, untrained_edits
+from catelab.ui.engine_note import engine_note
 from catelab.ui.expert_settings import expert_settings
 from catelab.ui.pretrained_offer import pretrained_offer
 from catelab.ui.round_view import RoundView
@@ -47,6 +48,8 @@ with st.container(key="status", gap="xsmall"):
     with friendly():
         if not running and (notes := forecast(session, project)):
             st.caption(notes)
+    if not running:
+        engine_note(session.jobs)
 
 with heading:
     undo_button(project, session.set_name)
@@ -54,10 +57,9 @@ with heading:
     with friendly():
         expert_settings(project)
 
-with st.container():
-    pretrained_offer(session)
 if results:
-    with friendly():
+    with st.container(), friendly():
         RoundView(project, results, session.look).draw()
 elif running:
     st.caption("The map and the lists appear after the first iteration. You can leave this page meanwhile.")
+pretrained_offer(session)

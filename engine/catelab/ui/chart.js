@@ -29,13 +29,14 @@ function loadPlotly(address) {
 
 class Chart {
   selected = [];
+  places = [];
   work = Promise.resolve();
   listening = new AbortController();
 
   constructor(parent) {
     this.div = parent.appendChild(Object.assign(document.createElement("div"), { className: "catelab-chart" }));
     const options = { capture: true, signal: this.listening.signal };
-    this.div.addEventListener("pointerdown", () => (this.held = this.touched = true), options);
+    this.div.addEventListener("pointerdown", (event) => ((this.held = this.touched = true), (this.down = event)), options);
     // Plotly ends its gesture on the mouseup that follows.
     const release = () => this.held && setTimeout(() => ((this.held = false), this.then(() => this.draw())), 50);
     for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, release, options);
@@ -80,15 +81,29 @@ class Chart {
 
   listen() {
     this.div.on("plotly_relayout", () => this.then(() => this.label()));
-    this.div.on("plotly_click", (event) => this.select(event.points.slice(0, 1)));
-    this.div.on("plotly_selected", (event) => event?.lassoPoints && this.select(event.points));
+    const customdata = (points) => points.map((point) => point.data.customdata?.[point.pointIndex]).filter(Boolean);
+    this.div.on("plotly_click", (event) => this.labelled(this.down) || this.select(customdata(event.points.slice(0, 1))));
+    this.div.addEventListener("click", (event) => {
+      const point = event.target.closest(".draglayer") && this.labelled(this.down);
+      if (point) this.select([point]);
+    });
+    this.div.on("plotly_selected", (event) => event?.lassoPoints && this.select(customdata(event.points)));
     for (const type of ["plotly_deselect", "plotly_doubleclick"]) this.div.on(type, () => this.select([]));
+  }
+
+  /** The customdata of the point whose label is under the pointer. To plotly, only the dot can be clicked. */
+  labelled({ clientX, clientY }) {
+    const [{ left, top }, { xaxis, yaxis }] = [this.div.getBoundingClientRect(), this.div._fullLayout];
+    const pointer = box(clientX - left - xaxis._offset, clientY - top - yaxis._offset, 0, 0);
+    const hit = this.places.find(({ place }) => meet(place, pointer));
+    const there = (trace) => trace.customdata?.find((_, i) => trace.x[i] === hit.x && trace.y[i] === hit.y);
+    return hit && this.div.data.map(there).find(Boolean);
   }
 
   select(points) {
     // Plotly also announces selections as it redraws; only the user's own count.
     if (!this.data.selectable || !(this.touched || !points.length)) return;
-    this.selected = points.map((point) => point.data.customdata?.[point.pointIndex]).filter(Boolean);
+    this.selected = points;
     // The time makes the same selection, made again, count as a change.
     this.report({ epoch: this.data.epoch, points: this.selected, time: Date.now() });
     this.drawn = "outdated";
@@ -107,7 +122,8 @@ class Chart {
   async label() {
     const at = this.div.data?.findIndex((trace) => trace.meta?.labels) ?? -1;
     if (at < 0 || this.held) return;
-    const { text, textposition } = placeLabels(this.div, this.div.data[at]);
+    const { text, textposition, places } = placeLabels(this.div, this.div.data[at]);
+    this.places = places;
     await this.plotly.restyle(this.div, { text: [text], textposition: [textposition] }, [at]);
   }
 
@@ -146,7 +162,7 @@ function placeLabels(div, trace) {
   const isHeading = (i) => weights[i] > 400;
   const dots = trace.marker.size.map((size, i) => box(xaxis.l2p(trace.x[i]), yaxis.l2p(trace.y[i]), size / 2, size / 2));
   const taken = dots.filter((_, i) => isHeading(i));
-  const placed = { text: dots.map(() => " "), textposition: dots.map(() => SIDES[0][0]) };
+  const placed = { text: dots.map(() => " "), textposition: dots.map(() => SIDES[0][0]), places: [] };
 
   dots.forEach((dot, i) => {
     if (!inside(box(dot.x, dot.y, 0, 0))) return;
@@ -167,6 +183,7 @@ function placeLabels(div, trace) {
     taken.push(best.place);
     placed.text[i] = trace.meta.labels[i];
     placed.textposition[i] = best.side;
+    placed.places.push({ place: best.place, x: trace.x[i], y: trace.y[i] });
   });
   return placed;
 }

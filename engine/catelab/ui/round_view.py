@@ -15,6 +15,7 @@ from catelab.figures.word_map import word_map
 from catelab.project.edits import differences
 from catelab.project.project import Project
 from catelab.project.results import Results, preview
+from catelab.text.categories import Categories
 from catelab.ui.chart import live_chart
 from catelab.ui.edit_bar import edit_bar, edit_summary
 from catelab.ui.escaping import markdown_text
@@ -31,7 +32,7 @@ from catelab.ui.word_lists import (
     look_for,
 )
 
-HEIGHT = 540
+_MAP_HEIGHT, _LISTS_HEIGHT = 520, 570
 _REPLAYED = "replayed"  # a round's number and one of its earlier iterations
 
 
@@ -44,9 +45,9 @@ class RoundView:
         self._shown = by_iteration.get(st.session_state.get(_REPLAYED, (0, 0)), results.snapshot)
         history = project.state.history(self._round.set_name)
         self._last_round = next((each for each in reversed(history) if each.number < self._round.number), None)
-        self._last_result = None
+        self._last_result: Snapshot | None = None
         with suppress(InputError):  # a damaged earlier round is no reason to hide this one
-            self._last_result = self._last_round and project.snapshot(self._last_round)
+            self._last_result = project.snapshot(self._last_round) if self._last_round else None
 
     def draw(self) -> None:
         left, right = st.columns([11, 10], gap="medium")
@@ -77,11 +78,13 @@ class RoundView:
         return (earlier[-1], f"iteration {earlier[-1].iteration}") if earlier else (None, "")
 
     def _lists(self, ranking: str, count: int, new: dict[str, set[str]], since: str) -> None:
-        lists, categories = self._shown.lists(ranking, count), self._round.draft.categories
+        lists, is_latest = self._shown.lists(ranking, count), self._shown is self._results.snapshot
+        # An edit in the middle of a round leaves its earlier iterations with other categories.
+        is_same = self._shown.seeds == self._results.snapshot.seeds
+        categories = self._round.draft.categories if is_same else Categories.of(self._shown.seeds)
         hint = f"“New” is since {since}." if any(new.values()) else ""
         with st.container(key="lists", gap="xsmall"):
             with st.container(), friendly(st.warning):
-                is_latest = self._shown is self._results.snapshot
                 if is_latest and (ahead := preview(self._project, self._results, ranking, count)):
                     listed = {(own.label, term.text) for own in lists for term in own.terms}
                     new = {o.label: {t.text for t in o.terms if (o.label, t.text) not in listed} for o in ahead}
@@ -89,12 +92,12 @@ class RoundView:
                     st.caption(":orange-badge[Preview] Your edits, before training. Retrained lists may differ.")
                 else:
                     st.caption(f"Click terms to make them seeds, reject or move them. {hint}")
-            term_board(list_rows(lists, categories, new, self._look), "lists", self._selection, height=HEIGHT - 20)
+            term_board(list_rows(lists, categories, new, self._look), "lists", self._selection, height=_LISTS_HEIGHT)
 
     def _map(self, new: dict[str, set[str]]) -> None:
         with st.container(key="map", border=True, gap=None):
             figure = word_map(self._shown.frame, self._look, new)
-            self._selection.chart(figure, f"map of {self._project.folder.name} {self._round.set_name}", HEIGHT - 40)
+            self._selection.chart(figure, f"map of {self._project.folder.name} {self._round.set_name}", _MAP_HEIGHT)
             st.caption(
                 f"Stars are categories; close words are used alike ({self._shown.frame.method}). "
                 "Click a word, or drag around several."

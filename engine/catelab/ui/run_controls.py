@@ -19,7 +19,7 @@ LONG_SECONDS = 20
 """Work that should take longer than this is announced."""
 
 
-def action(label: str, work: Callable[..., object], *arguments: object, **style: Any) -> None:
+def action(label: str, work: Callable[..., None], *arguments: object, **style: Any) -> None:
     """A button that acts before the page is drawn again, so that no redraw in between can swallow the click."""
     st.button(label, on_click=friendly(st.toast)(work), args=arguments, **style)
 
@@ -79,10 +79,8 @@ def follow(job: Job, shown: tuple[object, ...], task: str) -> None:
 def forecast(session: Session, project: Project, reruns: int = 0) -> str:
     """What to know before starting a round, or so many reruns of it. Empty if there is nothing."""
     notes, expected = [], estimate(project, session.set_name, reruns)
-    if not session.jobs.kernels_ready:
-        notes.append("The engine is still compiling, which it does once. Training starts as soon as it is ready.")
     if expected.seconds > LONG_SECONDS:
-        notes.append(f"Expect roughly {duration(expected.seconds)} and {expected.bytes / 1e9:.1f} GB of memory.")
+        notes.append(f"Training takes roughly {duration(expected.seconds)} and {expected.bytes / 1e9:.1f} GB of memory.")
     plan = project.state.settings.resolve(project.corpus().n_tokens)
     if not plan.repeatable:
         notes.append(f"Training uses {plan.threads} threads, so a run won't repeat exactly. One thread does repeat.")

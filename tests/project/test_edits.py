@@ -1,0 +1,32 @@
+from catelab.project import edits
+from catelab.project.drafts import Draft
+from catelab.project.edits import Pick
+from catelab.text.categories import Categories
+
+CATEGORIES = Categories.of({"food": ["food", "soup"], "staff": "staff", "price": "price"})
+SHOWN = Draft().edited(CATEGORIES)
+
+
+def test_picks_follow_renames_merges_and_deletions():
+    picks = [Pick("pizza", "food"), Pick("rude", "staff"), Pick("cheap", "price")]
+    now = SHOWN.edited(CATEGORIES.rename("food", "Meals").merge("staff", "Meals").delete("price"))
+    assert edits.relabelled(picks, SHOWN, now) == [("pizza", "Meals"), ("rude", "Meals"), ("cheap", None)]
+    assert edits.edits_between(SHOWN, now) == [
+        'renamed "food" to "Meals"',
+        'seeded staff in "Meals"',
+        'merged "staff"',
+        'deleted "price"',
+    ]
+
+
+def test_moving_takes_a_seed_from_wherever_it_is():
+    moved = edits.moved(CATEGORIES, [Pick("soup", None), Pick("tip", "staff"), Pick("cheap", "price")], "price")
+    assert moved["price"].seeds == ("price", "soup", "tip", "cheap")
+    assert [category.rejected for category in moved] == [("soup",), ("tip",), ()]
+
+
+def test_a_rejection_can_be_taken_back():
+    picks = [Pick("pizza", "food"), Pick("rude", "staff")]
+    rejected = edits.rejected(CATEGORIES, picks)
+    assert [category.rejected for category in rejected] == [("pizza",), ("rude",), ()]
+    assert edits.allowed(rejected, picks) == CATEGORIES

@@ -59,5 +59,5 @@ def test_a_lasso_fills_the_table_and_a_row_finds_more_like_it(page, visit, train
     expect(table.locator("table")).to_have_attribute("aria-rowcount", str(count + 1))
     row, text = (table.get_by_test_id(f"glide-cell-{column}-0").text_content() for column in (1, 2))
     assert text == samples.documents(300)[0][int(row) - 1]
-    table.click(position={"x": 16, "y": 62}, delay=100)
+    table.click(position={"x": 16, "y": 70}, delay=100)
     expect(page.get_by_role("heading", name=f"More like row {row}")).to_be_visible()

@@ -25,7 +25,7 @@ def confusion_figure(score: Score, look: Look) -> go.Figure:
     ]
     wrong, none, right = ("#C2571A", "#1A1F29", "#2A6FBA") if look.dark else ("#EE8A45", "#F5F6F8", "#63AEE0")
     cells = go.Heatmap(
-        z=np.where(np.eye(len(labels), dtype=bool), shares, -np.sqrt(shares)).tolist(),  # so that small mix-ups show
+        z=(np.sqrt(shares) * (2 * np.eye(len(labels)) - 1)).tolist(),  # the root, so that small mix-ups show
         zmin=-1,
         zmax=1,
         colorscale=[(0, wrong), (0.5, none), (1, right)],

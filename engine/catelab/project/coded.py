@@ -12,6 +12,7 @@ from catelab.analysis.coding import Coding
 from catelab.analysis.shares import code_positions, codes_of
 from catelab.analysis.trust import MOST_VALUES, Check, Probe, Truth, check_codes, probe, propose_mapping
 from catelab.project.cache import Recent
+from catelab.project.comparing import fair_baseline
 from catelab.project.project import Project
 from catelab.project.state import Round
 from catelab.text.table import Table
@@ -79,10 +80,7 @@ class Coded:
         return dict(sorted(named.items(), key=lambda pair: -pair[1]))
 
     def baseline(self) -> Round | None:
-        """The set's word2vec run, if it had this round's text, categories and settings."""
-        own, other = self.round, self.project.state.comparison(self.round.set_name, "word2vec")
-        alike = own.text, own.draft.categories, replace(own.settings, model="word2vec")
-        return other if other and (other.text, other.draft.categories, other.settings) == alike else None
+        return fair_baseline(self.project, self.round, "word2vec")
 
     def check(self, truth: Truth) -> Check:
         baseline = self.baseline()

@@ -22,7 +22,7 @@ from catelab.ui.theme_cards import theme_look
 _LONGEST_TEXT = 2000
 _TABLE: dict[str, Any] = {
     "hide_index": True,
-    "row_height": 56,
+    "row_height": 72,  # from about this height, text wraps
     "column_config": {"Row": st.column_config.NumberColumn(width=60), "Text": st.column_config.TextColumn(width=680)},
 }
 

@@ -75,7 +75,7 @@ def last_correction(coded: Coded) -> None:
     others = np.count_nonzero(changed) - int(changed[last.row])
     done = f"is now **{markdown_text(last.code)}**" if last.code else "has the model's code again"
     effect = f" That changed the code of {others:,} other {'row' if others == 1 else 'rows'}." if others else ""
-    with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
+    with st.bottom, st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center"):
         st.markdown(f"Row {last.row + 1:,} {done}.{effect}", width="content")
         action("Undo", _undo, coded, last, size="small")
 

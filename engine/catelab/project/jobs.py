@@ -9,6 +9,8 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from catelab.analysis.mapper import Mapper
 from catelab.analysis.snapshot import Snapshot
 from catelab.analysis.stability import measure_stability
@@ -228,6 +230,8 @@ class Jobs:
 
     def prepare(self) -> None:
         """Start compiling the kernels and the UMAP worker, while the user is still choosing text. Returns at once."""
+        # BLAS's threads spin as they wait for each other, so on a busy machine one small SVD can take many seconds.
+        threadpool_limits(1, "blas")
         runner.load_kernels_meanwhile()
         self.mapper.start()
 

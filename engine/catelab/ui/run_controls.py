@@ -80,7 +80,9 @@ def forecast(session: Session, project: Project, reruns: int = 0) -> str:
     """What to know before starting a round, or so many reruns of it. Empty if there is nothing."""
     notes, expected = [], estimate(project, session.set_name, reruns)
     if expected.seconds > LONG_SECONDS:
-        notes.append(f"Training takes roughly {duration(expected.seconds)} and {expected.bytes / 1e9:.1f} GB of memory.")
+        notes.append(
+            f"Training takes roughly {duration(expected.seconds)} and {expected.bytes / 1e9:.1f} GB of memory."
+        )
     plan = project.state.settings.resolve(project.corpus().n_tokens)
     if not plan.repeatable:
         notes.append(f"Training uses {plan.threads} threads, so a run won't repeat exactly. One thread does repeat.")

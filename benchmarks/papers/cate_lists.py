@@ -1,0 +1,54 @@
+"""CatE's Tables 3 to 7: each category's words beside word2vec's and fastText's, and its words by band of kappa."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from benchmarks.papers.common import parser, print_table
+from benchmarks.papers.studies import TASKS, CategoryStudy
+from catelab.analysis.terms import BAND_EDGES, Term, kappa_bands, name_kappa, nearest_terms, term_lists
+from catelab.text.corpus import Corpus
+from catelab.training.model import Model
+from catelab.training.vectors import unit
+
+TOP = 10
+RULES = {"CatE": "evidence", "CatE, Eq. 11": "paper", "CatE, cosine": "similarity"}
+
+
+def spelled(terms: Iterable[Term]) -> str:
+    return ", ".join(term.text for term in terms)
+
+
+def neighbours(corpus: Corpus, words: np.ndarray, name: str) -> str:
+    """The nearest terms by cosine, without the stop words that our lists leave out too."""
+    order = np.argsort(-unit(words) @ words[corpus.index[name]])
+    return ", ".join(corpus.terms[term] for term in order[~corpus.is_stop[order] & (order != corpus.index[name])][:TOP])
+
+
+def list_rows(study: CategoryStudy, model: Model) -> Iterator[list[str]]:
+    ours = {method: term_lists(model, TOP, rule) for method, rule in RULES.items()}
+    peers = {"word2vec": study.peers.word2vec(), "fastText": study.peers.fasttext()}
+    for at, name in enumerate(study.names):
+        yield from ([name, method, spelled(lists[at].terms)] for method, lists in ours.items())
+        yield from ([name, method, neighbours(study.corpus, words, name)] for method, words in peers.items())
+
+
+def band_rows(model: Model) -> Iterator[list[object]]:
+    for name in model.categories.labels:
+        kappa = name_kappa(model, name)
+        yield [name, kappa, *(spelled(band.terms) for band in kappa_bands(nearest_terms(model, name), kappa))]
+
+
+def main() -> None:
+    options = parser(__doc__, TASKS).parse_args()
+    for task in (task for task in TASKS if task not in options.without):
+        study = CategoryStudy(options.corpora, task, options.cache)
+        model = study.ours()
+        print_table([task, "Model", "Terms"], list_rows(study, model))
+        print_table([task, "κ", "below κ", *(f"from {edge:g} κ" for edge in BAND_EDGES)], band_rows(model))
+
+
+if __name__ == "__main__":
+    main()

@@ -27,7 +27,9 @@ def test_real_umap_is_steady_and_serves_several_threads(model):
             second, twin = pool.map(lambda _: with_umap(flat, model, first, mapper), range(2))
         assert first.frame.method == map_documents(model, mapper, range(60)).method == "UMAP"
     assert second == twin
-    assert np.linalg.norm(second.frame.positions - first.frame.positions, axis=1).mean() < 0.3
+    before, after = first.frame.positions, second.frame.positions
+    # Unrelated layouts would move a point by about as much as two points lie apart.
+    assert np.linalg.norm(after - before, axis=1).mean() < np.linalg.norm(before[:, None] - before, axis=2).mean() / 3
     stars = [point for point in second.frame.points if point.kind == "category"]
     pizza = next(point for point in second.frame.points if point.text == "pizza")
     assert min(stars, key=lambda star: np.hypot(star.x - pizza.x, star.y - pizza.y)).label == "food"

@@ -63,6 +63,6 @@ def riemannian_step(points, gradients, rate):
     moved = points.copy()
     for x, gradient in zip(moved, gradients, strict=True):
         if gradient.any():
-            x -= rate * (1 + x @ gradient / np.linalg.norm(gradient)) * (gradient - x * (x @ gradient))
-            x /= np.linalg.norm(x)
+            x[:] -= rate * (1 + x @ gradient / np.linalg.norm(gradient)) * (gradient - x * (x @ gradient))
+            x[:] /= np.linalg.norm(x)
     return moved

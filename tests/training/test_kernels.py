@@ -1,7 +1,6 @@
 import subprocess
 import sys
 
-import llvmlite.binding as llvm
 import numpy as np
 import pytest
 from numba import njit
@@ -177,12 +176,24 @@ def test_eight_lanes_without_avx_give_the_same_steps(monkeypatch):
     assert done.returncode == 0, done.stdout
 
 
-def test_the_kernel_compiles_to_neon_for_arm():
-    predict(pad(rows(1, 8, 0)), pad(rows(1, 1, 0)), ids([0]), pad(rows(2, 8, 0)), ids([0, 1]), 0.1, 0.0, scratch())
-    source = predict.inspect_llvm(predict.signatures[0])
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
-    machine = llvm.Target.from_triple("aarch64-unknown-linux-gnu").create_target_machine()
-    module = llvm.parse_assembly(source)
+ARM_CHECK = """
+import llvmlite.binding as llvm
+from catelab.training.kernels import prediction, regulariser, sphere
+from catelab.training.passes import compile_kernels
+
+compile_kernels()
+llvm.initialize_all_targets()
+llvm.initialize_all_asmprinters()
+machine = llvm.Target.from_triple("aarch64-unknown-linux-gnu").create_target_machine(codemodel="small")
+for step in (prediction.predict, regulariser.regularise, sphere.separate):
+    module = llvm.parse_assembly(step.inspect_llvm(step.signatures[0]))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    assert "fmla\tv" in machine.emit_assembly(module)
+    print("fmla\\tv" in machine.emit_assembly(module))
+"""
+
+
+def test_every_step_compiles_to_neon_multiply_adds_for_arm(monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    done = subprocess.run([sys.executable, "-c", ARM_CHECK], capture_output=True, text=True, check=False)
+    assert done.stdout.split() == ["True"] * 3, done.stderr

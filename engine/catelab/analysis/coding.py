@@ -12,7 +12,7 @@ from scipy import sparse
 from catelab.errors import InputError
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
 from catelab.text.corpus import RowStatus
-from catelab.training.coder import NOBODY, OTHER_LINE, Coder, fit_coder
+from catelab.training.coder import NOBODY, Coder, fit_coder
 from catelab.training.model import Model
 
 STRICTNESS = 0.5
@@ -21,6 +21,10 @@ STRICTNESS = 0.5
 EVIDENCE_WORDS = 5
 _QUIETEST = 0.1  # of the loudest word's weight
 _BATCH = 20_000
+
+# A further category has only part of the text, so it may fall this far short of its boundary, but its own words
+# must say this share of what the loudest category's do.
+_DILUTION, _LEAST_VOICE = 0.1, 0.45
 
 
 class Rows(Protocol):
@@ -120,13 +124,16 @@ def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:
 
 def _judge(coder: Coder, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """For each document: the nearest category, the scores, the scores as a further category, and the evidence."""
-    raw = coder.scores(weights)
+    raw, margins = coder.judge(weights)
     best = raw.argmax(axis=1)
-    # On the nearest category's scale, so that a row's highest score is always its best category's.
-    scores = _squashed((raw - coder.line[best, None]) / coder.span[best, None])
+    # All on the nearest category's scale, so that a row's highest score is always its best category's.
+    behind = (raw.max(axis=1, keepdims=True) - raw) / coder.boundary.spans[best, None]
+    scores = _squashed(np.take_along_axis(margins, best[:, None], axis=1) - behind)
     own_words = coder.word_weights * (coder.word_weights == coder.word_weights.max(axis=1, keepdims=True))
-    margins = np.minimum((raw - coder.line) / coder.span, weights @ own_words / coder.word_span - OTHER_LINE)
-    further = np.minimum(_squashed(margins), scores.max(axis=1, keepdims=True))
+    voices = weights @ own_words
+    voices /= voices.max(axis=1, keepdims=True).clip(1e-9)
+    further = _squashed(np.minimum(margins + _DILUTION, voices - _LEAST_VOICE))
+    further = np.minimum(further, scores.max(axis=1, keepdims=True))
     empty = np.diff(weights.indptr) == 0
     best[empty], scores[empty], further[empty] = -1, np.nan, 0
     return best, scores, further, _evidence(weights, coder.word_weights, best)

@@ -22,6 +22,7 @@ import numpy as np
 from scipy import sparse
 
 from catelab.training.bags import Bags
+from catelab.training.boundary import Boundary, medians
 from catelab.training.gist import Discriminant, Gist, discriminate, spread
 from catelab.training.vectors import unit
 
@@ -45,10 +46,7 @@ AGREEMENT = (0.68, 0.79)
 SPY_QUANTILE = 0.15
 """A member scores as well as all but this share of the documents that hold a seed do with the seed hidden."""
 
-OTHER_LINE = 0.35
-"""How far along the way from a typical outsider to a typical member a document must be to get the category."""
-
-CORRECTION_WEIGHT = 5
+CORRECTION_WEIGHT = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +57,16 @@ class Coder:
     choosing: Discriminant  # learned from every document: which one
     trust: float  # in the gist, from 0 to 1
     members: np.ndarray  # for each row of the bags, the category that it clearly belongs to, or NOBODY
-    line: np.ndarray  # by category, the score below which a document is better left as Other
-    span: np.ndarray  # how much more a typical member scores than a typical outsider
-    word_span: np.ndarray  # what a typical member's words alone score
+    boundary: Boundary
+    seed_ids: list[list[int]]
 
-    def scores(self, weights: sparse.csr_array) -> np.ndarray:
+    def judge(self, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """Documents by categories: the scores, and how far inside each category's boundary they are."""
         by_words, gists = weights @ self.word_weights, self.gist.of(weights)
-        height = (by_words + self.belonging(gists)).max(axis=1, keepdims=True)
-        choice = by_words + self.choosing(gists)
-        return choice - choice.max(axis=1, keepdims=True) + height
+        choice, belonging = by_words + self.choosing(gists), by_words + self.belonging(gists)
+        scores = choice - choice.max(axis=1, keepdims=True) + belonging.max(axis=1, keepdims=True)
+        holding = np.column_stack([np.diff(weights[:, ids].indptr) > 0 for ids in self.seed_ids])
+        return scores, self.boundary.margins(scores, gists, holding)
 
 
 def fit_coder(
@@ -114,13 +113,9 @@ def fit_coder(
         choosing = discriminate(gists, membership(nearest) * voice[:, None]).times(GIST_WEIGHT * trust)
 
     inside = membership(members) > 0
-    outside = _medians(scores, ~inside)
-    span = (_medians(scores, inside) - outside).clip(0.1)
-    # A broad category takes all that lean its way. A narrow one wants a match for the documents with its seeds.
-    broad, narrow = OTHER_LINE * span, 1.25 * (_medians(hidden, holding) - outside)
-    line = outside + broad + np.interp(trust, (0, 0.7), (1, 0)) * (narrow - broad).clip(0, 2 * span)
-    word_span = _medians(by_words, inside).clip(0.1)
-    return Coder(word_weights, gist, belonging, choosing, trust, settle(members), line, span, word_span)
+    vouched = holding | (settled[:, None] == np.arange(n))
+    boundary = Boundary.fit(scores, hidden, gists, inside, vouched, trust)
+    return Coder(word_weights, gist, belonging, choosing, trust, settle(members), boundary, seed_ids)
 
 
 def anchor_weights(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
@@ -154,8 +149,8 @@ def _members(scores: np.ndarray, hidden: np.ndarray, holding: np.ndarray) -> np.
 
 def _surest(members: np.ndarray, anchored: np.ndarray) -> np.ndarray:
     """The better half of each category's members."""
-    medians = _medians(anchored, members[:, None] == np.arange(anchored.shape[1]))
-    return np.where(anchored.max(axis=1) >= medians[members], members, NOBODY)
+    bars = medians(anchored, members[:, None] == np.arange(anchored.shape[1]))
+    return np.where(anchored.max(axis=1) >= bars[members], members, NOBODY)
 
 
 def _trust(guesses: np.ndarray, surest: np.ndarray, n: int) -> float:
@@ -178,8 +173,3 @@ def _standardised(word_weights: np.ndarray, weights: sparse.csr_array) -> tuple[
     scores = weights @ word_weights
     scale = spread(scores)
     return word_weights / scale, scores / scale
-
-
-def _medians(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """Each column's median over its chosen rows."""
-    return np.array([np.median(each[rows]) if rows.any() else 0 for each, rows in zip(scores.T, chosen.T, strict=True)])

@@ -24,7 +24,7 @@ def _one_more_each(model: Model) -> TermSets:
     grown = [list(terms) for terms in model.representative_ids]
     for terms, order in zip(grown, by_paper(model, model.iteration), strict=True):
         taken = set(flatten(grown))
-        terms += map(int, islice((term for term in order if term not in taken), 1))
+        terms.extend(map(int, islice((term for term in order if term not in taken), 1)))
     return grown
 
 
@@ -40,7 +40,7 @@ def _chosen_afresh(model: Model) -> TermSets:
 def guide_of(model: Model) -> Guide:
     """S, and beyond the paper, the documents that hold words of S.
 
-    A document with one category's words pulls all its words towards that category, and one with nobody's towards
+    A document with one category's words pulls its other words towards that category, and one with nobody's towards
     an extra Other vector. That spreads the guidance from a few dozen words to the whole vocabulary.
     """
     members = [seeds + found for seeds, found in zip(model.seed_ids, model.representative_ids, strict=True)]
@@ -53,4 +53,6 @@ def guide_of(model: Model) -> Guide:
     document_labels = np.full(model.corpus.n_documents, NOBODY, np.int32)
     whole = np.bincount(model.bags.documents)[model.bags.documents] == 1  # passages of one text would disagree
     document_labels[model.bags.documents[whole]] = labels[whole]
-    return Guide(np.array(flatten(members), np.int32), word_labels, document_labels)
+    outside = np.ones(len(model.corpus.terms), np.int32)
+    outside[flatten(members)] = 0
+    return Guide(np.array(flatten(members), np.int32), word_labels, document_labels, outside)

@@ -106,7 +106,8 @@ class Model:
         try:
             record = json.loads((folder / "model.json").read_text(encoding="utf-8"))
             categories, plan = Categories.from_json(record["categories"]), Plan(**record["plan"])
-            stored = {name: record[name] for name in _STORED} | {"warnings": tuple(record["warnings"])}
+            stored = {name: record[name] for name in _STORED}
+            stored["warnings"] = tuple(stored["warnings"])
             corpus = seed_corpus(base, categories, allow_absent=True).corpus
             if corpus.terms[len(base.terms) :] != record["added_terms"] or len(vectors.word) != len(corpus.terms):
                 raise ValueError("it was trained on another text")

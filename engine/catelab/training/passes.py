@@ -21,6 +21,8 @@ SLICE_TOKENS = 100_000
 Report = Callable[[float], None]
 
 NEGATIVE_POWER = 0.75
+DOCUMENT_WEIGHT = 1.5
+KAPPA_WEIGHT = 0.5
 NO_GUIDE = Guide(*(np.zeros(0, np.int32) for _ in Guide._fields))
 
 
@@ -31,12 +33,13 @@ def objective_of(plan: Plan, n_guided: int = 0) -> Objective:
         return skip_gram
     if plan.model == "jose":
         return skip_gram._replace(margin=0.15, document_weight=1.0)
-    unguided = skip_gram._replace(document_weight=1.5, kappa_weight=0.5)
+    unguided = skip_gram._replace(document_weight=DOCUMENT_WEIGHT, kappa_weight=KAPPA_WEIGHT)
     if not n_guided:
         return unguided
     if plan.preset == "paper":
         return unguided._replace(word_guidance=plan.guidance * 20 / n_guided)
-    return unguided._replace(word_guidance=2 * plan.guidance, document_guidance=2 * plan.guidance)
+    # A harder pull on S lengthens the seeds' vectors, and their kappa falls to make up for it.
+    return unguided._replace(word_guidance=0.5 * plan.guidance, document_guidance=2 * plan.guidance)
 
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:

@@ -111,7 +111,7 @@ def by_evidence(model: Model, count: int) -> Iterator[Iterator[int]]:
     share = float(np.interp(coder.trust, (0, 1), (0.15, 0.6)))
     centres = (1 - share) * seed_directions(model.directions, model.seed_ids) + share * by_documents
     closeness = (model.directions @ centres.T).clip(0)
-    scores = closeness**3 * purity**4 * found[:, :n] ** 0.9 * beside_seeds(model) ** (1 - coder.trust / 2)
+    scores = closeness**3 * purity**4 * found[:, :n] * beside_seeds(model) ** (1 - coder.trust / 2)
     for category, column in enumerate(scores.T):
         yield descending(column, listable(model, category) & (column > 0), count)
 

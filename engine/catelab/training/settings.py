@@ -65,13 +65,16 @@ class Settings:
         """Fill in what was left open, from the model, the preset and the size of the corpus."""
         given = {name: value for name, value in vars(self).items() if value is not None}
         threads = 1 if n_tokens <= REPEATABLE_TOKENS else _cores()
-        values = {"pretrained": None, "threads": threads, **self._defaults(n_tokens), **given}
-        return Plan(**{name: type(RANGES[name][0])(v) if name in RANGES else v for name, v in values.items()})
+        values: dict[str, Any] = {"pretrained": None, "threads": threads, **self._defaults(n_tokens), **given}
+        # One type for each number, so that 1 and 1.0 make the same plan and Numba compiles once.
+        values |= {name: type(low)(values[name]) for name, (low, _) in RANGES.items()}
+        return Plan(**values)
 
     def _defaults(self, n_tokens: int) -> dict[str, Any]:
         if self.model == "jose":
             subsample = min(1e-3, max(1e-4, 500 / n_tokens))  # thinning sharpens a large corpus and starves a small one
-            return {"iterations": 10, "warmup": 0, "negatives": 2, "subsample": subsample, "learning_rate": 0.04}
+            warmup = min(50, max(0, WARMUP_TOKENS // n_tokens - 10))
+            return {"iterations": 10, "warmup": warmup, "negatives": 2, "subsample": subsample, "learning_rate": 0.04}
         if self.preset == "paper":
             return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}
         shared = {"iterations": 6, "negatives": 5, "subsample": min(1e-3, max(3e-5, 1 / n_tokens))}

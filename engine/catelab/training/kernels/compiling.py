@@ -14,7 +14,8 @@ _VERSION = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """A piece of a kernel. It takes pointers, not arrays, whose reference counts threads would fight over."""
-    return njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    never_from_python: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return njit(error_model="numpy", forceinline=True, **never_from_python)(function)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

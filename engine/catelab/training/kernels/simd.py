@@ -8,13 +8,15 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import config, types
+from numba import config, extending, types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
-_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-LANES = 16 if "+avx512f" in _FEATURES else 8
+_CHOSEN_FEATURES = vars(config)["CPU_FEATURES"]
+LANES = 16 if "+avx512f" in (get_host_cpu_features() if _CHOSEN_FEATURES is None else _CHOSEN_FEATURES) else 8
+
+intrinsic: Any = extending.intrinsic  # Numba's own annotation would have callers pass the typing context
 
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -174,7 +176,7 @@ def _define(operation: Any, instruction: str) -> None:
     def apply(_: Any, a: Any, b: Any) -> Any:
         return _lanes(_lanes, _lanes), lambda context, builder, signature, args: getattr(builder, instruction)(*args)
 
-    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _lanes else None)
+    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _lanes else None)  # noqa: PLW0108
 
 
 _define(operator.add, "fadd")

@@ -43,6 +43,7 @@ class Guide(NamedTuple):
     words: np.ndarray  # the paper's set S
     word_labels: np.ndarray
     document_labels: np.ndarray  # -1 for a document that guides nothing
+    outside: np.ndarray  # by term, 1 unless it is in S
 
 
 class Objective(NamedTuple):
@@ -129,9 +130,11 @@ def _walk(
                 predict(
                     word, kappa, words, count, document, outputs, n_outputs, width, document_rate, kappa_weight, scratch
                 )
-                if label >= 0:
+                # The label came from the words of S, so they would explain it away and leave the rest untaught.
+                others = _copy_marked(words, count, pointer(guide.outside), inputs) if label >= 0 else 0
+                if others:
                     pull = rate * objective.document_guidance
-                    regularise(word, words, count, category, n_categories, label, width, pull, scratch)
+                    regularise(word, inputs, others, category, n_categories, label, width, pull, scratch)
 
         # Eq. 4, one word of S at a time.
         unpulled += stop - start
@@ -149,3 +152,12 @@ def _fetch_all(matrix: Pointer, indices: Pointer, count: int, width: int) -> Non
     """Start loading the rows of the next step. Past the last step the indices are stale, which a prefetch allows."""
     for slot in range(count):
         fetch(row(matrix, indices[slot], width), width)
+
+
+@helper
+def _copy_marked(words: Pointer, count: int, marks: Pointer, copy: Pointer) -> int:
+    length = 0
+    for at in range(count):
+        copy[length] = words[at]
+        length += marks[words[at]]
+    return length

@@ -1,0 +1,26 @@
+import samples
+
+from catelab.analysis.separation import measure_separation
+from catelab.text.categories import Categories
+from catelab.training.loop import train
+
+
+def separation_of(corpus, model, names):
+    return measure_separation(train(corpus, Categories.of(names), model.plan))
+
+
+def test_real_topics_are_apart_and_two_names_for_one_overlap(corpus, model):
+    assert measure_separation(model).overall > 0.95
+    *pair, value = separation_of(corpus, model, [*samples.NAMES, "pizza"]).pairs[0]
+    assert set(pair) == {"food", "pizza"} and value < 0.4
+
+
+def test_nonsense_categories_do_not_look_separated(corpus, model):
+    nonsense = separation_of(corpus, model, ["today", "town", "family", "corner"])
+    assert nonsense.overall < 0.25
+    assert "are better" not in nonsense.verdict
+
+
+def test_one_category_has_no_separation(corpus, model):
+    alone = separation_of(corpus, model, ["food"])
+    assert alone.overall is None and "can't be measured" in alone.verdict

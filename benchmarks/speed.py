@@ -1,0 +1,168 @@
+"""Speed on newsgroups as ratios against gensim's skip-gram: the same tokens and settings, in one run.
+
+python -m benchmarks.speed CORPORA_FOLDER
+"""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from gensim.models import Word2Vec
+from numba import njit
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks.corpora import Task, load_task
+from benchmarks.papers.common import mean_vectors
+from catelab.text.building import build_corpus
+from catelab.text.categories import Categories
+from catelab.text.corpus import Corpus
+from catelab.training.kernels.simd import LANES, fma, splat, total
+from catelab.training.loop import begin, iterate, train
+from catelab.training.passes import keep_chances
+from catelab.training.settings import Plan, Settings
+from catelab.training.warmup import warm_up
+
+THREADS = 2
+
+GENSIM_JOB = """
+import sys, pandas, gensim
+from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
+table, names, tokens, passes, sample, alpha, threads = sys.argv[1:]
+documents = [gensim.utils.simple_preprocess(text) for text in pandas.read_csv(table, keep_default_na=False).text]
+for _ in range(2):
+    phrases = Phrases(documents, connector_words=ENGLISH_CONNECTOR_WORDS).freeze()
+    documents = [phrases[document] for document in documents]
+gensim.utils.save_as_line_sentence(documents, tokens)
+settings = dict(epochs=int(passes), sample=float(sample), alpha=float(alpha), workers=int(threads))
+model = gensim.models.Word2Vec(corpus_file=tokens, sg=1, **settings)
+print([model.wv.most_similar(name) for name in open(names).read().split()])
+"""
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median of so many runs."""
+    taken = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        taken.append(time.perf_counter() - start)
+    return statistics.median(taken)
+
+
+def run(*arguments: object) -> None:
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+
+
+def our_iteration(corpus: Corpus, names: Categories, plan: Plan) -> float:
+    """A whole iteration: the pass, and for CatE the guide before it and the choice of words after it."""
+    models = [iterate(begin(corpus, names, plan, warm_up(corpus, replace(plan, warmup=1))))]
+    return seconds(lambda: models.append(iterate(models.pop())), repeats=5)
+
+
+def gensim_passes(tokens: Path, corpus: Corpus, plan: Plan, passes: int) -> tuple[float, np.ndarray]:
+    """The seconds a pass, and the vectors."""
+    settings = {"window": plan.window, "negative": plan.negatives, "sample": plan.subsample}
+    model = Word2Vec(sg=1, min_count=1, alpha=plan.learning_rate, workers=plan.threads, **settings)
+    model.build_vocab(corpus_file=str(tokens))
+    taken = seconds(lambda: model.train(corpus_file=str(tokens), total_words=corpus.n_tokens, epochs=passes))
+    return taken / passes, model.wv[[str(term) for term in range(len(corpus.terms))]]
+
+
+def probe(task: Task, corpus: Corpus, words: np.ndarray) -> float:
+    rows = np.flatnonzero(corpus.row_document >= 0)
+    features = mean_vectors(corpus, words)[corpus.row_document[rows]]
+    classifier = make_pipeline(StandardScaler(), LogisticRegression(max_iter=300))
+    return float(cross_val_score(classifier, features, task.labels.iloc[rows], cv=3).mean())
+
+
+@njit
+def multiply_add(steps: int, factor: float) -> float:
+    """Twelve independent chains, enough to keep the multiply-add units full."""
+    x, y = splat(factor), splat(1 - factor)
+    a, b, c, d, e, f = splat(1), splat(2), splat(3), splat(4), splat(5), splat(6)
+    g, h, i, j, k, m = splat(7), splat(8), splat(9), splat(10), splat(11), splat(12)
+    for _ in range(steps):
+        a, b, c, d, e, f = fma(a, x, y), fma(b, x, y), fma(c, x, y), fma(d, x, y), fma(e, x, y), fma(f, x, y)
+        g, h, i, j, k, m = fma(g, x, y), fma(h, x, y), fma(i, x, y), fma(j, x, y), fma(k, x, y), fma(m, x, y)
+    return total(a + b + c + d + e + f + g + h + i + j + k + m)
+
+
+def report_peak(corpus: Corpus, plan: Plan, pass_seconds: float) -> None:
+    steps = 100_000_000
+    peak = 12 * LANES * steps / seconds(lambda: multiply_add(steps, 0.5), repeats=3)
+    kept = keep_chances(corpus.counts, plan.subsample) @ corpus.counts
+    # A window holds window + 1 words on average, and each pair takes one product and two updates.
+    useful = kept * (plan.window + 1) * (plan.negatives + 1) * 3 * plan.dimensions / pass_seconds
+    print(
+        f"skip-gram, one thread: {useful / 1e9:.0f}G of {peak / 1e9:.0f}G multiply-adds a second, {useful / peak:.0%}"
+    )
+
+
+def compare(what: str, ours: float, theirs: float, peer: str = "gensim") -> None:
+    print(f"{what}: {ours:.2f} s, {peer} {theirs:.2f} s, {theirs / ours:.1f}x", flush=True)
+
+
+def passes(task: Task, folder: Path) -> Plan:
+    corpus, names, tokens = build_corpus(lambda: task.texts), Categories.of(task.names), folder / "tokens.txt"
+    documents = np.split(corpus.tokens, corpus.offsets[1:-1])
+    tokens.write_text("\n".join(" ".join(map(str, document.tolist())) for document in documents), encoding="ascii")
+    cate = Settings(threads=THREADS).resolve(corpus.n_tokens)
+    plain = replace(cate, model="word2vec")
+    theirs, their_words = gensim_passes(tokens, corpus, cate, cate.warmup + cate.iterations)
+    for name, plan in (("CatE iteration", cate), ("skip-gram pass", plain)):
+        both, one = (our_iteration(corpus, names, replace(plan, threads=threads)) for threads in (THREADS, 1))
+        compare(name, both, theirs)
+        compare(name, both, one, "one thread")
+    report_peak(corpus, plain, one)
+    our_words = train(corpus, Categories(), plain).vectors.word
+    print(f"linear probe: {probe(task, corpus, our_words):.3f}, gensim {probe(task, corpus, their_words):.3f}")
+
+    jose = Settings("jose", window=10, threads=THREADS).resolve(corpus.n_tokens)
+    ours = our_iteration(corpus, Categories(), jose)
+    for negatives in (jose.negatives, cate.negatives):
+        peer = gensim_passes(tokens, corpus, replace(jose, negatives=negatives), 1)[0]
+        compare("JoSE pass", ours, peer, f"gensim with {negatives} negatives")
+    return cate
+
+
+def processes(task: Task, folder: Path, plan: Plan) -> None:
+    table, names, project = folder / "in.csv", folder / "names.txt", folder / "project"
+    pd.DataFrame({"text": task.texts}).to_csv(table, index=False)
+    names.write_text("\n".join(task.names), encoding="utf-8")
+    training = seconds(lambda: run("-m", "catelab", "train", table, "--categories", names, "--out", project))
+    listing = seconds(lambda: run("-m", "catelab", "terms", project), repeats=3)
+    settings = plan.warmup + plan.iterations, plan.subsample, plan.learning_rate, plan.threads
+    theirs = seconds(lambda: run("-c", GENSIM_JOB, table, names, folder / "words.txt", *settings))
+    compare("file to term lists", training + listing, theirs)
+    compare(
+        "coding",
+        seconds(lambda: run("-m", "catelab", "code", project, "--out", folder / "out.csv")),
+        training,
+        "training",
+    )
+    print(f"catelab terms: {listing:.2f} s, --help: {seconds(lambda: run('-m', 'catelab', '--help'), 3):.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    task = load_task(parser.parse_args().corpora, "newsgroups")
+    with tempfile.TemporaryDirectory() as scratch:
+        processes(task, Path(scratch), passes(task, Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()

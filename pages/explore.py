@@ -4,12 +4,13 @@ import streamlit as st
 
 from catelab.figures.kappa import kappa_plot
 from catelab.ui.edit_bar import edit_bar, retrain_offer
+from catelab.ui.naming import look_for
 from catelab.ui.run_controls import follow, milestone
 from catelab.ui.selection import EXPLORE_TAB, WORD_TAB, Selection
 from catelab.ui.shell import enter, friendly, need_result, need_text, next_step
 from catelab.ui.stability import stability
 from catelab.ui.term_profile import word_explorer
-from catelab.ui.word_lists import choose_bands, look_for
+from catelab.ui.word_lists import choose_bands
 
 session = enter()
 st.title("Explore", anchor=False)
@@ -17,7 +18,7 @@ st.markdown("See how the text uses a word before you keep it or reject it.")
 project = need_text(session)
 shown = milestone(session.job)
 results = need_result(session)
-look, selection = look_for(session.look, results.round), Selection(project, session.set_name)
+look, selection = look_for(project, results.round), Selection(project, session.set_name)
 with st.container():
     follow(session.job, shown, "stability")
     retrain_offer(session, project, results.round)

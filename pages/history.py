@@ -16,10 +16,8 @@ if not (rounds := project.state.history(session.set_name)):
     empty_state("There are no rounds yet. Each time that you train, one is added here.", "train", "Train")
 
 round_list(project, session.job, rounds)
-if rounds[-1].number > len(rounds):
-    st.caption("The missing numbers belong to other category sets and to comparisons.")
 if len(rounds) > 1:
     st.subheader("Compare two rounds", anchor=False)
     with friendly():
-        two_rounds(project, rounds, session.look)
+        two_rounds(project, rounds)
 next_step("train", "Back to the lists")

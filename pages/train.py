@@ -6,6 +6,7 @@ from catelab.training.settings import MODELS
 from catelab.ui.edit_bar import undo_button, untrained_edits
 from catelab.ui.engine_note import engine_note
 from catelab.ui.expert_settings import expert_settings
+from catelab.ui.naming import place_of
 from catelab.ui.pretrained_offer import pretrained_offer
 from catelab.ui.round_view import RoundView
 from catelab.ui.run_controls import follow, forecast, is_outdated, milestone, run_buttons
@@ -39,10 +40,8 @@ with st.container(key="status", gap="xsmall"):
             "is finished" if round.finished else f"is paused at iteration {round.iteration} of {round.plan.iterations}"
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f"Round {round.number} ({MODELS[round.plan.model]}) {done}. Correct the lists until they look right.",
-                width="stretch",
-            )
+            name = f"Round {place_of(project, round)} ({MODELS[round.plan.model]})"
+            st.markdown(f"{name} {done}. Correct the lists until they look right.", width="stretch")
             if round.finished:
                 next_step("documents", "Then code the documents")
     with friendly():
@@ -59,7 +58,7 @@ with heading:
 
 if results:
     with st.container(), friendly():
-        RoundView(project, results, session.look).draw()
+        RoundView(project, results).draw()
 elif running:
     st.caption("The map and the lists appear after the first iteration. You can leave this page meanwhile.")
 pretrained_offer(session)

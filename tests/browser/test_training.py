@@ -56,7 +56,7 @@ def test_the_whole_job(page, visit, server):
     expect(status(page)).to_contain_text("Iteration")
     second_tab = page.context.new_page()
     second_tab.goto(page.url)
-    button(status(second_tab), "Stop").click()  # Streamlit has a Stop of its own in the header
+    button(second_tab, "Stop").click()
     expect(status(page)).to_contain_text("is paused at iteration")
     paused = project.state.latest(SET)
     assert [category.rejected for category in paused.draft.categories] == [(term,) for term in terms]

@@ -7,8 +7,9 @@ import streamlit as st
 from catelab.analysis.trust import Truth, blind_sample, truth_from_answers
 from catelab.project.coded import Coded
 from catelab.text.categories import OTHER
-from catelab.ui.codes import dotted, look_for
+from catelab.ui.codes import dotted
 from catelab.ui.escaping import html_text
+from catelab.ui.naming import look_for
 from catelab.ui.shell import friendly
 
 BATCH = 50
@@ -51,7 +52,7 @@ def blind_check(coded: Coded) -> Truth | None:
 
 
 def _question(coded: Coded, row: int) -> None:
-    (text,), look = coded.table.texts([row]), look_for(coded)
+    (text,), look = coded.table.texts([row]), look_for(coded.project, coded.round)
     shown = html_text(text[:_LONGEST_TEXT]) + " …" * (len(text) > _LONGEST_TEXT)
     with st.container(border=True, height=220, key="blind-text"):  # of one height, so that the buttons stay put
         st.html(f'<p dir="auto" style="font-size:1.1rem;white-space:pre-line;overflow-wrap:anywhere">{shown}</p>')

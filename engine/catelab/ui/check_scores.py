@@ -12,7 +12,8 @@ from catelab.figures.confusion import confusion_figure
 from catelab.project.coded import Coded
 from catelab.training.settings import MODELS
 from catelab.ui.chart import live_chart
-from catelab.ui.codes import look_for, show_notes
+from catelab.ui.codes import show_notes
+from catelab.ui.naming import look_for
 from catelab.ui.run_controls import action, follow, milestone
 from catelab.ui.shell import Session, chip, friendly
 
@@ -49,7 +50,7 @@ def _offer_baseline(session: Session, coded: Coded) -> None:
 
 
 def _details(coded: Coded, check: Check) -> None:
-    scores, look = {score.name: score for score in check.scores}, look_for(coded)
+    scores, look = {score.name: score for score in check.scores}, look_for(coded.project, coded.round)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Category by category", anchor=False)
         name = st.segmented_control(
@@ -104,7 +105,8 @@ def _figure(estimate: Estimate | None) -> str:
 
 def _table(coded: Coded, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """The cells are HTML."""
-    style = f"text-align:left;padding:.4rem 1rem .4rem 0;border-bottom:1px solid {look_for(coded).grid}"
+    look = look_for(coded.project, coded.round)
+    style = f"text-align:left;padding:.4rem 1rem .4rem 0;border-bottom:1px solid {look.grid}"
     lines = ["".join(f'<th style="{style}">{name}</th>' for name in header)]
     lines += ["".join(f'<td style="{style}">{cell}</td>' for cell in row) for row in rows]
     st.html(f'<table style="width:100%;border-collapse:collapse"><tr>{"</tr><tr>".join(lines)}</tr></table>')

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import streamlit as st
 
-from catelab.figures.style import Look, look_of
+from catelab.figures.style import Look
 from catelab.project.coded import Coded
-from catelab.ui.chart import is_dark
 from catelab.ui.escaping import markdown_text
+from catelab.ui.naming import place_of
 from catelab.ui.run_controls import is_outdated
 from catelab.ui.shell import Session, empty_state, friendly, need_categories, need_text
 
@@ -30,13 +30,9 @@ def need_codes(session: Session) -> Coded:
         need_categories(session)
         empty_state("Documents get their codes when a run of training has finished.", "train", "Train")
     if is_outdated(coded.project, coded.round):
-        st.info(f"These codes are from round {coded.round.number}. Train again to use your later changes.")
+        place = place_of(coded.project, coded.round)
+        st.info(f"These codes are from round {place}. Train again to use your later changes.")
     return coded
-
-
-def look_for(coded: Coded) -> Look:
-    """By the labels that the round knows, which may have been edited since."""
-    return look_of(coded.round.draft.colours, is_dark())
 
 
 def dotted(label: str, look: Look) -> str:

@@ -15,7 +15,7 @@ from catelab.project.cache import Recent
 from catelab.project.coded import Coded
 from catelab.project.discovery import Discovery, theme_of_rows
 from catelab.ui.chart import live_chart
-from catelab.ui.codes import look_for
+from catelab.ui.naming import look_for
 from catelab.ui.shell import friendly
 from catelab.ui.theme_cards import theme_look
 
@@ -37,7 +37,7 @@ def document_atlas(
     groups["Theme"] = theme_of_rows(themes, len(table))
     columns = {f"Column: {name}": name for name in table.columns if name not in table.text_columns}
     choice = st.selectbox("Colour by", [*groups, *columns], 0 if rows is None else len(groups) - 1, width=280)
-    look = look_for(coded) if coded and choice != "Theme" else theme_look(themes)
+    look = look_for(coded.project, coded.round) if coded and choice != "Theme" else theme_look(themes)
 
     # Once shown, a rough map stays until the user asks, or it would change under their lasso.
     key = f"map {hash((found.round.model, None if rows is None else rows.tobytes()))}"

@@ -13,8 +13,9 @@ from catelab.analysis.themes import more_like
 from catelab.figures.style import Look
 from catelab.project.coded import Coded
 from catelab.text.categories import OTHER
-from catelab.ui.codes import dotted, look_for
+from catelab.ui.codes import dotted
 from catelab.ui.escaping import markdown_text
+from catelab.ui.naming import look_for
 from catelab.ui.run_controls import action
 from catelab.ui.shell import chip, friendly
 
@@ -85,7 +86,7 @@ def _scope(coded: Coded) -> object:
 
 
 def _card(coded: Coded, row: int, remark: str = "") -> None:
-    view, look = view_row(coded.table, coded.coding, row, coded.strictness), look_for(coded)
+    view, look = view_row(coded.table, coded.coding, row, coded.strictness), look_for(coded.project, coded.round)
     nearest = next(iter(view.scores), None)  # the evidence speaks for this one, whatever the code
     with st.container(border=True, key=f"document-{row}", gap="xsmall"):
         whole = st.session_state.get(f"whole {row}", False)

@@ -9,7 +9,8 @@ import streamlit as st
 from catelab.analysis.browsing import ORDERS, Query, column_values
 from catelab.project.coded import Coded
 from catelab.text.categories import OTHER
-from catelab.ui.codes import dotted, look_for
+from catelab.ui.codes import dotted
+from catelab.ui.naming import look_for
 from catelab.ui.shell import friendly
 
 _CHOSEN = "chosen code"
@@ -47,7 +48,7 @@ def _kept(name: str) -> dict[str, Any]:
 
 def _code_buttons(coded: Coded) -> str | None:
     """Buttons, because pills forget their choice when the counts in their labels change."""
-    counts, look = coded.remember("counts", coded.counts), look_for(coded)
+    counts, look = coded.remember("counts", coded.counts), look_for(coded.project, coded.round)
     chosen = code if (code := st.session_state.get(_CHOSEN)) in counts else None
     labels = {None: f"All **{len(coded.table):,}**"} | {c: f"{dotted(c, look)} **{n:,}**" for c, n in counts.items()}
     with st.container(horizontal=True, gap="xsmall", key="counts"):

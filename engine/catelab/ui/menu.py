@@ -21,6 +21,7 @@ _ICON = (
 )
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.2rem 3rem 4rem; max-width: 1560px; }
+[data-testid="stStatusWidget"] { display: none; } /* its Stop ends a redraw, and would be taken for the job's */
 .st-key-shell { min-height: 2.6rem; margin-bottom: -1.2rem; position: relative; z-index: 1; }
 a[data-testid="stPageLink-NavLink"]:has(strong) { padding: .2rem .9rem; background: #2E8F9926; }
 </style>"""

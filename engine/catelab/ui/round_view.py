@@ -10,7 +10,6 @@ from catelab.analysis.changes import changes_between, newcomers
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.figures.separation import pair_overlap, separation_by_iteration
-from catelab.figures.style import Look
 from catelab.figures.word_map import word_map
 from catelab.project.edits import differences
 from catelab.project.project import Project
@@ -19,6 +18,7 @@ from catelab.text.categories import Categories
 from catelab.ui.chart import live_chart
 from catelab.ui.edit_bar import edit_bar, edit_summary
 from catelab.ui.escaping import markdown_text
+from catelab.ui.naming import look_for, place_of
 from catelab.ui.selection import Selection
 from catelab.ui.shell import friendly
 from catelab.ui.term_board import term_board
@@ -29,7 +29,6 @@ from catelab.ui.word_lists import (
     choose_ranking,
     kappa_table,
     list_rows,
-    look_for,
 )
 
 _MAP_HEIGHT, _LISTS_HEIGHT = 520, 570
@@ -37,9 +36,9 @@ _REPLAYED = "replayed"  # a round's number and one of its earlier iterations
 
 
 class RoundView:
-    def __init__(self, project: Project, results: Results, look: Look) -> None:
+    def __init__(self, project: Project, results: Results) -> None:
         self._project, self._results, self._round = project, results, results.round
-        self._look = look_for(look, results.round)
+        self._look = look_for(project, results.round)
         self._selection = Selection(project, results.round.set_name)
         by_iteration = {(self._round.number, each.iteration): each for each in results.snapshots}
         self._shown = by_iteration.get(st.session_state.get(_REPLAYED, (0, 0)), results.snapshot)
@@ -74,7 +73,7 @@ class RoundView:
         """What counts as new: since the last iteration, but at either end of a round since the last round."""
         earlier = [each for each in self._results.snapshots if each.iteration < self._shown.iteration]
         if self._last_round and (not earlier or self._shown.iteration >= self._round.plan.iterations):
-            return self._last_result, f"round {self._last_round.number}"
+            return self._last_result, f"round {place_of(self._project, self._last_round)}"
         return (earlier[-1], f"iteration {earlier[-1].iteration}") if earlier else (None, "")
 
     def _lists(self, ranking: str, count: int, new: dict[str, set[str]], since: str) -> None:
@@ -117,7 +116,7 @@ class RoundView:
 
     def _changes(self, ranking: str, count: int) -> None:
         if self._last_round and self._last_result and self._round.finished:
-            st.subheader(f"What changed since round {self._last_round.number}", anchor=False)
+            st.subheader(f"What changed since round {place_of(self._project, self._last_round)}", anchor=False)
             if edits := edit_summary(differences(self._last_round, self._round)):
                 st.caption(f"You {edits}.")
             ranking = ranking if ranking in self._results.snapshot.rankings else self._results.snapshot.ranking

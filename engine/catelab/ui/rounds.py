@@ -8,17 +8,17 @@ from datetime import datetime
 import streamlit as st
 
 from catelab.analysis.changes import changes_between, newcomers
-from catelab.figures.style import Look
 from catelab.project.edits import differences
 from catelab.project.jobs import Job
 from catelab.project.project import Project
 from catelab.project.state import Round
 from catelab.training.settings import MODELS
 from catelab.ui.edit_bar import edit_summary
+from catelab.ui.naming import look_for, place_of
 from catelab.ui.run_controls import action, is_outdated
 from catelab.ui.shell import friendly
 from catelab.ui.term_board import Row, term_board, term_chip
-from catelab.ui.word_lists import changes_table, choose_count, choose_ranking, look_for
+from catelab.ui.word_lists import changes_table, choose_count, choose_ranking
 
 PAGE = 6
 
@@ -27,28 +27,30 @@ def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
     """The latest first, a few at a time."""
     pairs = list(zip([None, *rounds], rounds, strict=False))[::-1]
     pages = [pairs[at : at + PAGE] for at in range(0, len(pairs), PAGE)]
-    names = [f"Rounds {page[0][1].number} to {page[-1][1].number}" for page in pages]
+    names = [f"Rounds {place_of(project, page[0][1])} to {place_of(project, page[-1][1])}" for page in pages]
     chosen = st.selectbox("Show", names, width=220) if len(pages) > 1 else names[0]
     for before, round in pages[names.index(chosen)]:
         with st.container(border=True, key=f"round_{round.number}"):
             name, story, button = st.columns([2, 8, 1.6], vertical_alignment="center")
             started = datetime.fromtimestamp(round.started)
-            name.markdown(f"**Round {round.number}**  \n:gray[{started:%d %b, %H:%M} · {MODELS[round.plan.model]}]")
+            detail = f"{started:%d %b, %H:%M} · {MODELS[round.plan.model]}"
+            name.markdown(f"**Round {place_of(project, round)}**  \n:gray[{detail}]")
             with story, friendly():
-                st.markdown(f"{_cause(before, round)}  \n:gray[{_effect(project, before, round)}]")
+                st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, before, round)}]")
             with button:
                 _restore(project, job, round, round is rounds[-1])
 
 
-def two_rounds(project: Project, rounds: Sequence[Round], look: Look) -> None:
-    by_name = {f"Round {round.number}": round for round in reversed(rounds)}
+def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
+    by_name = {f"Round {place_of(project, round)}": round for round in reversed(rounds)}
     with st.container(horizontal=True):
         names = [st.selectbox(label, list(by_name), at, width=160) for label, at in (("From", 1), ("To", 0))]
         before, after = (project.snapshot(by_name[name]) for name in names)
         shared = [ranking for ranking in after.rankings if ranking in before.rankings]
         ranking = choose_ranking(shared, after.ranking if after.ranking in shared else shared[0], "ranking")
         count = choose_count()
-    look, changes = look_for(look, *(by_name[name] for name in names)), changes_between(before, after, ranking, count)
+    look = look_for(project, *(by_name[name] for name in names))
+    changes = changes_between(before, after, ranking, count)
     changes_table(changes, look, "changes", None)
     with st.expander("Both rounds' lists in full"):
         new = newcomers(before, after, ranking, count)
@@ -62,9 +64,9 @@ def two_rounds(project: Project, rounds: Sequence[Round], look: Look) -> None:
         term_board(rows, "two rounds", None, names)
 
 
-def _cause(before: Round | None, round: Round) -> str:
+def _cause(project: Project, before: Round | None, round: Round) -> str:
     if round.restored_from:
-        return f"You restored round {round.restored_from}."
+        return f"You restored round {place_of(project, project.state.round(round.restored_from))}."
     if before is None:
         return "The first round."
     return f"You {edit_summary(differences(before, round)) or 'trained again without a change'}."

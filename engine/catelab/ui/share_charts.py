@@ -12,9 +12,10 @@ from catelab.figures.shares import shares_figure
 from catelab.project.coded import Coded
 from catelab.project.exports import file_name, write_shares
 from catelab.ui.chart import live_chart
-from catelab.ui.codes import look_for, show_notes
+from catelab.ui.codes import show_notes
 from catelab.ui.escaping import markdown_text
 from catelab.ui.export_button import export_button
+from catelab.ui.naming import look_for
 from catelab.ui.shell import friendly
 
 
@@ -84,7 +85,7 @@ def _by_column(coded: Coded, dated: list[str], further: bool) -> None:
 
 
 def _chart(coded: Coded, kind: str, choices: Hashable, count: Callable[[], Shares]) -> None:
-    shares, look = coded.remember((kind, choices), count), look_for(coded)
+    shares, look = coded.remember((kind, choices), count), look_for(coded.project, coded.round)
     live_chart(coded.remember((kind, choices, look.dark), lambda: shares_figure(shares, look)), f"shares {kind}")
     show_notes(shares.notes)
     with st.expander("Table", key=f"table {kind}", on_change="rerun") as table:

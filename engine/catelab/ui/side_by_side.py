@@ -5,7 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from catelab.analysis.comparison import YARDSTICK, Side
-from catelab.figures.style import Look, look_of
+from catelab.figures.style import Look
 from catelab.figures.word_map import word_map
 from catelab.project.comparing import Pair, fair_baseline
 from catelab.project.project import Project
@@ -13,11 +13,12 @@ from catelab.project.state import Round
 from catelab.training.settings import MODELS
 from catelab.ui.chart import live_chart
 from catelab.ui.escaping import markdown_text
+from catelab.ui.naming import look_for, place_of
 from catelab.ui.run_controls import action
 from catelab.ui.selection import Selection
 from catelab.ui.shell import Session
 from catelab.ui.term_board import Chip, Row, term_board, term_chip
-from catelab.ui.word_lists import choose_count, choose_ranking, look_for
+from catelab.ui.word_lists import choose_count, choose_ranking
 
 _MAP_HEIGHT = 520
 Rounds = tuple[Round, Round]
@@ -27,10 +28,11 @@ def two_models(session: Session, project: Project, own: Round, model: str, selec
     job, names = session.job, (MODELS[own.plan.model], MODELS[model])
     if (other := fair_baseline(project, own, model)) is None:
         with st.container(border=True):
-            st.markdown(f"{names[1]} has yet to be trained with the text, seeds and settings of round {own.number}.")
+            place = place_of(project, own)
+            st.markdown(f"{names[1]} has yet to be trained with the text, seeds and settings of round {place}.")
             action(f"Train {names[1]}", job.compare, own.set_name, model, type="primary", disabled=job.status.running)
         return
-    pair, look = _chosen_pair(project, (own, other), names), look_for(session.look, own)
+    pair, look = _chosen_pair(project, (own, other), names), look_for(project, own)
     sides = pair.comparison.first, pair.comparison.second
     st.markdown(f"{pair.comparison.rule} Plain similarity shows the difference between the vectors themselves.")
     rows = [
@@ -57,7 +59,7 @@ def two_sets(session: Session, project: Project, own: Round, set_name: str, sele
             action("Train it", job.run, set_name, type="primary", disabled=job.status.running)
         return
     pair = _chosen_pair(project, (own, other), names)
-    looks = look_for(session.look, own), look_of(other.draft.colours, session.look.dark)
+    looks = look_for(project, own), look_for(project, other)
     _maps(session, pair, names, looks, "Each map colours the words that its own set lists, and leaves the others grey.")
     st.markdown(pair.comparison.rule)
     sides = pair.comparison.first, pair.comparison.second

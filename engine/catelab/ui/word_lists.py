@@ -10,8 +10,7 @@ import streamlit as st
 from catelab.analysis.changes import Changes
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms import BAND_EDGES, Band, TermList
-from catelab.figures.style import Look, look_of
-from catelab.project.state import Round
+from catelab.figures.style import Look
 from catelab.text.categories import Categories
 from catelab.training.selection import RANKINGS
 from catelab.ui.escaping import markdown_text
@@ -24,12 +23,6 @@ _RANKING_HELP = (
     "**The paper's rule** prefers close terms that are a little more specific than the category's name."
 )
 _MOST_NAMED = 12
-
-
-def look_for(look: Look, *rounds: Round) -> Look:
-    """Labels that were renamed or deleted since these rounds keep the colours that they had."""
-    slots = {label: slot for round in rounds for label, slot in round.draft.colours.items()}
-    return look_of({**slots, **look.slots}, look.dark)
 
 
 def choose_ranking(options: Sequence[str], default: str, key: str, label: str = "Ranked by") -> str:

@@ -1,0 +1,19 @@
+"""How a round appears on every page: its number, and the colours of its categories."""
+
+from __future__ import annotations
+
+from catelab.figures.style import Look, look_of
+from catelab.project.project import Project
+from catelab.project.state import Round
+from catelab.ui.chart import is_dark
+
+
+def place_of(project: Project, round: Round) -> int:
+    """Counted within its set, because `Round.number` also counts other sets and comparisons."""
+    return 1 + sum(each.number < round.number for each in project.state.history(round.set_name))
+
+
+def look_for(project: Project, *rounds: Round) -> Look:
+    """Labels that were renamed or deleted since these rounds of one set keep the colours that they had."""
+    drafts = *(round.draft for round in rounds), project.state.set(rounds[0].set_name).draft
+    return look_of({label: slot for draft in drafts for label, slot in draft.colours.items()}, is_dark())

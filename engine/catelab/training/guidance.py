@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 
 from catelab.training.coder import NOBODY, anchor_weights
+from catelab.training.evidence import beside_seeds
 from catelab.training.kernels.sweep import Guide
 from catelab.training.model import Model, TermSets, flatten
-from catelab.training.selection import beside_seeds, by_paper, descending, listable
+from catelab.training.selection import by_paper, descending, listable
 
 WORDS_PER_ITERATION = 2
 

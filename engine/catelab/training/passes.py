@@ -38,8 +38,7 @@ def objective_of(plan: Plan, n_guided: int = 0) -> Objective:
         return unguided
     if plan.preset == "paper":
         return unguided._replace(word_guidance=plan.guidance * 20 / n_guided)
-    # A harder pull on S lengthens the seeds' vectors, and their kappa falls to make up for it.
-    return unguided._replace(word_guidance=0.5 * plan.guidance, document_guidance=2 * plan.guidance)
+    return unguided._replace(word_guidance=2 * plan.guidance, document_guidance=plan.guidance)
 
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:

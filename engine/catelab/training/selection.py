@@ -9,21 +9,14 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.text.stemming import stem_key
-from catelab.training.coder import NOBODY, seed_directions
+from catelab.training.evidence import evidence_scores
 from catelab.training.model import Model, TermSets, flatten
-from catelab.training.vectors import unit
 
 RANKINGS = {
     "evidence": "similarity with document evidence",
     "similarity": "plain similarity",
     "paper": "the paper's rule (Eq. 11)",
 }
-
-EVIDENCE_PRIOR = 5
-"""Documents' worth of doubt about a term."""
-
-UNCODED_WEIGHT = 1.5
-"""The documents outside every category are many topics in one, so their rate understates any one of them."""
 
 MOST_ECHOES = 2
 """Terms in a list that may contain one of its seeds."""
@@ -91,34 +84,8 @@ def by_paper(model: Model, count: int) -> Iterator[Iterator[int]]:
 
 
 def by_evidence(model: Model, count: int) -> Iterator[Iterator[int]]:
-    """Close to the category, common in its documents, rare in its strongest rival's, and found beside its seeds."""
-    bags, coder, n = model.bags, model.coder, len(model.labels)
-    membership = (coder.members[:, None] == np.array([*range(n), NOBODY])).astype(np.float32)
-    found = bags.holders @ membership
-    # Halfway between counting documents and counting words, so that long documents don't win every term.
-    sizes = np.sqrt(membership.sum(axis=0) * found.sum(axis=0) * len(membership) / max(found.sum(), 1)).clip(1)
-    rates = found / sizes
-    rates[:, n] *= UNCODED_WEIGHT
-    runner_up, leader = np.partition(rates, -2, axis=1)[:, -2:].T[:, :, None]
-    own = rates[:, :n]
-    purity = (own == leader) * own / (own + runner_up + EVIDENCE_PRIOR / sizes[:n].mean())
-
-    # Where the gist of the documents is trusted, it says more about the category than its seeds do.
-    by_documents = unit(
-        (bags.weights.T @ (membership / membership.sum(axis=0).clip(1))[:, :n] - bags.mass[:, None] / len(membership)).T
-        @ coder.gist.directions
-    )
-    share = float(np.interp(coder.trust, (0, 1), (0.15, 0.6)))
-    centres = (1 - share) * seed_directions(model.directions, model.seed_ids) + share * by_documents
-    closeness = (model.directions @ centres.T).clip(0)
-    scores = closeness**3 * purity**4 * found[:, :n] * beside_seeds(model) ** (1 - coder.trust / 2)
-    for category, column in enumerate(scores.T):
-        yield descending(column, listable(model, category) & (column > 0), count)
-
-
-def beside_seeds(model: Model) -> np.ndarray:
-    """Terms by categories: the share of a term's documents that also hold one of the category's seeds."""
-    return (model.bags.company(model.seed_ids) + 0.5) / (model.bags.frequency[:, None] + EVIDENCE_PRIOR)
+    for category, scores in enumerate(evidence_scores(model).T):
+        yield descending(scores, listable(model, category) & (scores > 0), count)
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:

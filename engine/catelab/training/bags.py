@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,7 @@ class Bags:
     rarity: np.ndarray  # by term: inverse document frequency
     weights: sparse.csr_array  # TF-IDF
     holders: sparse.csr_array  # terms by rows: 1 where the row holds the term
+    _company: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # every iteration asks for the same
 
     @classmethod
     def of(cls, corpus: Corpus, seeds: list[int]) -> Bags:
@@ -80,14 +81,17 @@ class Bags:
 
     def company(self, term_sets: list[list[int]]) -> np.ndarray:
         """Terms by sets: the number of rows that hold both the term and one of the set."""
-        rows = (self.weights[np.flatnonzero(column)] for column in self.holding(term_sets).T)
-        return np.array([np.bincount(each.indices, minlength=len(self.usable)) for each in rows], np.float32).T
+        if (key := repr(term_sets)) not in self._company:
+            self._company[key] = self.holders @ self.holding(term_sets).astype(np.float32)
+        return self._company[key]
 
     def holding(self, term_sets: list[list[int]]) -> np.ndarray:
         """For each row and set of terms, whether the row holds one of them."""
         found = np.zeros((len(self.documents), len(term_sets)), bool)
+        rows, starts = self.holders.indices, self.holders.indptr
         for column, terms in enumerate(term_sets):
-            found[self.holders[terms].indices, column] = True
+            for term in terms:
+                found[rows[starts[term] : starts[term + 1]], column] = True
         return found
 
 

@@ -37,6 +37,12 @@ def test_projects_are_listed_renamed_and_deleted_and_names_are_no_paths(library,
             library.open(unknown)
 
 
+def test_a_home_that_cannot_be_written_says_how_to_choose_another(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="CATELAB_HOME"):
+        Library(tmp_path / "file").create("Survey")
+
+
 def test_a_damaged_project_is_listed_with_its_problem_and_can_be_deleted(library):
     id = library.create("Survey")
     (library.folder / id / "project.json").write_text("{")

@@ -26,7 +26,6 @@ class Snapshot:
     seeds: dict[str, tuple[str, ...]]  # as typed
     ranking: str  # the default
     ranked: dict[str, tuple[TermList, ...]]  # by ranking
-    representatives: dict[str, tuple[str, ...]]  # the paper's S, without the seeds
     nearest: dict[str, tuple[Term, ...]]  # this and the next are empty unless the model learns kappa
     name_kappas: dict[str, float]
     separation: Separation
@@ -79,7 +78,6 @@ class Snapshot:
                     ranking: tuple(TermList(label, _terms(rows), note) for label, rows, note in lists)
                     for ranking, lists in record["ranked"].items()
                 },
-                {label: tuple(terms) for label, terms in record["representatives"].items()},
                 {label: _terms(rows) for label, rows in record["nearest"].items()},
                 dict(record["name_kappas"]),
                 Separation(**separation | {"pairs": tuple(map(tuple, separation["pairs"]))}),
@@ -104,10 +102,6 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         {category.label: category.seeds for category in model.categories},
         default,
         ranked,
-        {
-            model.labels[category]: tuple(model.corpus.terms[term] for term in model.representative_ids[category])
-            for category in model.shown_order
-        },
         {label: _rounded(nearest_terms(model, label)) for label in labels if has_kappa},
         {label: name_kappa(model, label) for label in labels if has_kappa},
         separation,

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress
 from catelab.project.cache import Recent
+from catelab.project.model_files import load_model, save_model
 from catelab.project.state import Item, Round, State, Text, item_for
 from catelab.project.store import Store, new_item
 from catelab.text.building import build_corpus
@@ -59,7 +61,7 @@ class Contents:
         if round.model is None:
             raise InputError(f"The model of round {round.number} was removed to save space. Restore the round first.")
         path = self._store.path(round.model)
-        return _models.get(path, lambda: Model.load(path, self.corpus(round.text)))
+        return _models.get(path, lambda: load_model(path, self.corpus(round.text)))
 
     def warm_up(self, item: Item) -> WarmUp | None:
         """None if it is missing or damaged, since it can be made again."""
@@ -95,7 +97,7 @@ class Contents:
 
     def save_round(self, round: Round, model: Model, snapshots: Iterable[Snapshot]) -> Round:
         """Store a round with its model and further snapshots. Call it while `working`."""
-        item = self._store.stage(new_item("model"), model.save)
+        item = self._store.stage(new_item("model"), partial(save_model, model))
         with self._store.locked():
             state = self._store.read()
             # The stored ones may have gained a better map meanwhile.

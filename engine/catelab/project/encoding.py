@@ -13,6 +13,7 @@ from catelab.errors import InputError
 from catelab.project.state import ITEM_PATTERN, Item, State
 
 FORMAT = 1
+"""Of the whole folder. Raise it with any change that an earlier release could not read, and keep reading the old."""
 
 _hints = cache(get_type_hints)
 

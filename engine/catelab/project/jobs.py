@@ -170,7 +170,7 @@ class Job:
         self._publish(stage=stage, share=share, seconds_left=seconds_left)
 
     def _train(self, round: Round, steps: int | None = None) -> None:
-        if not runner.load_kernels_meanwhile().done():
+        if runner.load_kernels_meanwhile().is_alive():
             self._publish(stage="Compiling the engine")
         self._pace = Pace(round, steps or round.iterations_left)
         try:
@@ -230,14 +230,14 @@ class Jobs:
 
     def prepare(self) -> None:
         """Start compiling the kernels and the UMAP worker, while the user is still choosing text. Returns at once."""
-        # BLAS's threads spin as they wait for each other, so on a busy machine one small SVD can take many seconds.
+        # Under load, a snapshot took 1.4 s of CPU with BLAS's default threads and 0.5 s with one.
         threadpool_limits(1, "blas")
         runner.load_kernels_meanwhile()
         self.mapper.start()
 
     @property
     def kernels_ready(self) -> bool:
-        return runner.load_kernels_meanwhile().done()
+        return not runner.load_kernels_meanwhile().is_alive()
 
     @property
     def mapper(self) -> Mapper:

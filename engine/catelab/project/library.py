@@ -64,6 +64,7 @@ class Library:
 
     def create(self, name: str) -> str:
         """Returns the new project's id."""
+        self._make_folder()
         return Project.create(self.folder / _new_id(), name).folder.name
 
     def open(self, id: str) -> Project:
@@ -89,12 +90,20 @@ class Library:
     def import_(self, source: Path | IO[bytes]) -> str:
         """Add a downloaded project, under a new id."""
         id = _new_id()
-        with writing(self.folder):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(prefix="importing-", dir=self.folder) as scratch:
-                archive.unpack(source, Path(scratch, id))
-                Path(scratch, id).replace(self.folder / id)
+        self._make_folder()
+        with writing(self.folder), TemporaryDirectory(prefix="importing-", dir=self.folder) as scratch:
+            archive.unpack(source, Path(scratch, id))
+            Path(scratch, id).replace(self.folder / id)
         return id
+
+    def _make_folder(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Projects can't be kept in {self.folder} ({error.strerror}). Set the environment variable {HOME} "
+                "to a folder that you may write to, and start catelab again."
+            ) from error
 
     def _id_of(self, folder: Path) -> str:
         if folder.parent == self.folder and _is_id(folder.name):

@@ -90,9 +90,9 @@ class Project:
             old = self.state.text
             settings = settings or (old.settings if old else TextSettings())
             if table is None:
-                text = replace(self.text, settings=settings)
+                text = Text.of(self.text.table, self.text.columns, settings)
             else:
-                text = Text(self.contents.stage_table(table), table.text_columns, settings)
+                text = Text.of(self.contents.stage_table(table), table.text_columns, settings)
             del table  # from here on the copy on disk serves, which takes no memory
             corpus = self.contents.stage_corpus(text, progress)
             if check:

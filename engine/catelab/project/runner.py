@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from threading import Thread
 
 from catelab.analysis.snapshot import Snapshot, take_snapshot
 from catelab.errors import InputError
@@ -53,7 +53,9 @@ def themes_round(project: Project, set_name: str) -> Round:
     state, text, n_tokens = project.state, project.text, project.corpus().n_tokens
     usual = Settings("jose").resolve(n_tokens)
     # All passes but one as warm-up, which takes no snapshots.
-    settings = Settings("jose", iterations=1, warmup=usual.warmup + usual.iterations - 1, pretrained=state.settings.pretrained)
+    settings = Settings(
+        "jose", iterations=1, warmup=usual.warmup + usual.iterations - 1, pretrained=state.settings.pretrained
+    )
     plan, number = settings.resolve(n_tokens), state.rounds_made + 1
     return Round(
         number, set_name, Draft(), text, settings, plan, warm_up_item(text, plan), time.time(), comparison=True
@@ -71,9 +73,11 @@ def continued_round(project: Project, set_name: str) -> Round:
 
 
 @cache
-def load_kernels_meanwhile() -> Future[None]:
+def load_kernels_meanwhile() -> Thread:
     """Compile the kernels, or load them from Numba's cache, on another thread. Training would report a failure."""
-    return ThreadPoolExecutor(1).submit(compile_kernels)
+    thread = Thread(target=compile_kernels, daemon=True)  # so that quitting doesn't wait for the compiler
+    thread.start()
+    return thread
 
 
 def fetch_start(plan: Plan, progress: Progress) -> None:

@@ -33,10 +33,11 @@ class Text:
     table: Item
     columns: tuple[str, ...]
     settings: TextSettings
+    corpus: Item  # stored, because a release with one more text setting would work out another name
 
-    @property
-    def corpus(self) -> Item:
-        return item_for("corpus", self.table, self.columns, self.settings)
+    @classmethod
+    def of(cls, table: Item, columns: tuple[str, ...], settings: TextSettings) -> Text:
+        return cls(table, columns, settings, item_for("corpus", table, columns, settings))
 
 
 @dataclass(frozen=True)

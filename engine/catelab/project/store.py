@@ -63,7 +63,8 @@ class Store:
         except OSError as error:
             raise InputError(
                 f"There is no catelab project in {self.folder} ({error.strerror}). "
-                "Name a folder that `catelab train` or the app made."
+                "Name a folder that `catelab train` or the app made"
+                + (", or unzip a downloaded project first." if self.folder.is_file() else ".")
             ) from error
         last = self._last
         if last is None or last[0] != data:

@@ -20,7 +20,6 @@ BREAK = -1
 """Stands in a stream of word ids wherever there was punctuation or a paragraph ended."""
 MAX_PHRASE_WORDS = 4
 BLOCK = 1 << 20
-FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -146,7 +145,6 @@ class Corpus:
                     partial.replace(folder / f"{prefix}{name}.npy")
                     shapes[prefix + name] = array.shape
         record = {
-            "format": FORMAT,
             "shapes": shapes,
             "settings": asdict(self.settings),
             "boilerplate": sorted(self.boilerplate),
@@ -168,8 +166,6 @@ class Corpus:
     @classmethod
     def _read(cls, folder: Path) -> Corpus:
         record = json.loads((folder / "corpus.json").read_text(encoding="utf-8"))
-        if record["format"] != FORMAT:
-            raise ValueError("another version of catelab wrote it")
 
         def arrays(prefix: str, *names: str) -> dict[str, Any]:
             found = {name: np.asarray(np.load(folder / f"{prefix}{name}.npy", mmap_mode="r")) for name in names}

@@ -84,12 +84,13 @@ def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = 
             yields_to = rivals | (set(rejected) & set(_phrases_holding(corpus, match.words) if rejected else ()))
             seed_terms.append(SeedTerm(index[match.term], match.words, tuple(sorted(yields_to))))
 
-    seeded = _with_seeds(corpus, [match.term for match in appended], tuple(sorted(seed_terms)))
+    seeded = with_seeds(corpus, [match.term for match in appended], tuple(sorted(seed_terms)))
     parts = {index[match.term]: _parts(corpus, match.words) for match in appended}
     return SeededCorpus(seeded, seed_ids, rejected_ids, absent, parts, warnings)
 
 
-def _with_seeds(corpus: Corpus, new_terms: list[str], seed_terms: tuple[SeedTerm, ...]) -> Corpus:
+def with_seeds(corpus: Corpus, new_terms: list[str], seed_terms: tuple[SeedTerm, ...]) -> Corpus:
+    """Plant seeds that are resolved already, as those of a stored model are."""
     tokens, offsets = plant_seeds(corpus.stream, corpus.tokens, corpus.offsets, seed_terms)
     if tokens is corpus.tokens and not new_terms:
         return corpus

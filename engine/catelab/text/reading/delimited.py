@@ -16,7 +16,6 @@ from catelab.text.reading.header import tabulate
 from catelab.text.reading.sources import Source
 from catelab.text.table import ReadOptions, Table
 
-SEPARATORS = (",", ";", "\t", "|")
 ONE_COLUMN = "none"
 """The separator of a file that has one column, and commas in its text."""
 

@@ -47,6 +47,7 @@ def folder(tmp_path_factory):
     (folder / "names.txt").write_text("Café 菜: food\n=staff: staff\nprice\n", encoding="utf-8")
     (folder / "typo.txt").write_text("pizzza\n")
     (folder / "empty.txt").touch()
+    (folder / "download.catelab").touch()
     (folder / "glove.txt").write_text("food 0.1 -0.2 0.3\n")
     files = [f"{folder}/in.csv", f"--categories={folder}/names.txt", f"--out={folder}/p"]
     assert main(["train", *files, "--text-column=answer", *QUICK_FLAGS]) == 0
@@ -77,7 +78,10 @@ def test_code_keeps_every_row_and_reads_new_files_by_the_trained_column(run):
     own = rows_of("own.csv")
     assert ([row["id"] for row in own], own[-1]["category"]) == (list(map(str, range(301))), "(blank)")
     write_answers("next.csv", [row["answer"] for row in own[:20]] + ["zebra quagga"])
-    assert "0.4% of the words are unknown" in run("code p next.csv --out new.csv").err
+    said = run("code p next.csv --out new.csv --report new.html").err
+    assert "0.4% of the words are unknown" in said
+    assert f"price {sum(row['category'] == 'price' for row in rows_of('new.csv'))}" in said
+    assert "next.csv" in Path("new.html").read_text("utf-8")
     assert [row["category"] for row in rows_of("new.csv")[:20]] == [row["category"] for row in own[:20]]
 
 
@@ -87,6 +91,14 @@ def test_export_writes_every_file(run):
     run("export p", *(f"--{flag}={name}" for flag, name in files.items()))
     assert all(Path(name).stat().st_size for name in files.values())
     assert np.load("d.npy").shape == (301, 16)
+
+
+def test_a_run_without_categories_has_a_report_but_no_codes(run, tmp_path):
+    said = run("train in.csv --text-column answer --model word2vec --out", tmp_path, *QUICK_FLAGS).err
+    assert said.splitlines().count("Iteration 1...") == 1
+    run("export --report bare.html", tmp_path)
+    assert "word2vec" in Path("bare.html").read_text("utf-8")
+    assert "no categories" in run("code --out bare.csv", tmp_path, status=2).err
 
 
 def test_training_again_adds_a_run_even_on_other_text(run, tmp_path):
@@ -115,6 +127,9 @@ def test_training_again_adds_a_run_even_on_other_text(run, tmp_path):
         ("train --categories typo.txt --out p", "pizza"),
         ("train --resume --out p", "nothing to resume"),
         ("train --set Typo --out p", "no category set"),
+        ("train --categories names.txt --out new", "CORPUS"),
+        ("train in.csv --categories food,staff --out new", "takes a file"),
+        ("terms download.catelab", "unzip"),
         ("terms new", "no catelab project"),
         ("terms p --top 0", "one or more"),
         ("code p --out in.csv/out.csv", "out.csv"),

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections import Counter
 
 from catelab.commands.console import tell
+from catelab.commands.export import report_on
 from catelab.commands.files import read_corpus
 from catelab.errors import InputError
 from catelab.project.exports import write_coded
@@ -15,8 +17,9 @@ def run(options: Namespace) -> None:
     project = Project.open(options.project)
     round = project.result(options.set)
     strictness = project.strictness if options.strictness is None else checked_strictness(options.strictness)
-    if options.out.resolve() in [path.resolve() for path in options.corpus]:
-        raise InputError(f"{options.out} is also an input, and would be overwritten. Give --out another name.")
+    for output in filter(None, (options.out, options.report)):
+        if output.resolve() in [path.resolve() for path in options.corpus]:
+            raise InputError(f"{output} is also an input, and would be overwritten. Give it another name.")
     if options.corpus:
         table = read_corpus(options, round.text.columns)
         coding, unknown_share = project.code_table(round, table)
@@ -24,4 +27,7 @@ def run(options: Namespace) -> None:
     else:
         table, coding = project.table(round), project.coding(round)
     tell(*write_coded(options.out, table, coding, project.model(round), strictness, options.guard))
-    tell(f"Wrote {len(table):,} rows to {options.out}.")
+    counts = Counter(coding.categories(strictness).tolist()).most_common()
+    tell(f"Wrote {len(table):,} rows to {options.out}: {', '.join(f'{code} {n:,}' for code, n in counts)}.")
+    if options.report:
+        tell(*report_on(options.report, project, round, table, coding, strictness), f"Wrote {options.report}.")

@@ -11,7 +11,6 @@ from tqdm import tqdm
 from catelab.progress import Progress
 
 _BAR = "{desc:<28}{percentage:3.0f}%|{bar:24}| {elapsed}<{remaining}"
-_LOG_SECONDS = 10.0  # between updates of a bar that goes to a file
 
 
 def tell(*messages: str | None) -> None:
@@ -21,25 +20,20 @@ def tell(*messages: str | None) -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """A bar for each stage. On a terminal it gives way to the next; in a log it stays."""
-    bars: dict[str, tqdm] = {}
-    is_log = not sys.stderr.isatty()
+    """On a terminal, a bar for each stage that gives way to the next. In a log, a line for each."""
+    current: str | None = None
+    bar = tqdm(disable=True)
 
     def report(stage: str, share: float) -> None:
-        if stage not in bars:
-            close(finished=True)
-            interval = _LOG_SECONDS if is_log else 0.1
-            bars[stage] = tqdm(desc=stage, total=1, bar_format=_BAR, leave=is_log, mininterval=interval)
-        bars[stage].update(share - bars[stage].n)
-
-    def close(finished: bool) -> None:
-        if bars:
-            bar = bars.popitem()[1]
-            bar.n = 1 if finished else bar.n
+        nonlocal current, bar
+        if stage != current:
             bar.close()
+            current, bar = stage, tqdm(desc=stage, total=1, bar_format=_BAR, leave=False, disable=None)
+            if bar.disable:
+                tell(f"{stage}...")
+        bar.update(share - bar.n)
 
     try:
         yield report
-        close(finished=True)
     finally:
-        close(finished=False)
+        bar.close()

@@ -6,11 +6,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from catelab.analysis.coding import Coding
 from catelab.commands.console import tell
 from catelab.commands.grammar import EXPORTS
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.project import Project, checked_strictness
+from catelab.project.state import Round
+from catelab.text.table import Table
 
 
 def run(options: Namespace) -> None:
@@ -23,8 +26,8 @@ def run(options: Namespace) -> None:
     strictness = project.strictness if options.strictness is None else checked_strictness(options.strictness)
 
     def write_report(path: Path) -> list[str]:
-        table, coding, snapshots = project.table(round), project.coding(round), project.snapshots(round)
-        return exports.write_report(path, project.state.name, table, model, coding, snapshots, strictness)
+        coding = project.coding(round) if model.categories else None
+        return report_on(path, project, round, project.table(round), coding, strictness)
 
     writers: dict[str, Callable[[Path], list[str]]] = {
         "word_vectors": lambda path: exports.write_word_vectors(path, model),
@@ -38,3 +41,10 @@ def run(options: Namespace) -> None:
     }
     for name, path in wanted.items():
         tell(*writers[name](path), f"Wrote {path}.")
+
+
+def report_on(
+    path: Path, project: Project, round: Round, table: Table, coding: Coding | None, strictness: float
+) -> list[str]:
+    name, model, snapshots = project.state.name, project.model(round), project.snapshots(round)
+    return exports.write_report(path, name, table, model, coding, snapshots, strictness, round.draft.colours)

@@ -99,6 +99,7 @@ def _code(parser: ArgumentParser) -> None:
     _result(parser)
     parser.add_argument("corpus", nargs="*", type=Path, metavar="CORPUS", help="default: the text it was trained on")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .xlsx")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="also write a report on these rows (.html)")
     _strictness(parser)
     _guard(parser)
     _reading(parser)

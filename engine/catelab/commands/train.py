@@ -24,12 +24,13 @@ from catelab.text.example import example_category_sets, example_table
 from catelab.text.reading import decode_text
 from catelab.text.table import Table
 from catelab.training.loop import check_categories
+from catelab.training.passes import compile_kernels
 from catelab.training.settings import MODELS, Settings
 
 _LEFT_OUT = {
     RowStatus.BLANK: "blank",
-    RowStatus.NON_ANSWER: "non-answers",
-    RowStatus.DUPLICATE: "duplicates",
+    RowStatus.NON_ANSWER: "without an answer",
+    RowStatus.DUPLICATE: "repeated",
     RowStatus.NO_WORDS: "without usable words",
 }
 
@@ -38,6 +39,8 @@ def run(options: Namespace) -> None:
     if options.example and options.corpus:
         raise InputError("Both --example and a CORPUS are given. Choose one of them.")
     has_text = options.example or options.corpus
+    if not has_text and not options.out.exists():
+        raise InputError(f"There is no text to train on, and no project in {options.out}. Name a CORPUS file.")
     with _project(options.out, may_be_new=has_text) as project, project.store.working():
         if options.resume and not has_text:
             round = _interrupted_round(project, options)
@@ -51,10 +54,14 @@ def run(options: Namespace) -> None:
         if not round.plan.repeatable:
             tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --threads 1 would.")
         with progress_bars() as progress:
+            progress("Starting the engine", 0)  # the first time, this compiles it
+            compile_kernels()
             round = runner.run(project, round, progress)
         snapshot = project.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
     tell(f"Saved round {round.number} ({MODELS[round.plan.model]}, to iteration {round.iteration}) in {options.out}.")
+    if round.draft.categories:
+        tell("Next: `catelab terms` prints its word lists, `catelab code` codes the rows, and `catelab app` opens it.")
 
 
 @contextmanager
@@ -89,6 +96,8 @@ def _set_up(project: Project, options: Namespace) -> str:
     name = checked_name(options.set or (before.active_set if before.text else next(iter(ready), before.active_set)))
     if options.set and not options.categories and name not in (*sets, *before.sets):
         raise InputError(f'There is no category set "{name}". Give --categories, or one of: {", ".join(sets)}.')
+    if options.categories and not options.categories.exists():
+        raise InputError(f'There is no file "{options.categories}". --categories takes a file with a category a line.')
     categories = read_categories(options.categories) if options.categories else sets.get(name, Categories())
     if settings.model == "cate" and not categories:
         raise InputError("CatE needs at least one category. Give --categories FILE, or --model word2vec or jose.")
@@ -114,13 +123,10 @@ def _set_up(project: Project, options: Namespace) -> str:
 
 def _table(project: Project, options: Namespace) -> Table | None:
     if options.corpus:
-        table = read_corpus(options, project.text.columns if project.state.text else ())
-    elif options.example:
-        table = example_table()
-    else:
-        return project.table().with_text_columns(options.text_column) if options.text_column else None
-    runner.load_kernels_meanwhile()  # while the text is tokenised
-    return table
+        return read_corpus(options, project.text.columns if project.state.text else ())
+    if options.example:
+        return example_table()
+    return project.table().with_text_columns(options.text_column) if options.text_column else None
 
 
 def _settings(options: Namespace) -> Settings:

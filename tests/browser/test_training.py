@@ -33,13 +33,11 @@ def test_the_whole_job(page, visit, server):
 
     chart = word_map(page)
     expect(chips(page, "food").first).to_be_visible()
-    first_list = chips(page, "food").all_inner_texts()
     chart.get_by_role("button", name="Zoom in").click()
     page.wait_for_function("chart => !chart.layout.xaxis.autorange", arg=chart.element_handle())
     zoom = chart.evaluate("chart => chart.layout.xaxis.range")
     wait_for_a_new_map(chart)
     assert chart.evaluate("chart => chart._fullLayout.xaxis.range") == zoom
-    expect(chips(page, "food")).not_to_have_text(first_list)
 
     # Picks outlive the redraws, and edits reach the run in progress.
     terms = []

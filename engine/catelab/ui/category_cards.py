@@ -84,7 +84,7 @@ def _weak_seed(session: Session, category: Category, seed: str, check: SeedCheck
     else:
         message = f":red[{quoted} is not in the text.]"
     if suggestions:
-        message += " Add a similar spelling:" if can_stay else " Use instead:"
+        message += " You could add:" if can_stay else " Use instead:"
     elif not can_stay:
         message += " Use a word that the text itself has for this."
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):

@@ -32,7 +32,6 @@ from catelab.ui.word_lists import (
 )
 
 _MAP_HEIGHT, _LISTS_HEIGHT = 520, 570
-_REPLAYED = "replayed"  # a round's number and one of its earlier iterations
 
 
 class RoundView:
@@ -40,8 +39,10 @@ class RoundView:
         self._project, self._results, self._round = project, results, results.round
         self._look = look_for(project, results.round)
         self._selection = Selection(project, results.round.set_name)
-        by_iteration = {(self._round.number, each.iteration): each for each in results.snapshots}
-        self._shown = by_iteration.get(st.session_state.get(_REPLAYED, (0, 0)), results.snapshot)
+        # A new slider with each iteration, or its old value, still on its way from the browser, would freeze the view.
+        self._replay_key = f"replay of {project.folder.name} {self._round.number} to {results.snapshot.iteration}"
+        replayed = st.session_state.get(self._replay_key)
+        self._shown = next((each for each in results.snapshots if each.iteration == replayed), results.snapshot)
         history = project.state.history(self._round.set_name)
         self._last_round = next((each for each in reversed(history) if each.number < self._round.number), None)
         self._last_result: Snapshot | None = None
@@ -103,16 +104,9 @@ class RoundView:
             )
         iterations = [each.iteration for each in self._results.snapshots]
         if len(iterations) > 1:
-            key = f"replay of {self._round.number}"
-            st.session_state[key] = self._shown.iteration
-
-            def replay() -> None:
-                chosen = st.session_state[key]
-                st.session_state[_REPLAYED] = self._round.number, chosen if chosen < iterations[-1] else None
-
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption("Replay iteration", width="content")
-                st.select_slider("Replay", iterations, key=key, on_change=replay, label_visibility="collapsed")
+                st.select_slider("Replay", iterations, iterations[-1], key=self._replay_key, label_visibility="collapsed")
 
     def _changes(self, ranking: str, count: int) -> None:
         if self._last_round and self._last_result and self._round.finished:

@@ -8,13 +8,13 @@ from catelab.analysis.coding import code_rows
 from catelab.analysis.terms import term_lists
 from catelab.errors import InputError
 from catelab.progress import Stopped
+from catelab.project.model_files import load_model, save_model
 from catelab.text.building import build_corpus
 from catelab.text.categories import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.guidance import guide_of
 from catelab.training.kernels.sweep import PIECE
 from catelab.training.loop import begin, iterate, train
-from catelab.training.model import Model
 from catelab.training.passes import cut_pieces
 from catelab.training.settings import REPEATABLE_TOKENS, Settings
 from catelab.training.warmup import warm_up
@@ -68,8 +68,8 @@ def test_a_run_that_is_stopped_saved_and_continued_ends_the_same(corpus, model, 
     resumed = iterate(begin(corpus, NAMES, model.plan, warm_up(corpus, model.plan)))
     with pytest.raises(Stopped):
         iterate(resumed, stop)
-    resumed.save(tmp_path)
-    resumed = Model.load(tmp_path, corpus)
+    save_model(resumed, tmp_path)
+    resumed = load_model(tmp_path, corpus)
     while not resumed.finished:
         resumed = iterate(resumed)
     assert same_vectors(resumed, model)

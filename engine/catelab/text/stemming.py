@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from Stemmer import Stemmer
+
 # fmt: off
 _SNOWBALL = {
     "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek", "en": "english", "es": "spanish",
@@ -18,8 +20,6 @@ _SNOWBALL = {
 @lru_cache(maxsize=1 << 16)
 def stem_key(term: str, languages: tuple[str, ...] = ()) -> str:
     """The same for "refund" and "refunds", or "health care" and "health-care". Pass `corpus.languages`."""
-    import snowballstemmer  # imports every language's stemmer
-
     # A stemmer holds state, so threads can't share one.
-    stemmer = snowballstemmer.stemmer(_SNOWBALL.get(languages[0], "english") if languages else "english")
+    stemmer = Stemmer(_SNOWBALL.get(languages[0], "english") if languages else "english")
     return "".join(stemmer.stemWords(re.split(r"[ _-]", term.replace(".", ""))))

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from catelab.errors import InputError
 from catelab.text.categories import Categories
 from catelab.text.corpus import Corpus
-from catelab.text.seeds import seed_corpus
 from catelab.training.bags import Bags
 from catelab.training.coder import Coder, fit_coder
 from catelab.training.settings import Plan
@@ -91,32 +87,6 @@ class Model:
         if len(self.vectors.document):
             return self.vectors.document
         return self.bags.weigh(self.corpus.tokens, self.corpus.offsets) @ self.unit_words
-
-    def save(self, folder: Path) -> None:
-        self.vectors.save(folder)
-        record = {"categories": self.categories.to_json(), "plan": asdict(self.plan)}
-        record |= {name: getattr(self, name) for name in _STORED}
-        record["added_terms"] = self.corpus.terms[self.corpus.lexicon.unit_term.max() + 1 :]
-        (folder / "model.json").write_text(json.dumps(record), encoding="utf-8")
-
-    @classmethod
-    def load(cls, folder: Path, base: Corpus) -> Model:
-        """Open a saved model, given the unseeded corpus that it was trained on."""
-        vectors = Vectors.load(folder)
-        try:
-            record = json.loads((folder / "model.json").read_text(encoding="utf-8"))
-            categories, plan = Categories.from_json(record["categories"]), Plan(**record["plan"])
-            stored = {name: record[name] for name in _STORED}
-            stored["warnings"] = tuple(stored["warnings"])
-            corpus = seed_corpus(base, categories, allow_absent=True).corpus
-            if corpus.terms[len(base.terms) :] != record["added_terms"] or len(vectors.word) != len(corpus.terms):
-                raise ValueError("it was trained on another text")
-            return cls(corpus, categories, plan, vectors, Bags.of(corpus, flatten(record["seed_ids"])), **stored)
-        except (OSError, ValueError, KeyError, TypeError, IndexError) as error:
-            raise InputError(f"The model in {folder} is damaged ({error}). Train again.") from error
-
-
-_STORED = ("labels", "seed_ids", "rejected_ids", "representative_ids", "iteration", "warnings")
 
 
 def flatten(term_sets: TermSets) -> list[int]:

@@ -106,7 +106,9 @@ class RoundView:
         if len(iterations) > 1:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption("Replay iteration", width="content")
-                st.select_slider("Replay", iterations, iterations[-1], key=self._replay_key, label_visibility="collapsed")
+                st.select_slider(
+                    "Replay", iterations, iterations[-1], key=self._replay_key, label_visibility="collapsed"
+                )
 
     def _changes(self, ranking: str, count: int) -> None:
         if self._last_round and self._last_result and self._round.finished:

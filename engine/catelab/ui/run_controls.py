@@ -64,16 +64,17 @@ def follow(job: Job, shown: tuple[object, ...], task: str) -> None:
         status = job.status
         if status.running:
             left = "" if status.seconds_left is None else f" · about {duration(status.seconds_left)} left"
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.progress(min(1.0, max(0.0, status.share)), markdown_text(status.stage) + left)
-                action("Stop", job.stop, icon=":material/stop:")
+            st.progress(min(1.0, max(0.0, status.share)), markdown_text(status.stage) + left)
         elif status.error and status.task == task:
             st.error(markdown_text(status.error))
         elif status.stopped and status.task == task:
             st.caption("Stopped. Whatever was finished is kept.")
 
-    with st.container():
-        draw()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            draw()
+        if job.status.running:  # outside the fragment, whose clicks wait for the page's run and can get lost
+            action("Stop", job.stop, icon=":material/stop:", key="stop job")
 
 
 def forecast(session: Session, project: Project, reruns: int = 0) -> str:

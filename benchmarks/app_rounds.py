@@ -62,8 +62,9 @@ class Server:
 
     def stop(self) -> None:
         for process in self._family():
-            process.kill()
-            process.wait()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+                process.wait()
 
     def _family(self) -> list[psutil.Process]:
         return [self._process, *self._process.children(recursive=True)]
@@ -166,8 +167,9 @@ def newsgroups(home: Path, corpora: Path) -> None:
         server.settle()
         clicks(page, "idle")
         project.change_settings(iterations=1000)  # so that training outlasts the clicks
-        button(page, "Run").click()
-        page.get_by_text("Iteration 2").first.wait_for()
+        page.reload()
+        button(page, "Retrain").click()
+        page.get_by_text(re.compile(r"Iteration ([2-9]|\d\d)")).first.wait_for()
         clicks(page, "training")
 
 

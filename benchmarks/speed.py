@@ -115,30 +115,40 @@ def compare(what: str, ours: float, theirs: float, peer: str = "gensim") -> None
     print(f"{what}: {ours:.2f} s, {peer} {theirs:.2f} s, {theirs / ours:.1f}x", flush=True)
 
 
-def passes(task: Task, folder: Path) -> Plan:
-    corpus, names, tokens = build_corpus(lambda: task.texts), Categories.of(task.names), folder / "tokens.txt"
+def prepare(task: Task, folder: Path) -> tuple[Corpus, Path, Plan]:
+    """Our corpus, the same tokens in a file for gensim, and the default plan."""
+    corpus, tokens = build_corpus(lambda: task.texts), folder / "tokens.txt"
     documents = np.split(corpus.tokens, corpus.offsets[1:-1])
     tokens.write_text("\n".join(" ".join(map(str, document.tolist())) for document in documents), encoding="ascii")
-    cate = Settings(threads=THREADS).resolve(corpus.n_tokens)
-    plain = replace(cate, model="word2vec")
-    theirs, their_words = gensim_passes(tokens, corpus, cate, cate.warmup + cate.iterations)
+    return corpus, tokens, Settings(threads=THREADS).resolve(corpus.n_tokens)
+
+
+def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
+    names, plain = Categories.of(task.names), replace(cate, model="word2vec")
+    theirs = gensim_passes(tokens, corpus, cate, 2)[0]
     for name, plan in (("CatE iteration", cate), ("skip-gram pass", plain)):
         both, one = (our_iteration(corpus, names, replace(plan, threads=threads)) for threads in (THREADS, 1))
         compare(name, both, theirs)
         compare(name, both, one, "one thread")
     report_peak(corpus, plain, one)
-    our_words = train(corpus, Categories(), plain).vectors.word
-    print(f"linear probe: {probe(task, corpus, our_words):.3f}, gensim {probe(task, corpus, their_words):.3f}")
 
-    jose = Settings("jose", window=10, threads=THREADS).resolve(corpus.n_tokens)
-    ours = our_iteration(corpus, Categories(), jose)
-    for negatives in (jose.negatives, cate.negatives):
-        peer = gensim_passes(tokens, corpus, replace(jose, negatives=negatives), 1)[0]
+
+def probes(task: Task, corpus: Corpus, tokens: Path, plan: Plan) -> None:
+    ours = train(corpus, Categories(), replace(plan, model="word2vec")).vectors.word
+    theirs = gensim_passes(tokens, corpus, plan, plan.warmup + plan.iterations)[1]
+    print(f"linear probe: {probe(task, corpus, ours):.3f}, gensim {probe(task, corpus, theirs):.3f}")
+
+
+def jose(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
+    plan = Settings("jose", window=10, threads=THREADS).resolve(corpus.n_tokens)
+    ours = our_iteration(corpus, Categories(), plan)
+    for negatives in (plan.negatives, cate.negatives):
+        peer = gensim_passes(tokens, corpus, replace(plan, negatives=negatives), 1)[0]
         compare("JoSE pass", ours, peer, f"gensim with {negatives} negatives")
-    return cate
 
 
-def processes(task: Task, folder: Path, plan: Plan) -> None:
+def processes(task: Task, corpus: Corpus, tokens: Path, plan: Plan) -> None:
+    folder = tokens.parent
     table, names, project = folder / "in.csv", folder / "names.txt", folder / "project"
     pd.DataFrame({"text": task.texts}).to_csv(table, index=False)
     names.write_text("\n".join(task.names), encoding="utf-8")
@@ -157,11 +167,16 @@ def processes(task: Task, folder: Path, plan: Plan) -> None:
 
 
 def main() -> None:
+    parts = {part.__name__: part for part in (iterations, probes, jose, processes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    task = load_task(parser.parse_args().corpora, "newsgroups")
+    parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
+    options = parser.parse_args()
+    task = load_task(options.corpora, "newsgroups")
     with tempfile.TemporaryDirectory() as scratch:
-        processes(task, Path(scratch), passes(task, Path(scratch)))
+        prepared = prepare(task, Path(scratch))
+        for name in options.only:
+            parts[name](task, *prepared)
 
 
 if __name__ == "__main__":

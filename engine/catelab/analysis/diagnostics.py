@@ -40,6 +40,8 @@ def diagnose(model: Model, separation: Separation) -> list[str]:
 
 
 def _twins(model: Model, directions: np.ndarray, centres: np.ndarray, separation: Separation) -> Iterator[str]:
+    if not model.finished:  # early on, close categories still share their neighbours
+        return
     cosines, place = centres @ centres.T, {label: at for at, label in enumerate(model.labels)}
     for first, second, apart in separation.pairs:
         if apart < SAME_SEPARATION and cosines[place[first], place[second]] > SAME_COSINE:

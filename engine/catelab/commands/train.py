@@ -49,8 +49,9 @@ def run(options: Namespace) -> None:
             latest = project.state.latest(round.set_name)
             if latest and not latest.finished and latest.model and _recipe(latest) == _recipe(round):
                 round = latest
+        place = project.state.place_of(round)
         if round.iteration:
-            tell(f"Continuing round {round.number} after iteration {round.iteration} of {round.plan.iterations}.")
+            tell(f"Continuing round {place} after iteration {round.iteration} of {round.plan.iterations}.")
         if not round.plan.repeatable:
             tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --threads 1 would.")
         with progress_bars() as progress:
@@ -59,7 +60,7 @@ def run(options: Namespace) -> None:
             round = runner.run(project, round, progress)
         snapshot = project.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
-    tell(f"Saved round {round.number} ({MODELS[round.plan.model]}, to iteration {round.iteration}) in {options.out}.")
+    tell(f"Saved round {place} ({MODELS[round.plan.model]}, to iteration {round.iteration}) in {options.out}.")
     if round.draft.categories:
         tell("Next: `catelab terms` prints its word lists, `catelab code` codes the rows, and `catelab app` opens it.")
 

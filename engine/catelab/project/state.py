@@ -100,6 +100,10 @@ class State:
         """The user's own rounds, of one set or all, the oldest first."""
         return [each for each in self.rounds if not each.comparison and set_name in (None, each.set_name)]
 
+    def place_of(self, round: Round) -> int:
+        """A round's number as users see it: within its set. `Round.number` also counts other sets and comparisons."""
+        return 1 + sum(each.number < round.number for each in self.history(round.set_name))
+
     def latest(self, set_name: str | None = None, *, finished: bool = False) -> Round | None:
         return next((each for each in reversed(self.history(set_name)) if each.finished or not finished), None)
 

@@ -9,8 +9,7 @@ from catelab.ui.chart import is_dark
 
 
 def place_of(project: Project, round: Round) -> int:
-    """Counted within its set, because `Round.number` also counts other sets and comparisons."""
-    return 1 + sum(each.number < round.number for each in project.state.history(round.set_name))
+    return project.state.place_of(round)
 
 
 def look_for(project: Project, *rounds: Round) -> Look:

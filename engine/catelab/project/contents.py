@@ -59,7 +59,7 @@ class Contents:
 
     def model(self, round: Round) -> Model:
         if round.model is None:
-            raise InputError(f"The model of this round was removed to save space. Restore the round first.")
+            raise InputError("The model of this round was removed to save space. Restore the round first.")
         path = self._store.path(round.model)
         return _models.get(path, lambda: load_model(path, self.corpus(round.text)))
 

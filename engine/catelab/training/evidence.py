@@ -11,6 +11,8 @@ from catelab.training.vectors import unit
 PRIOR = 5
 """Documents' worth of doubt about a term."""
 
+VAGUE_SHARE = 0.2
+
 UNCODED_WEIGHT = 1.5
 """The documents outside every category are many topics in one, so their rate understates any one of them."""
 
@@ -20,8 +22,11 @@ def evidence_scores(model: Model) -> np.ndarray:
     columns = np.array([*range(len(model.labels)), NOBODY])
     membership = (model.coder.members[:, None] == columns).astype(np.float32)
     found = model.bags.holders @ membership
-    company = beside_seeds(model) ** (1 - model.coder.trust / 2)
-    return _closeness(model, membership[:, :-1]) ** 3 * _purity(found, membership) ** 4 * found[:, :-1] * company
+    # The more the documents are trusted, the less the seeds have to say, and vague seeds leave it all to them.
+    trust, voice = model.coder.trust, 1 - model.coder.trust * _vague(model)
+    closeness = _closeness(model, membership[:, :-1], voice * float(np.interp(trust, (0, 1), (0.85, 0.4))))
+    company = beside_seeds(model) ** (voice * (1 - trust / 2))
+    return closeness**3 * _purity(found, membership) ** 4 * found[:, :-1] * company
 
 
 def beside_seeds(model: Model) -> np.ndarray:
@@ -29,13 +34,18 @@ def beside_seeds(model: Model) -> np.ndarray:
     return (model.bags.company(model.seed_ids) + 0.5) / (model.bags.frequency[:, None] + PRIOR)
 
 
-def _closeness(model: Model, membership: np.ndarray) -> np.ndarray:
-    """To a point between the seeds and the category's documents: nearer the documents the more they are trusted."""
+def _vague(model: Model) -> np.ndarray:
+    """By category: whether even its rarest seed is all over the corpus, as "good" is in reviews."""
+    rarest = np.array([model.bags.frequency[ids].min() for ids in model.seed_ids])
+    return (rarest > VAGUE_SHARE * len(model.bags.documents)).astype(np.float32)
+
+
+def _closeness(model: Model, membership: np.ndarray, seed_share: np.ndarray) -> np.ndarray:
+    """To a point between each category's seeds and its documents."""
     surplus = model.bags.weights.T @ (membership / membership.sum(axis=0).clip(1) - 1 / len(membership))
     by_documents = unit(surplus.T @ model.coder.gist.directions)
-    share = float(np.interp(model.coder.trust, (0, 1), (0.15, 0.6)))
-    centres = (1 - share) * seed_directions(model.directions, model.seed_ids) + share * by_documents
-    return (model.directions @ centres.T).clip(0)
+    by_seeds = seed_directions(model.directions, model.seed_ids)
+    return (model.directions @ (seed_share * by_seeds.T + (1 - seed_share) * by_documents.T)).clip(0)
 
 
 def _purity(found: np.ndarray, membership: np.ndarray) -> np.ndarray:

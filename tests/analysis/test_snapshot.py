@@ -29,7 +29,7 @@ def snapshot(model):
 @pytest.fixture(scope="module")
 def warnings_for(corpus, model):
     warm = WarmUp(model.vectors, np.zeros((len(corpus.terms), 0)))
-    return lambda given: take_snapshot(begin(corpus, Categories.of(given), model.plan, warm)).warnings
+    return lambda given: take_snapshot(begin(corpus, Categories.of(given), model.plan, warm, model)).warnings
 
 
 def stored(snapshot):

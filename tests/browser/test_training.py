@@ -49,12 +49,14 @@ def test_the_whole_job(page, visit, server):
         button(page, "Reject").click()
         expect(page.locator(".st-key-edit_bar")).to_have_count(0)
     expect(status(page)).not_to_contain_text("your edits")
+    for label, term in zip(samples.NAMES, terms, strict=True):  # the lists change without a click
+        expect(chips(page, label).get_by_text(term, exact=True)).to_have_count(0)
 
     page.reload()
     expect(status(page)).to_contain_text("Iteration")
     second_tab = page.context.new_page()
     second_tab.goto(page.url)
-    button(second_tab, "Stop").click()
+    second_tab.locator(".st-key-stop-job button").click()
     expect(status(page)).to_contain_text("is paused at iteration")
     paused = project.state.latest(SET)
     assert [category.rejected for category in paused.draft.categories] == [(term,) for term in terms]

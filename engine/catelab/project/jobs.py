@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -232,6 +233,8 @@ class Jobs:
         """Start compiling the kernels and the UMAP worker, while the user is still choosing text. Returns at once."""
         # Under load, a snapshot took 1.4 s of CPU with BLAS's default threads and 0.5 s with one.
         threadpool_limits(1, "blas")
+        # Each NumPy call of a job gives up the GIL, and by default waits 5 ms for a drawing page to hand it back.
+        sys.setswitchinterval(0.0002)
         runner.load_kernels_meanwhile()
         self.mapper.start()
 

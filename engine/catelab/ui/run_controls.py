@@ -73,8 +73,11 @@ def follow(job: Job, shown: tuple[object, ...], task: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             draw()
-        if job.status.running:  # outside the fragment, whose clicks wait for the page's run and can get lost
-            action("Stop", job.stop, icon=":material/stop:", key="stop job")
+        if job.status.running:
+            # A button's click is sent once, and is lost if a poll reruns the page just then. A choice is sent again.
+            st.pills(
+                "Training", [":material/stop: Stop"], key="stop job", on_change=job.stop, label_visibility="collapsed"
+            )
 
 
 def forecast(session: Session, project: Project, reruns: int = 0) -> str:

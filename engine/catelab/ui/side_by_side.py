@@ -34,7 +34,10 @@ def two_models(session: Session, project: Project, own: Round, model: str, selec
         return
     pair, look = _chosen_pair(project, (own, other), names), look_for(project, own)
     sides = pair.comparison.first, pair.comparison.second
-    st.markdown(f"{pair.comparison.rule} Plain similarity shows the difference between the vectors themselves.")
+    st.markdown(
+        f"{pair.comparison.rule} Document evidence helps every model about equally. "
+        "Plain similarity shows the difference between the vectors themselves."
+    )
     rows = [
         Row(label, look.colour(label), [_chips(side, at) for side in sides], note=_notes(sides, names, at))
         for at, label in enumerate(own.draft.categories.labels)

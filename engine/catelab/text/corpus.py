@@ -49,6 +49,15 @@ class RowStatus(IntEnum):
     NO_WORDS = 4
 
 
+STATUS_NAMES = {
+    RowStatus.USED: "used",
+    RowStatus.DUPLICATE: "duplicate",
+    RowStatus.BLANK: "blank",
+    RowStatus.NON_ANSWER: "non-answer",
+    RowStatus.NO_WORDS: "no usable words",
+}
+
+
 class SeedTerm(NamedTuple):
     """A seed that is a token wherever its words occur, except inside the terms that it yields to."""
 

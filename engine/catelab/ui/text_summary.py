@@ -6,7 +6,7 @@ import streamlit as st
 
 from catelab.project.project import Project
 from catelab.text.building import size_advice
-from catelab.text.corpus import Corpus, RowStatus
+from catelab.text.corpus import STATUS_NAMES, Corpus
 from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
 from catelab.text.table import listing
 from catelab.ui.escaping import markdown_text
@@ -14,13 +14,6 @@ from catelab.ui.reading_preview import show_notes
 from catelab.ui.tags import tags
 
 _PHRASES = 18
-_FATES = {
-    RowStatus.USED: "used",
-    RowStatus.DUPLICATE: "duplicate",
-    RowStatus.BLANK: "blank",
-    RowStatus.NON_ANSWER: "non-answer",
-    RowStatus.NO_WORDS: "no usable words",
-}
 
 
 def text_summary(project: Project, set_name: str) -> None:
@@ -37,7 +30,7 @@ def text_summary(project: Project, set_name: str) -> None:
     rows, phrases = st.columns([1, 2])
     with rows:
         st.subheader(f"All {len(table):,} rows", anchor=False)
-        st.html(tags((_FATES[status], count) for status, count in corpus.row_counts().items() if count))
+        st.html(tags((STATUS_NAMES[status], count) for status, count in corpus.row_counts().items() if count))
         st.caption('Rows left out of training, such as "n/a" or a repeat, stay in your table and in exports.')
     with phrases:
         _phrases(corpus)

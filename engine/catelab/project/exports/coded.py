@@ -14,18 +14,11 @@ from catelab.analysis.terms import term_lists
 from catelab.project.exports.methods import settings_of
 from catelab.project.exports.sheets import Cell, Sheet, check_fits, write_sheets
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
-from catelab.text.corpus import RowStatus
+from catelab.text.corpus import STATUS_NAMES
 from catelab.text.table import Table, name_key, unique_names
 from catelab.training.model import Model
 
 _ROWS_AT_A_TIME = 2048
-_STATUS = {
-    RowStatus.USED: "used",
-    RowStatus.BLANK: "blank",
-    RowStatus.NON_ANSWER: "non-answer",
-    RowStatus.DUPLICATE: "duplicate",
-    RowStatus.NO_WORDS: "no usable words",
-}
 
 
 def write_coded(
@@ -81,7 +74,7 @@ def _rows(table: Table, coding: Coding, strictness: float) -> Iterator[Sequence[
             *np.where(np.isnan(scores), np.array(None), scores).T.tolist(),
             ["; ".join(coding.terms[i] for i in ids if i >= 0) for ids in coding.evidence_ids[rows].tolist()],
             ["user" if code else "model" for code in coding.corrected[rows]],
-            [_STATUS[status] for status in coding.status[rows].tolist()],
+            [STATUS_NAMES[status] for status in coding.status[rows].tolist()],
             strict=True,
         )
 

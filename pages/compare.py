@@ -4,7 +4,6 @@ import streamlit as st
 
 from catelab.training.settings import MODELS
 from catelab.ui.edit_bar import edit_bar, retrain_offer
-from catelab.ui.naming import place_of
 from catelab.ui.run_controls import follow, milestone
 from catelab.ui.selection import Selection
 from catelab.ui.shell import empty_state, enter, friendly, need_result, need_text, next_step
@@ -24,7 +23,7 @@ models = {name: model for model, name in MODELS.items() if model != own.plan.mod
 sets = {f"The set “{name}”": name for name, each in state.sets.items() if name != own.set_name and each.categories}
 with st.container():
     retrain_offer(session, project, own)
-question = f"Compare {MODELS[own.plan.model]}, round {place_of(project, own)}, with"
+question = f"Compare {MODELS[own.plan.model]}, round {project.state.place_of(own)}, with"
 other = st.selectbox(question, [*models, *sets], width=290)
 follow(session.job, shown, "compare" if other in models else "train")
 selection = Selection(project, session.set_name)

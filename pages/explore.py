@@ -3,8 +3,8 @@
 import streamlit as st
 
 from catelab.figures.kappa import kappa_plot
+from catelab.ui.colours import look_for
 from catelab.ui.edit_bar import edit_bar, retrain_offer
-from catelab.ui.naming import look_for
 from catelab.ui.run_controls import follow, milestone
 from catelab.ui.selection import EXPLORE_TAB, WORD_TAB, Selection
 from catelab.ui.shell import enter, friendly, need_result, need_text, next_step

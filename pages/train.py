@@ -6,7 +6,6 @@ from catelab.training.settings import MODELS
 from catelab.ui.edit_bar import undo_button, untrained_edits
 from catelab.ui.engine_note import engine_note
 from catelab.ui.expert_settings import expert_settings
-from catelab.ui.naming import place_of
 from catelab.ui.pretrained_offer import pretrained_offer
 from catelab.ui.round_view import RoundView
 from catelab.ui.run_controls import follow, forecast, is_outdated, milestone, run_buttons
@@ -40,7 +39,7 @@ with st.container(key="status", gap="xsmall"):
             "is finished" if round.finished else f"is paused at iteration {round.iteration} of {round.plan.iterations}"
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            name = f"Round {place_of(project, round)} ({MODELS[round.plan.model]})"
+            name = f"Round {project.state.place_of(round)} ({MODELS[round.plan.model]})"
             st.markdown(f"{name} {done}. Correct the lists until they look right.", width="stretch")
             if round.finished:
                 next_step("documents", "Then code the documents")

@@ -8,8 +8,8 @@ from catelab.analysis.trust import Truth, blind_sample, truth_from_answers
 from catelab.project.coded import Coded
 from catelab.text.categories import OTHER
 from catelab.ui.codes import dotted
+from catelab.ui.colours import look_for
 from catelab.ui.escaping import html_text
-from catelab.ui.naming import look_for
 from catelab.ui.shell import friendly
 
 BATCH = 50

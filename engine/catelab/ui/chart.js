@@ -50,7 +50,6 @@ class Chart {
   }
 
   show(data) {
-    if (data.epoch !== this.data?.epoch) this.selected = [];
     this.selected = data.selected ?? this.selected;
     this.data = data;
     this.div.style.height = `${data.height}px`;
@@ -105,7 +104,7 @@ class Chart {
     if (!this.data.selectable || !(this.touched || !points.length)) return;
     this.selected = points;
     // The time makes the same selection, made again, count as a change.
-    this.report({ epoch: this.data.epoch, points: this.selected, time: Date.now() });
+    this.report({ points: this.selected, time: Date.now() });
     this.drawn = "outdated";
     setTimeout(() => this.then(() => this.draw()), 50);
   }

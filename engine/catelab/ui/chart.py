@@ -31,10 +31,10 @@ def live_chart(
     """Draw a figure, and return the customdata of the points that are clicked or lassoed.
 
     The zoom lasts as long as the key and the figure's `uirevision` do. The selection lasts until the user makes
-    another, double-clicks, or the page calls `clear_selection`. A page that keeps a selection of its own hears of
-    each gesture through `on_select`, and says what is `selected`.
+    another or double-clicks. A page that keeps a selection of its own hears of each gesture through `on_select`,
+    and says what is `selected`.
     """
-    epoch, name = st.session_state.get(_epoch_key(key), 0), component_key(key)
+    name = component_key(key)
     chart = st.components.v2.component("catelab_chart", js=asset("chart.js"), isolate_styles=False)
     state = chart(
         key=name,
@@ -44,24 +44,17 @@ def live_chart(
             "height": height or figure.layout.height or 450,
             "selectable": selectable,
             "selected": selected,
-            "epoch": epoch,
             "dark": is_dark(),
             "plotly": _plotly_address(),
         },
-        on_selection_change=lambda: on_select((st.session_state[name].get("selection") or {}).get("points", [])),
+        on_selection_change=lambda: on_select(_points(st.session_state[name])),
         on_theme_change=lambda: None,
     )
-    selection = state.get("selection")
-    return selection["points"] if selection and selection["epoch"] == epoch else []
+    return _points(state)
 
 
-def clear_selection(key: str) -> None:
-    """Call it once a selection has been acted on, before the chart is drawn again."""
-    st.session_state[_epoch_key(key)] = st.session_state.get(_epoch_key(key), 0) + 1
-
-
-def _epoch_key(key: str) -> str:
-    return f"selections cleared in {key}"
+def _points(state: Any) -> list[Any]:
+    return (state.get("selection") or {}).get("points", [])
 
 
 def component_key(key: str) -> str:

@@ -13,7 +13,7 @@ from catelab.project.coded import Coded
 from catelab.training.settings import MODELS
 from catelab.ui.chart import live_chart
 from catelab.ui.codes import show_notes
-from catelab.ui.naming import look_for
+from catelab.ui.colours import look_for
 from catelab.ui.run_controls import action, follow, milestone
 from catelab.ui.shell import Session, chip, friendly
 

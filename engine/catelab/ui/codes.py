@@ -7,7 +7,6 @@ import streamlit as st
 from catelab.figures.style import Look
 from catelab.project.coded import Coded
 from catelab.ui.escaping import markdown_text
-from catelab.ui.naming import place_of
 from catelab.ui.run_controls import is_outdated
 from catelab.ui.shell import Session, empty_state, friendly, need_categories, need_text
 
@@ -30,7 +29,7 @@ def need_codes(session: Session) -> Coded:
         need_categories(session)
         empty_state("Documents get their codes when a run of training has finished.", "train", "Train")
     if is_outdated(coded.project, coded.round):
-        place = place_of(coded.project, coded.round)
+        place = coded.project.state.place_of(coded.round)
         st.info(f"These codes are from round {place}. Train again to use your later changes.")
     return coded
 

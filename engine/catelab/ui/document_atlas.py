@@ -15,7 +15,7 @@ from catelab.project.cache import Recent
 from catelab.project.coded import Coded
 from catelab.project.discovery import Discovery, theme_of_rows
 from catelab.ui.chart import live_chart
-from catelab.ui.naming import look_for
+from catelab.ui.colours import look_for
 from catelab.ui.shell import friendly
 from catelab.ui.theme_cards import theme_look
 

@@ -14,8 +14,8 @@ from catelab.figures.style import Look
 from catelab.project.coded import Coded
 from catelab.text.categories import OTHER
 from catelab.ui.codes import dotted
+from catelab.ui.colours import look_for
 from catelab.ui.escaping import markdown_text
-from catelab.ui.naming import look_for
 from catelab.ui.run_controls import action
 from catelab.ui.shell import chip, friendly
 

@@ -10,7 +10,7 @@ from catelab.analysis.browsing import ORDERS, Query, column_values
 from catelab.project.coded import Coded
 from catelab.text.categories import OTHER
 from catelab.ui.codes import dotted
-from catelab.ui.naming import look_for
+from catelab.ui.colours import look_for
 from catelab.ui.shell import friendly
 
 _CHOSEN = "chosen code"

@@ -32,6 +32,7 @@ class _Order:
             return self._made
 
 
+@st.fragment  # a run of the whole page would withdraw every other button's file until it got that far
 def export_button(label: str, name: str, write: Writer, key: str, zipped: bool = False, **style: Any) -> None:
     """`zipped` says that the writer makes several files, which come as one ZIP."""
     order, placed = _Order(name, write), f"ordered {key}"

@@ -16,9 +16,9 @@ from catelab.project.project import Project
 from catelab.project.results import Results, preview
 from catelab.text.categories import Categories
 from catelab.ui.chart import live_chart
+from catelab.ui.colours import look_for
 from catelab.ui.edit_bar import edit_bar, edit_summary
 from catelab.ui.escaping import markdown_text
-from catelab.ui.naming import look_for, place_of
 from catelab.ui.selection import Selection
 from catelab.ui.shell import friendly
 from catelab.ui.term_board import term_board
@@ -74,7 +74,7 @@ class RoundView:
         """What counts as new: since the last iteration, but at either end of a round since the last round."""
         earlier = [each for each in self._results.snapshots if each.iteration < self._shown.iteration]
         if self._last_round and (not earlier or self._shown.iteration >= self._round.plan.iterations):
-            return self._last_result, f"round {place_of(self._project, self._last_round)}"
+            return self._last_result, f"round {self._project.state.place_of(self._last_round)}"
         return (earlier[-1], f"iteration {earlier[-1].iteration}") if earlier else (None, "")
 
     def _lists(self, ranking: str, count: int, new: dict[str, set[str]], since: str) -> None:
@@ -112,7 +112,7 @@ class RoundView:
 
     def _changes(self, ranking: str, count: int) -> None:
         if self._last_round and self._last_result and self._round.finished:
-            st.subheader(f"What changed since round {place_of(self._project, self._last_round)}", anchor=False)
+            st.subheader(f"What changed since round {self._project.state.place_of(self._last_round)}", anchor=False)
             if edits := edit_summary(differences(self._last_round, self._round)):
                 st.caption(f"You {edits}.")
             ranking = ranking if ranking in self._results.snapshot.rankings else self._results.snapshot.ranking

@@ -13,8 +13,8 @@ from catelab.project.jobs import Job
 from catelab.project.project import Project
 from catelab.project.state import Round
 from catelab.training.settings import MODELS
+from catelab.ui.colours import look_for
 from catelab.ui.edit_bar import edit_summary
-from catelab.ui.naming import look_for, place_of
 from catelab.ui.run_controls import action, is_outdated
 from catelab.ui.shell import friendly
 from catelab.ui.term_board import Row, term_board, term_chip
@@ -27,14 +27,14 @@ def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
     """The latest first, a few at a time."""
     pairs = list(zip([None, *rounds], rounds, strict=False))[::-1]
     pages = [pairs[at : at + PAGE] for at in range(0, len(pairs), PAGE)]
-    names = [f"Rounds {place_of(project, page[0][1])} to {place_of(project, page[-1][1])}" for page in pages]
+    names = [f"Rounds {project.state.place_of(page[0][1])} to {project.state.place_of(page[-1][1])}" for page in pages]
     chosen = st.selectbox("Show", names, width=220) if len(pages) > 1 else names[0]
     for before, round in pages[names.index(chosen)]:
         with st.container(border=True, key=f"round_{round.number}"):
             name, story, button = st.columns([2, 8, 1.6], vertical_alignment="center")
             started = datetime.fromtimestamp(round.started)
             detail = f"{started:%d %b, %H:%M} · {MODELS[round.plan.model]}"
-            name.markdown(f"**Round {place_of(project, round)}**  \n:gray[{detail}]")
+            name.markdown(f"**Round {project.state.place_of(round)}**  \n:gray[{detail}]")
             with story, friendly():
                 st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, before, round)}]")
             with button:
@@ -42,7 +42,7 @@ def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
 
 
 def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
-    by_name = {f"Round {place_of(project, round)}": round for round in reversed(rounds)}
+    by_name = {f"Round {project.state.place_of(round)}": round for round in reversed(rounds)}
     with st.container(horizontal=True):
         names = [st.selectbox(label, list(by_name), at, width=160) for label, at in (("From", 1), ("To", 0))]
         before, after = (project.snapshot(by_name[name]) for name in names)
@@ -66,7 +66,7 @@ def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
 
 def _cause(project: Project, before: Round | None, round: Round) -> str:
     if round.restored_from:
-        return f"You restored round {place_of(project, project.state.round(round.restored_from))}."
+        return f"You restored round {project.state.place_of(project.state.round(round.restored_from))}."
     if before is None:
         return "The first round."
     return f"You {edit_summary(differences(before, round)) or 'trained again without a change'}."

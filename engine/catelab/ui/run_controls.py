@@ -74,10 +74,7 @@ def follow(job: Job, shown: tuple[object, ...], task: str) -> None:
         with st.container():
             draw()
         if job.status.running:
-            # A button's click is sent once, and is lost if a poll reruns the page just then. A choice is sent again.
-            st.pills(
-                "Training", [":material/stop: Stop"], key="stop job", on_change=job.stop, label_visibility="collapsed"
-            )
+            action("Stop", job.stop, key="stop job", icon=":material/stop:")
 
 
 def forecast(session: Session, project: Project, reruns: int = 0) -> str:

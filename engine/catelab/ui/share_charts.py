@@ -13,9 +13,9 @@ from catelab.project.coded import Coded
 from catelab.project.exports import file_name, write_shares
 from catelab.ui.chart import live_chart
 from catelab.ui.codes import show_notes
+from catelab.ui.colours import look_for
 from catelab.ui.escaping import markdown_text
 from catelab.ui.export_button import export_button
-from catelab.ui.naming import look_for
 from catelab.ui.shell import friendly
 
 

@@ -12,8 +12,8 @@ from catelab.project.project import Project
 from catelab.project.state import Round
 from catelab.training.settings import MODELS
 from catelab.ui.chart import live_chart
+from catelab.ui.colours import look_for
 from catelab.ui.escaping import markdown_text
-from catelab.ui.naming import look_for, place_of
 from catelab.ui.run_controls import action
 from catelab.ui.selection import Selection
 from catelab.ui.shell import Session
@@ -28,7 +28,7 @@ def two_models(session: Session, project: Project, own: Round, model: str, selec
     job, names = session.job, (MODELS[own.plan.model], MODELS[model])
     if (other := fair_baseline(project, own, model)) is None:
         with st.container(border=True):
-            place = place_of(project, own)
+            place = project.state.place_of(own)
             st.markdown(f"{names[1]} has yet to be trained with the text, seeds and settings of round {place}.")
             action(f"Train {names[1]}", job.compare, own.set_name, model, type="primary", disabled=job.status.running)
         return

@@ -1,4 +1,4 @@
-"""How a round appears on every page: its number, and the colours of its categories."""
+"""The colours of a round's categories, which are the same on every page."""
 
 from __future__ import annotations
 
@@ -6,10 +6,6 @@ from catelab.figures.style import Look, look_of
 from catelab.project.project import Project
 from catelab.project.state import Round
 from catelab.ui.chart import is_dark
-
-
-def place_of(project: Project, round: Round) -> int:
-    return project.state.place_of(round)
 
 
 def look_for(project: Project, *rounds: Round) -> Look:

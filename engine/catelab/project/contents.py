@@ -105,8 +105,12 @@ class Contents:
             added = {snapshot.iteration: self._put_snapshot(snapshot) for snapshot in snapshots}
             round = replace(round, model=item, iteration=model.iteration, snapshots=kept | added)
             self._store.update(lambda state: state.with_round(round))
-        _models.put(self._store.path(item), model)
         return round
+
+    def remember(self, round: Round, model: Model) -> None:
+        """Spare the next reader of a round that was just saved from loading its model."""
+        if round.model:
+            _models.put(self._store.path(round.model), model)
 
     def replace_snapshots(self, number: int, snapshots: Iterable[Snapshot]) -> None:
         """Put snapshots in the place of a round's stored ones, for the iterations that it has stored."""

@@ -135,6 +135,7 @@ class _Run:
             if time.monotonic() - self._saved_at >= max(CHECKPOINT_SECONDS, self._saving_takes / CHECKPOINT_SHARE):
                 self._save(model)
         self._save(model)
+        self._project.contents.remember(self._round, model)
         return self._round
 
     def _first_model(self) -> Model:

@@ -23,6 +23,7 @@ from scipy import sparse
 
 from catelab.training.bags import Bags
 from catelab.training.boundary import Boundary, medians
+from catelab.training.choice import Choice
 from catelab.training.gist import Discriminant, Gist, discriminate, spread
 from catelab.training.vectors import unit
 
@@ -30,7 +31,6 @@ NOBODY = -1
 _OPEN = -2
 
 ROUNDS = 7
-CHOOSING_ROUNDS = 3
 
 ANCHOR_POWER = 2.8
 PURITY_POWER = 1.6
@@ -46,6 +46,9 @@ AGREEMENT = (0.68, 0.79)
 SPY_QUANTILE = 0.15
 """A member scores as well as all but this share of the documents that hold a seed do with the seed hidden."""
 
+TYPICAL_SHARE = 0.7
+"""Of the documents that are nearest to a broad category."""
+
 CORRECTION_WEIGHT = 3
 
 
@@ -54,7 +57,7 @@ class Coder:
     word_weights: np.ndarray  # terms by categories: anchors and lexicon together
     gist: Gist
     belonging: Discriminant  # learned from members: whether a document has a category at all
-    choosing: Discriminant  # learned from every document: which one
+    choice: Choice  # learned from every document: which one
     trust: float  # in the gist, from 0 to 1
     members: np.ndarray  # for each row of the bags, the category that it clearly belongs to, or NOBODY
     boundary: Boundary
@@ -62,8 +65,8 @@ class Coder:
 
     def judge(self, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Documents by categories: the scores, and how far inside each category's boundary they are."""
-        by_words, gists = weights @ self.word_weights, self.gist.of(weights)
-        choice, belonging = by_words + self.choosing(gists), by_words + self.belonging(gists)
+        gists = self.gist.of(weights)
+        choice, belonging = self.choice(weights, gists), weights @ self.word_weights + self.belonging(gists)
         scores = choice - choice.max(axis=1, keepdims=True) + belonging.max(axis=1, keepdims=True)
         holding = np.column_stack([np.diff(weights[:, ids].indptr) > 0 for ids in self.seed_ids])
         return scores, self.boundary.margins(scores, gists, holding)
@@ -106,16 +109,16 @@ def fit_coder(
         hidden = scores - seed_weights @ word_weights[seeds]
         members = _members(scores, hidden, holding)
 
-    choosing = belonging
-    for _ in range(CHOOSING_ROUNDS):
-        nearest = (by_words + choosing(gists)).argmax(axis=1)
-        voice = np.where(members == NOBODY, trust, 1).astype(np.float32)
-        choosing = discriminate(gists, membership(nearest) * voice[:, None]).times(GIST_WEIGHT * trust)
+    voice = np.where(members == NOBODY, trust, 1).astype(np.float32)
+    choosing = discriminate(gists, membership(scores.argmax(axis=1)) * voice[:, None]).times(GIST_WEIGHT * trust)
+    corrections = membership(members) * (emphasis > 1)[:, None]
+    choice = Choice(word_weights, choosing).refined(weights, gists, corrections, allowed)
 
     inside = membership(members) > 0
     vouched = holding | (settled[:, None] == np.arange(n))
     boundary = Boundary.fit(scores, hidden, gists, inside, vouched, trust)
-    return Coder(word_weights, gist, belonging, choosing, trust, settle(members), boundary, seed_ids)
+    typical = _typical(choice(weights, gists), settle(members), trust)
+    return Coder(word_weights, gist, belonging, choice, trust, typical, boundary, seed_ids)
 
 
 def anchor_weights(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
@@ -145,6 +148,14 @@ def _members(scores: np.ndarray, hidden: np.ndarray, holding: np.ndarray) -> np.
     spies = (hidden[holding[:, category] & (best == category), category] for category in range(scores.shape[1]))
     bars = np.array([np.quantile(each, SPY_QUANTILE) if len(each) else 0 for each in spies])
     return np.where(scores.max(axis=1) >= bars[best], best, NOBODY)
+
+
+def _typical(choice: np.ndarray, members: np.ndarray, trust: float) -> np.ndarray:
+    """The members under their final category. A broad category with a rare seed has few, and gains its best others."""
+    best, share = choice.argmax(axis=1), float(np.interp(trust, (0.7, 1), (0, TYPICAL_SHARE)))
+    owns = (choice[best == category, category] for category in range(choice.shape[1]))
+    bars = np.array([np.quantile(own, 1 - share) if len(own) else 0 for own in owns])
+    return np.where((members != NOBODY) | (choice.max(axis=1) > bars[best]), best, NOBODY)
 
 
 def _surest(members: np.ndarray, anchored: np.ndarray) -> np.ndarray:

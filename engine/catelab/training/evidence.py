@@ -26,7 +26,7 @@ def evidence_scores(model: Model) -> np.ndarray:
     trust, voice = model.coder.trust, 1 - model.coder.trust * _vague(model)
     closeness = _closeness(model, membership[:, :-1], voice * float(np.interp(trust, (0, 1), (0.85, 0.4))))
     company = beside_seeds(model) ** (voice * (1 - trust / 2))
-    return closeness**3 * _purity(found, membership) ** 4 * found[:, :-1] * company
+    return closeness**2 * _purity(found, membership) ** 4 * found[:, :-1] * company
 
 
 def beside_seeds(model: Model) -> np.ndarray:

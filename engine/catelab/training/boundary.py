@@ -8,16 +8,16 @@ import numpy as np
 
 from catelab.training.vectors import unit
 
-OTHER_LINE = 0.35
+OTHER_LINE = 0.28
 """How far along the way from a typical outsider's score to a typical member's a document must be."""
 
 THINNEST = 3
 """A category ends where its seeds become this many times rarer than they are inside it."""
 
-HIGHEST_REACH = 0.7
+HIGHEST_REACH = 0.6
 """A text that is half about the category is this like the core, next to a typical document with a seed."""
 
-EVEN_SEEDS = 15
+EVEN_SEEDS = 40
 """Imagined uses of the seeds, spread evenly, so that a handful of real ones can't shrink a category."""
 
 

@@ -21,7 +21,7 @@ MOST_OF_A_KIND = 3
 
 # All three must hold. "france" and "britain" are as close as synonyms, but their documents differ; "food" and
 # "service" share their documents, but not their nearest terms.
-SAME_COSINE, SAME_NEIGHBOURS, SAME_SEPARATION = 0.4, 0.25, 0.6
+SAME_COSINE, SAME_NEIGHBOURS, SAME_SEPARATION = 0.4, 0.42, 0.6
 NEIGHBOURS = 50
 
 SWALLOWED_SHARE, SWALLOWED_LEAD = 0.3, 4

@@ -80,9 +80,13 @@ class Bags:
         return weigh(count_terms(tokens, offsets, self.usable), self.rarity)
 
     def company(self, term_sets: list[list[int]]) -> np.ndarray:
-        """Terms by sets: the number of rows that hold both the term and one of the set."""
+        """Terms by sets: the rows that hold both the term and one of the set.
+
+        A row that holds several sets is shared among them, since it often only lists siblings.
+        """
         if (key := repr(term_sets)) not in self._company:
-            self._company[key] = self.holders @ self.holding(term_sets).astype(np.float32)
+            holding = self.holding(term_sets).astype(np.float32)
+            self._company[key] = self.holders @ (holding / holding.sum(axis=1, keepdims=True).clip(1))
         return self._company[key]
 
     def holding(self, term_sets: list[list[int]]) -> np.ndarray:

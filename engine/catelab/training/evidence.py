@@ -25,8 +25,8 @@ def evidence_scores(model: Model) -> np.ndarray:
     # The more the documents are trusted, the less the seeds have to say, and vague seeds leave it all to them.
     trust, voice = model.coder.trust, 1 - model.coder.trust * _vague(model)
     closeness = _closeness(model, membership[:, :-1], voice * float(np.interp(trust, (0, 1), (0.85, 0.4))))
-    company = beside_seeds(model) ** (voice * (1 - trust / 2))
-    return closeness**2 * _purity(found, membership) ** 4 * found[:, :-1] * company
+    company = beside_seeds(model) ** (voice * float(np.interp(trust, (0, 1), (1.5, 0.4))))
+    return closeness**2 * _purity(found, membership) ** 3.5 * found[:, :-1] * company
 
 
 def beside_seeds(model: Model) -> np.ndarray:

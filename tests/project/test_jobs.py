@@ -57,6 +57,9 @@ def iterations(job):
 def test_stop_step_and_continue_give_what_one_run_gives(project, job, paused):
     job.run(SET)
     assert paused[0].wait(120)
+    while not job.status.live:  # the first iteration's lists come while the second is held
+        assert job.status.running
+        time.sleep(0.01)
     assert (job.status.running, job.results(SET).model.iteration) == (True, 1)
     assert job.status.share == pytest.approx(3 / 5)
     with pytest.raises(InputError, match="still at work"):

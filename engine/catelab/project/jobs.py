@@ -180,7 +180,6 @@ class Job:
             self._store_maps()
 
     def _watch(self, round: Round, model: Model, snapshot: Snapshot) -> None:
-        self._pace.count_iteration()
         with self._lock:
             live = self.status.live
             earlier = live.snapshots if live else map(self._project.contents.snapshot, round.snapshots.values())

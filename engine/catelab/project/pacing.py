@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from catelab.project.project import Project
 from catelab.project.runner import new_round
 from catelab.project.state import Round
+from catelab.training.warmup import WARMING_UP
 
 _TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 negatives
 _SECONDS_AFTER_A_PASS = 0.5
@@ -42,20 +43,16 @@ class Pace:
 
     def __init__(self, round: Round | None = None, steps: int = 0) -> None:
         self._warm_up_passes, self._steps = round.plan.warmup if round else 0, steps
-        self._warmed_up, self._iterations = False, 0
+        self._stages: set[str] = set()
         self._first: tuple[float, float] | None = None
-
-    def count_iteration(self) -> None:
-        self._iterations += 1
 
     def measure(self, stage: str, share: float) -> tuple[float, float | None]:
         if self._steps:
-            if not stage.startswith(("Warming", "Iteration")):
+            if not stage.startswith((WARMING_UP, "Iteration")):
                 return share, None  # a download or a look-up, before the passes
-            is_warming = stage.startswith("Warming")
-            self._warmed_up |= is_warming
-            warm_up = self._warm_up_passes if self._warmed_up else 0
-            share = (warm_up * share if is_warming else warm_up + self._iterations + share) / (warm_up + self._steps)
+            self._stages.add(stage)
+            warm_up, begun = self._warm_up_passes * (WARMING_UP in self._stages), len(self._stages - {WARMING_UP})
+            share = (warm_up + begun - 1 + share if begun else warm_up * share) / (warm_up + self._steps)
         now = time.monotonic()
         began, first_share = self._first = self._first or (now, share)
         gained = share - first_share

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -12,6 +12,7 @@ from threading import Thread
 from catelab.analysis.snapshot import Snapshot, take_snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, Stopped, silent
+from catelab.project.album import Album, Watcher
 from catelab.project.contents import warm_up_item
 from catelab.project.drafts import Draft
 from catelab.project.project import Project
@@ -26,8 +27,6 @@ from catelab.training.warmup import WarmUp, warm_up
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_SHARE = 0.05
 """A checkpoint waits until it would save some seconds of work, and cost no more than this share of the time."""
-
-Watcher = Callable[[Round, Model, Snapshot], None]
 
 
 def new_round(project: Project, set_name: str) -> Round:
@@ -96,7 +95,9 @@ def run(
 
     A finished round gets one more iteration. With `watch`, every iteration has a snapshot, and not just the last.
     """
-    return _Run(project, round, progress, watch).train(steps)
+    with ThreadPoolExecutor(1) as beside:
+        album = Album(watch, _last_snapshot(project, round) if watch else None, beside)
+        return _Run(project, round, progress, album).train(steps)
 
 
 def warmed_up(project: Project, round: Round, progress: Progress) -> WarmUp:
@@ -108,12 +109,18 @@ def warmed_up(project: Project, round: Round, progress: Progress) -> WarmUp:
     return warm
 
 
+def _last_snapshot(project: Project, round: Round) -> Snapshot | None:
+    """What the first map is turned to match, so that it stays steady from round to round."""
+    latest = project.state.latest(round.set_name)
+    with suppress(InputError):  # damaged results must not stand in the way of new ones
+        return project.snapshot(latest) if latest else None
+    return None
+
+
 class _Run:
-    def __init__(self, project: Project, round: Round, progress: Progress, watch: Watcher | None) -> None:
-        self._project, self._round, self._progress, self._watch = project, round, progress, watch
+    def __init__(self, project: Project, round: Round, progress: Progress, album: Album) -> None:
+        self._project, self._round, self._progress, self._album = project, round, progress, album
         self._corpus = project.contents.corpus(round.text)
-        self._unsaved: list[Snapshot] = []
-        self._previous = self._last_snapshot() if watch else None
         self._refused: Draft | None = None
         self._saved_at, self._saving_takes = time.monotonic(), 0.0
 
@@ -128,10 +135,7 @@ class _Run:
                 raise
             del edited  # on a large corpus, every live copy of the vectors counts
             self._round = replace(self._round, draft=draft)
-            if self._watch:
-                self._previous = take_snapshot(model, self._previous)
-                self._unsaved.append(self._previous)
-                self._watch(self._round, model, self._previous)
+            self._album.add(self._round, model)
             if time.monotonic() - self._saved_at >= max(CHECKPOINT_SECONDS, self._saving_takes / CHECKPOINT_SHARE):
                 self._save(model)
         self._save(model)
@@ -145,13 +149,6 @@ class _Run:
         check_categories(self._corpus, round.draft.categories, round.plan)
         fetch_start(round.plan, self._progress)
         return begin(self._corpus, round.draft.categories, round.plan, warmed_up(self._project, round, self._progress))
-
-    def _last_snapshot(self) -> Snapshot | None:
-        """What the first map is turned to match, so that it stays steady from round to round."""
-        latest = self._project.state.latest(self._round.set_name)
-        with suppress(InputError):  # damaged results must not stand in the way of new ones
-            return self._project.snapshot(latest) if latest else None
-        return None
 
     def _with_edits(self, model: Model) -> tuple[Draft, Model]:
         own, draft = self._round.draft, self._project.state.set(self._round.set_name).draft
@@ -169,6 +166,6 @@ class _Run:
             return
         started = time.monotonic()
         round = replace(self._round, seconds=self._round.seconds + started - self._saved_at)
-        self._round = self._project.contents.save_round(round, model, self._unsaved or [take_snapshot(model)])
-        self._unsaved, self._saved_at = [], time.monotonic()
+        snapshots = self._album.hand_over() or [take_snapshot(model)]
+        self._round, self._saved_at = self._project.contents.save_round(round, model, snapshots), time.monotonic()
         self._saving_takes = self._saved_at - started

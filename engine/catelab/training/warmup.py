@@ -14,6 +14,8 @@ from catelab.training import pretrained
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors, unit
 
+WARMING_UP = "Warming up"
+
 
 @dataclass(frozen=True, eq=False)
 class WarmUp:
@@ -46,7 +48,7 @@ def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
         known = pretrained.look_up(plan.pretrained, corpus.terms, progress)
     vectors, passes = _start(corpus, plan, known), Passes(corpus, plan)
     for number in range(plan.warmup):
-        report = lambda share, done=number: progress("Warming up", (done + share) / plan.warmup)  # noqa: E731
+        report = lambda share, done=number: progress(WARMING_UP, (done + share) / plan.warmup)  # noqa: E731
         vectors = passes.run(number, vectors, objective_of(plan), NO_GUIDE, report)
     return WarmUp(vectors, known.astype(np.float16))
 

@@ -1,5 +1,5 @@
 """catelab's app: `streamlit run app.py`, or `catelab app`."""
 
-from catelab.ui.menu import navigate
+from catelab.ui.menu import show_page
 
-navigate().run()
+show_page()

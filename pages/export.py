@@ -4,6 +4,7 @@ import streamlit as st
 
 from catelab.ui.codes import need_codes
 from catelab.ui.export_lists import coded_exports, vector_exports, word_exports
+from catelab.ui.menu import EndOfPage
 from catelab.ui.new_file import new_file
 from catelab.ui.shell import enter, need_text
 
@@ -16,7 +17,7 @@ round = project.state.latest(session.set_name, finished=True)
 if round and not round.draft.categories:
     st.info("This run had no categories, so it has vectors to export but no codes.")
     vector_exports(project, round, None)
-    st.stop()
+    raise EndOfPage
 
 coded = need_codes(session)
 own, another = st.tabs(["This project's text", "Code a new file"])

@@ -8,6 +8,7 @@ from catelab.project.discovery import Discovery
 from catelab.text.categories import OTHER
 from catelab.ui.codes import latest_codes
 from catelab.ui.document_atlas import document_atlas
+from catelab.ui.menu import EndOfPage
 from catelab.ui.run_controls import action, follow, milestone
 from catelab.ui.shell import enter, friendly, need_text, next_step
 from catelab.ui.theme_cards import theme_cards
@@ -29,7 +30,7 @@ if not (found := Discovery.of(project, session.set_name)):
             busy = job.status.running
             action("Find themes", job.learn_themes, session.set_name, type="primary", help=help, disabled=busy)
             follow(job, shown, "themes")
-    st.stop()
+    raise EndOfPage
 
 coded = latest_codes(session)
 coded = coded if coded and coded.round.text == found.round.text else None

@@ -2,6 +2,10 @@
 
 import random
 
+import pyarrow as pa
+
+from catelab.text.table import Table, strings
+
 TOPICS = {
     "food": "food pizza pasta salad soup bread cheese dessert flavour portion sauce chef menu tasty spicy",
     "staff": "staff waiter waitress manager rude friendly polite helpful smile greeted apology host attentive uniform "
@@ -27,3 +31,9 @@ def documents(count=1200, seed=0):
         return " ".join(rng.choice(WORDS[topic] if rng.random() < 0.4 else FILLER) for _ in range(12)).capitalize()
 
     return [f"{sentence(topic)}. {sentence(topic)}." for topic in topics], topics
+
+
+def table(columns, text_columns="text"):
+    """A table of these cells by column name, each as a string."""
+    cells = {name: strings(list(map(str, column))) for name, column in columns.items()}
+    return Table(pa.table(cells)).with_text_columns(text_columns)

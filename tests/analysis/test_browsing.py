@@ -1,16 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
+import samples
 
 from catelab.analysis.browsing import Query, column_values, find_rows, page_of, view_row
 from catelab.analysis.coding import Coding
 from catelab.errors import InputError
-from catelab.text.table import Table
 
 TEXTS = ["Too EXPENSIVE (really)", "Rude  staff, and expensive", "Élan", "", "rude"]
-TABLE = Table.from_frame(pd.DataFrame({"text": TEXTS, "shop": ["a", "b", "a ", "", "b"]}), "text")
+TABLE = samples.table({"text": TEXTS, "shop": ["a", "b", "a ", "", "b"]})
 SCORES = np.array([[0.9, 0.1], [0.7, 0.75], [0.3, 0.1], [np.nan, np.nan], [0.2, 0.6]])
 CODING = Coding(
     ["price", "staff"],

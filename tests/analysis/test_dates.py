@@ -1,13 +1,12 @@
-import pandas as pd
 import pytest
+import samples
 
 from catelab.analysis.dates import AmbiguousDates, date_columns, read_dates
 from catelab.errors import InputError
-from catelab.text.table import Table
 
 
 def table_of(**columns):
-    return Table.from_frame(pd.DataFrame(columns).assign(text="2024"), "text")
+    return samples.table(columns | {"text": ["2024"] * max(map(len, columns.values()))})
 
 
 def days(cells, order=None):

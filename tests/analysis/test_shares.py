@@ -1,6 +1,6 @@
 import numpy as np
-import pandas as pd
 import pytest
+import samples
 
 from catelab.analysis.coding import Coding
 from catelab.analysis.shares import MOST_GROUPS, group_columns, overall_shares, shares_by, shares_over_time
@@ -8,7 +8,6 @@ from catelab.errors import InputError
 from catelab.figures.shares import shares_figure
 from catelab.figures.style import look_of
 from catelab.text.corpus import RowStatus
-from catelab.text.table import Table
 
 LABELS = ["<b>a</b>", "b"]
 SCORES = {"a": (0.9, 0.1), "b": (0.1, 0.9), "&": (0.9, 0.8), "o": (0.1, 0.2), "_": (np.nan,) * 2, "-": (np.nan,) * 2}
@@ -20,7 +19,7 @@ def coded(kinds, **columns):
     status = np.array([{"_": RowStatus.BLANK, "-": RowStatus.NON_ANSWER}.get(kind, 0) for kind in kinds])
     best = np.where(status > 0, -1, scores.argmax(axis=1))
     coding = Coding(LABELS, scores, best, status, np.full(len(kinds), "", object), scores, best[:, None], [])
-    return Table.from_frame(pd.DataFrame({"text": list(kinds), **columns}), "text"), coding
+    return samples.table({"text": list(kinds), **columns}), coding
 
 
 def test_the_base_holds_other_but_not_blanks_and_says_so():

@@ -2,8 +2,8 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
+import samples
 from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 
@@ -13,13 +13,12 @@ from catelab.errors import InputError
 from catelab.figures.confusion import confusion_figure
 from catelab.figures.style import look_of
 from catelab.text.categories import Categories
-from catelab.text.table import Table
 
 LABELS = ["<i>a</i>", "b", "Other"]
 
 
 def table_of(labels):
-    return Table.from_frame(pd.DataFrame({"text": "x", "label": labels}), "text")
+    return samples.table({"text": ["x"] * len(labels), "label": labels})
 
 
 def noisy(random, size):

@@ -6,7 +6,6 @@ import re
 import zipfile
 
 import openpyxl
-import pandas as pd
 import projects
 import pytest
 import samples
@@ -15,7 +14,6 @@ from playwright.sync_api import expect
 from catelab.analysis.trust import blind_sample
 from catelab.project.project import Project
 from catelab.text.categories import Categories
-from catelab.text.table import Table
 
 MARKUP = "=1+1 <img src=x.png> ![i](y.png) **b** :red[r]"
 LABEL = "=<i>a</i> **b** ![i](y.png)"
@@ -26,11 +24,11 @@ TEXTS, TOPICS = samples.documents(300)
 @pytest.fixture(scope="module")
 def survey_folder(tmp_path_factory):
     """Markup in every text, a label and the columns; dates that read two ways; a column of true labels."""
-    frame = pd.DataFrame({"text": [f"{MARKUP} {text}" for text in TEXTS], "topic": TOPICS})
-    frame[COLUMN] = [MARKUP, "plain"] * 150
-    frame[f"{COLUMN} day"] = ["01/02/2024", "01/03/2024", "01/04/2024"] * 100
+    columns = {"text": [f"{MARKUP} {text}" for text in TEXTS], "topic": TOPICS}
+    columns[COLUMN] = [MARKUP, "plain"] * 150
+    columns[f"{COLUMN} day"] = ["01/02/2024", "01/03/2024", "01/04/2024"] * 100
     project = Project.create(tmp_path_factory.mktemp("survey"), LABEL)
-    project.set_text(Table.from_frame(frame, "text"))
+    project.set_text(samples.table(columns))
     project.edit_categories(projects.SET, lambda _: Categories.of({LABEL: "food", "staff": (), "price": ()}))
     project.change_settings(**projects.QUICK)
     projects.train(project)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from catelab.home import app_folder
 from catelab.project.state import DEFAULT_SET
-from catelab.text.category_files import format_categories
+from catelab.text.categories import Categories
 from catelab.text.reading import limits
 
 TEXTS = samples.documents(200)[0]
@@ -137,7 +137,7 @@ def test_categories_are_exported_and_imported_as_a_new_set(page, visit, server, 
     expect(page.get_by_role("dialog")).to_have_count(0)
     project = server.library.open(untrained)
     assert project.state.active_set == "Again"
-    assert format_categories(project.categories("Again")) == "food\nstaff\nprice\n"
+    assert project.categories("Again") == Categories.of(samples.NAMES)
 
 
 def test_without_the_network_the_pretrained_start_says_so(page, visit, server, untrained):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import lxml.html
 import numpy as np
 import openpyxl
-import pandas as pd
 import pytest
+import samples
 from gensim.models import KeyedVectors
 
 from catelab.analysis.coding import code_rows
@@ -37,7 +37,7 @@ def table(sample):
     texts = [sample[0][0], "", "n/a", *(f"{text} {'<u>' * (at % 2)}" for at, text in enumerate(sample[0][:300]))]
     texts[3] = texts[0]
     columns = {name: np.resize(ODD, len(texts)) for name in ("=odd", "Category", "category (original)")}
-    return Table.from_frame(pd.DataFrame({"text": texts, **columns, "year": 2000 + np.arange(len(texts)) % 5}), "text")
+    return samples.table({"text": texts, **columns, "year": 2000 + np.arange(len(texts)) % 5})
 
 
 @pytest.fixture(scope="module")

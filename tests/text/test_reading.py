@@ -6,6 +6,7 @@ import docx
 import openpyxl
 import pandas as pd
 import pytest
+import samples
 
 from catelab.errors import InputError
 from catelab.text.reading import Upload, decode_text, read_table
@@ -239,7 +240,7 @@ def test_refusals_name_the_cause(name, content, options, message):
 
 
 def test_a_table_joins_columns_and_survives_saving(tmp_path):
-    table = Table.from_frame(pd.DataFrame({"Good": ["a", None], "Bad": ["b", "c"], "n": [1, 2]}), [" good", "BAD"])
+    table = samples.table({"Good": ["a", ""], "Bad": ["b", "c"], "n": [1, 2]}, [" good", "BAD"])
     assert (table.texts(), table.texts([1, 0]), table.column("N")) == (["a\n\nb", "c"], ["c", "a\n\nb"], ["1", "2"])
     table.save(tmp_path / "whole")
     assert Table.load(tmp_path / "whole") == table

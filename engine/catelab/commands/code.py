@@ -10,6 +10,8 @@ from catelab.commands.export import report_on
 from catelab.commands.files import read_corpus
 from catelab.errors import InputError
 from catelab.project.exports import write_coded
+from catelab.project.exports.files import check_place, suffix_of
+from catelab.project.exports.sheets import SHEET_SUFFIXES
 from catelab.project.project import Project, checked_strictness
 
 
@@ -17,7 +19,9 @@ def run(options: Namespace) -> None:
     project = Project.open(options.project)
     round = project.result(options.set)
     strictness = project.strictness if options.strictness is None else checked_strictness(options.strictness)
+    suffix_of(options.out, SHEET_SUFFIXES)  # now, and not after minutes of coding
     for output in filter(None, (options.out, options.report)):
+        check_place(output)
         if output.resolve() in [path.resolve() for path in options.corpus]:
             raise InputError(f"{output} is also an input, and would be overwritten. Give it another name.")
     if options.corpus:

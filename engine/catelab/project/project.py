@@ -20,7 +20,7 @@ from catelab.project.store import Store
 from catelab.text.building import encode_texts
 from catelab.text.categories import Categories
 from catelab.text.corpus import Corpus, TextSettings
-from catelab.text.table import Table
+from catelab.text.table import Table, release_dropped_tables
 from catelab.training.model import Model
 
 LONGEST_NAME = 200
@@ -94,6 +94,7 @@ class Project:
             else:
                 text = Text.of(self.contents.stage_table(table), table.text_columns, settings)
             del table  # from here on the copy on disk serves, which takes no memory
+            release_dropped_tables()
             corpus = self.contents.stage_corpus(text, progress)
             if check:
                 check(corpus)

@@ -34,10 +34,6 @@ def parse_categories(text: str) -> Categories:
     return _categories(_line_entries(text))
 
 
-def format_categories(categories: Categories) -> str:
-    return _as_lines(_typed_entries(categories))
-
-
 def parse_seeds(text: str) -> list[str]:
     """Terms between commas or on lines of their own. One that holds a comma goes in quotes."""
     return [_unquote(term) for term in _split_terms(text)]

@@ -92,6 +92,7 @@ def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = 
 def with_seeds(corpus: Corpus, new_terms: list[str], seed_terms: tuple[SeedTerm, ...]) -> Corpus:
     """Plant seeds that are resolved already, as those of a stored model are."""
     tokens, offsets = plant_seeds(corpus.stream, corpus.tokens, corpus.offsets, seed_terms)
+    corpus.release_pages()  # training reads neither the words nor the unseeded tokens
     if tokens is corpus.tokens and not new_terms:
         return corpus
     counts = np.zeros(len(corpus.terms) + len(new_terms), dtype=np.int64)

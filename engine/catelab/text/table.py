@@ -8,14 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import pyarrow as pa
 
 from catelab.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Unit = Literal["line", "paragraph", "file"]
 
@@ -54,12 +51,6 @@ class Table:
             return cls(pa.table({TEXT: strings(list(texts))}), ReadOptions(text_columns=(TEXT,)))
         except TypeError as error:
             raise InputError('Every document must be a string. Replace missing ones with "".') from error
-
-    @classmethod
-    def from_frame(cls, frame: pd.DataFrame, text_columns: Sequence[str] | str) -> Table:
-        """Missing values become empty cells."""
-        columns = [strings(cells.astype(str).mask(cells.isna(), "").tolist()) for _, cells in frame.items()]
-        return cls(pa.table(columns, names=unique_names(map(str, frame.columns)))).with_text_columns(text_columns)
 
     def __len__(self) -> int:
         return self.data.num_rows
@@ -163,7 +154,12 @@ def strings(cells: Sequence[str]) -> pa.Array:
     except UnicodeEncodeError:
         encoded = [_without_surrogates(cell).encode() for cell in cells]
     offsets = array("q", accumulate(map(len, encoded), initial=0))
-    return pa.LargeStringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    built = pa.LargeStringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    return pa.concat_arrays([built])  # a copy in Arrow's pool, which can give memory back where Python's heap can't
+
+
+def release_dropped_tables() -> None:
+    pa.default_memory_pool().release_unused()
 
 
 def listing(names: Sequence[str], most: int = 30) -> str:

@@ -7,6 +7,7 @@ import streamlit as st
 from catelab.figures.style import Look
 from catelab.project.coded import Coded
 from catelab.ui.escaping import markdown_text
+from catelab.ui.menu import EndOfPage
 from catelab.ui.run_controls import is_outdated
 from catelab.ui.shell import Session, empty_state, friendly, need_categories, need_text
 
@@ -20,7 +21,7 @@ def latest_codes(session: Session) -> Coded | None:
     if round and round.draft.categories:
         with friendly(), st.spinner("Coding the documents"):
             return Coded.of(project, round)
-        st.stop()
+        raise EndOfPage
     return None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -27,7 +28,16 @@ a[data-testid="stPageLink-NavLink"]:has(strong) { padding: .2rem .9rem; backgrou
 </style>"""
 
 
-def navigate() -> st.Page:
+class EndOfPage(Exception):
+    """Raise it to draw no more. After `st.stop`, the last run's pollers could still draw, and blank the whole page."""
+
+
+def show_page() -> None:
+    with suppress(EndOfPage):
+        _navigate().run()
+
+
+def _navigate() -> st.Page:
     """Show the menu, and return the page that was asked for."""
     st.session_state[_NAVIGATED] = True
     st.set_page_config(page_icon=_ICON, layout="wide")
@@ -41,7 +51,7 @@ def navigate() -> st.Page:
 def ensure_menu() -> None:
     """When a server's first request is a deep link, Streamlit runs that page without app.py."""
     if _NAVIGATED not in st.session_state:
-        navigate()
+        _navigate()
         st.rerun()
 
 

@@ -22,7 +22,7 @@ from catelab.project.state import DEFAULT_SET
 from catelab.text.categories import Categories
 from catelab.ui.chart import is_dark
 from catelab.ui.escaping import html_text, markdown_text
-from catelab.ui.menu import ensure_menu, go_to, link, next_step
+from catelab.ui.menu import EndOfPage, ensure_menu, go_to, link, next_step
 
 __all__ = [
     "Session",
@@ -121,7 +121,7 @@ def empty_state(message: str, page: str, label: str) -> NoReturn:
     with st.container(border=True):
         st.markdown(message)
         next_step(page, label)
-    st.stop()
+    raise EndOfPage
 
 
 @contextmanager

@@ -55,14 +55,18 @@ def suffix_of(path: Path, allowed: Collection[str]) -> str:
     return path.suffix.lower()
 
 
+def check_place(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it, or choose another.")
+
+
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """A path of the same name in a scratch folder. If all goes well, every file in that folder moves beside `path`."""
     try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Give the name of a file.")
-        if not path.parent.is_dir():
-            raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it, or choose another.")
+        check_place(path)
         with TemporaryDirectory(prefix=".catelab-", dir=path.parent, ignore_cleanup_errors=True) as folder:
             draft = Path(folder) / path.name
             yield draft

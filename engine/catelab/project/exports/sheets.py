@@ -13,6 +13,7 @@ from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.text.csv_safety import guard_cell
 
+SHEET_SUFFIXES = (".xlsx", ".csv")
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CELL = 32_767
@@ -30,7 +31,7 @@ class Sheet:
 
 def write_sheets(path: Path, sheets: Sequence[Sheet], guard: bool = True) -> list[str]:
     """A workbook holds every sheet, and a CSV file the first."""
-    suffix = suffix_of(path, (".xlsx", ".csv"))
+    suffix = suffix_of(path, SHEET_SUFFIXES)
     with drafting(path) as draft:
         return _write_workbook(draft, sheets) if suffix == ".xlsx" else _write_csv(draft, sheets[0], guard)
 

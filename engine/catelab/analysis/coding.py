@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from catelab.errors import InputError
+from catelab.progress import Progress, silent
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
 from catelab.text.corpus import RowStatus
 from catelab.training.coder import NOBODY, Coder, fit_coder
@@ -80,7 +81,9 @@ class Coding:
         return [self.terms[term] for term in self.evidence_ids[row] if term >= 0]
 
 
-def code_rows(model: Model, rows: Rows | None = None, corrections: Mapping[int, str] | None = None) -> Coding:
+def code_rows(
+    model: Model, rows: Rows | None = None, corrections: Mapping[int, str] | None = None, progress: Progress = silent
+) -> Coding:
     """Code the model's own text, or other rows.
 
     `corrections` gives the user's code (a label or Other) for rows of the model's own text. They hold for those
@@ -92,7 +95,7 @@ def code_rows(model: Model, rows: Rows | None = None, corrections: Mapping[int, 
     coded: Rows = own if rows is None else rows
     corrections = {row: code for row, code in (corrections or {}).items() if code in (*model.labels, OTHER)}
     coder, order = _taught(model, corrections), model.shown_order
-    parts = [_judge(coder, model.bags.weigh(coded.tokens, offsets)) for offsets in _batches(coded.offsets)]
+    parts = [_judge(coder, model.bags.weigh(coded.tokens, offsets)) for offsets in _batches(coded.offsets, progress)]
     parts.append(_judge(coder, model.bags.weigh(coded.tokens, np.zeros(2, int))))  # what row_document's -1 picks
     nearest, scores, further, evidence = (np.concatenate(each)[coded.row_document] for each in zip(*parts, strict=True))
     best = np.append(np.argsort(order), -1)[nearest]
@@ -109,9 +112,11 @@ def _names(labels: list[str]) -> np.ndarray:
     return np.array(labels, object)
 
 
-def _batches(offsets: np.ndarray) -> Iterator[np.ndarray]:
-    for start in range(0, len(offsets) - 1, _BATCH):
+def _batches(offsets: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
+    n_documents = len(offsets) - 1
+    for start in range(0, n_documents, _BATCH):
         yield offsets[start : start + _BATCH + 1]
+        progress("Coding the documents", min(1, (start + _BATCH) / n_documents))
 
 
 def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from collections import Counter
 
-from catelab.commands.console import tell
+from catelab.commands.console import progress_bars, tell
 from catelab.commands.export import report_on
 from catelab.commands.files import read_corpus
 from catelab.errors import InputError
@@ -24,12 +24,14 @@ def run(options: Namespace) -> None:
         check_place(output)
         if output.resolve() in [path.resolve() for path in options.corpus]:
             raise InputError(f"{output} is also an input, and would be overwritten. Give it another name.")
-    if options.corpus:
-        table = read_corpus(options, round.text.columns)
-        coding, unknown_share = project.code_table(round, table)
+    table = read_corpus(options, round.text.columns) if options.corpus else project.table(round)
+    with progress_bars() as progress:
+        if options.corpus:
+            coding, unknown_share = project.code_table(round, table, progress)
+        else:
+            coding, unknown_share = project.coding(round, progress), None
+    if unknown_share is not None:
         tell(f"{unknown_share:.1%} of the words are unknown to the model.")
-    else:
-        table, coding = project.table(round), project.coding(round)
     tell(*write_coded(options.out, table, coding, project.model(round), strictness, options.guard))
     counts = Counter(coding.categories(strictness).tolist()).most_common()
     tell(f"Wrote {len(table):,} rows to {options.out}: {', '.join(f'{code} {n:,}' for code, n in counts)}.")

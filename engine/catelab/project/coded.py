@@ -11,6 +11,7 @@ import numpy as np
 from catelab.analysis.coding import Coding
 from catelab.analysis.shares import code_positions, codes_of
 from catelab.analysis.trust import MOST_VALUES, Check, Probe, Truth, check_codes, probe, propose_mapping
+from catelab.progress import Progress, silent
 from catelab.project.cache import Recent
 from catelab.project.comparing import fair_baseline
 from catelab.project.project import Project
@@ -34,9 +35,9 @@ class Coded:
     source: Hashable = None  # what tells another file from the round's own table
 
     @classmethod
-    def of(cls, project: Project, round: Round) -> Coded:
-        corrections = project.corrections(round)
-        return cls(project, round, project.table(round), project.coding(round), project.strictness, corrections)
+    def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
+        coding, corrections = project.coding(round, progress), project.corrections(round)
+        return cls(project, round, project.table(round), coding, project.strictness, corrections)
 
     @property
     def model(self) -> Model:

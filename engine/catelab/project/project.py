@@ -221,19 +221,20 @@ class Project:
     def answer(self, round: Round, codes: Mapping[int, str | None]) -> None:
         self._record("answers", round, codes)
 
-    def coding(self, round: Round) -> Coding:
+    def coding(self, round: Round, progress: Progress = silent) -> Coding:
         """The round's own table, coded with the user's corrections."""
         round, corrections = self.state.round(round.number), self.corrections(round)
         key = self.folder, round.model, frozenset(corrections.items())
-        return _codings.get(key, lambda: code_rows(self.model(round), None, corrections))
+        return _codings.get(key, lambda: code_rows(self.model(round), None, corrections, progress))
 
-    def code_table(self, round: Round, table: Table) -> tuple[Coding, float]:
+    def code_table(self, round: Round, table: Table, progress: Progress = silent) -> tuple[Coding, float]:
         """Another table coded without retraining, and the share of its words that the model doesn't know."""
         model = self.model(round)
         rows = encode_texts(model.corpus, table.iter_texts)
         own = self.table(round)
         is_own = len(own) == len(table) and all(map(str.__eq__, own.iter_texts(), table.iter_texts()))
-        return self.coding(round) if is_own else code_rows(model, rows, self.corrections(round)), rows.unknown_share
+        coding = self.coding(round, progress) if is_own else code_rows(model, rows, self.corrections(round), progress)
+        return coding, rows.unknown_share
 
     def _record(self, kind: Literal["corrections", "answers"], round: Round, codes: Mapping[int, str | None]) -> None:
         n_rows = len(self.table(round))

@@ -9,7 +9,7 @@ from catelab.project.coded import Coded
 from catelab.ui.escaping import markdown_text
 from catelab.ui.menu import EndOfPage
 from catelab.ui.run_controls import is_outdated
-from catelab.ui.shell import Session, empty_state, friendly, need_categories, need_text
+from catelab.ui.shell import Session, empty_state, friendly, need_categories, need_text, progress_bar
 
 _LONGEST_LABEL = 40
 
@@ -19,8 +19,8 @@ def latest_codes(session: Session) -> Coded | None:
     project = need_text(session)
     round = project.state.latest(session.set_name, finished=True)
     if round and round.draft.categories:
-        with friendly(), st.spinner("Coding the documents"):
-            return Coded.of(project, round)
+        with friendly(), st.spinner("Getting the codes"):
+            return Coded.of(project, round, progress_bar())
         raise EndOfPage
     return None
 

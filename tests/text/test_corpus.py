@@ -9,6 +9,7 @@ from catelab.text import building, scanning
 from catelab.text import corpus as corpus_module
 from catelab.text.building import build_corpus, encode_texts, size_advice
 from catelab.text.corpus import Corpus, RowStatus, TextSettings
+from catelab.text.seeds import check_seed
 
 ARRAYS = ("tokens", "offsets", "row_document", "row_status")
 
@@ -25,7 +26,7 @@ def test_every_row_is_accounted_for():
         **dict.fromkeys(["N/A", "Don’t know.", "-", "keine Angabe", "不知道"], RowStatus.NON_ANSWER),
         **dict.fromkeys(["👍", "unheard", "unseen", "https://example.org"], RowStatus.NO_WORDS),
     }
-    corpus = corpus_of(rows)
+    corpus = corpus_of(rows, min_count=2)
     assert corpus.row_status[: len(rows)].tolist() == list(rows.values())
     assert corpus.row_document[: len(rows)].tolist() == [0, 0] + [-1] * (len(rows) - 2)
 
@@ -129,3 +130,8 @@ def test_any_rows_give_a_consistent_corpus(rows):
     assert np.array_equal(np.bincount(corpus.tokens), corpus.counts)
     assert corpus.row_document[corpus.row_status == RowStatus.USED].tolist() == list(range(corpus.n_documents))
     assert same_arrays(corpus, encode_texts(corpus, lambda: texts))
+
+
+def test_a_survey_keeps_a_word_that_is_used_once_but_calls_it_a_weak_seed():
+    corpus = corpus_of(["Parking"])
+    assert (corpus.row_status[0], check_seed(corpus, "parking").rare) == (RowStatus.USED, True)

@@ -88,7 +88,8 @@ def build_corpus(texts: Texts, settings: TextSettings = DEFAULT_SETTINGS, progre
     is_stop = np.zeros(len(index), dtype=bool)
     is_stop[unit_term[kept[~is_listable[kept]]]] = True
     if (n_content := np.count_nonzero(~is_stop)) < MIN_CONTENT_TERMS:
-        raise _too_little_text(scanned, f"only {n_content} content words that occur {min_count} times or more")
+        often = f" that occur {min_count} times or more" if min_count > 1 else ""
+        raise _too_little_text(scanned, f"only {n_content} content words{often}")
 
     encoded, stream = _into_documents(scanned, units, spans, unit_term)
     progress("Choosing the vocabulary", 1.0)
@@ -124,7 +125,8 @@ def encode_texts(corpus: Corpus, texts: Texts) -> Encoded:
 
 
 def default_min_count(n_tokens: int) -> int:
-    return 2 if n_tokens < 50_000 else 3 if n_tokens < 250_000 else 5
+    """A survey keeps every word: one may be all that a short answer says, and a pretrained start knows it."""
+    return 1 if n_tokens < 50_000 else 3 if n_tokens < 250_000 else 5
 
 
 def size_advice(corpus: Corpus, n_categories: int) -> str | None:

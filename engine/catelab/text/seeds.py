@@ -53,8 +53,8 @@ def check_seed(corpus: Corpus, seed: str) -> SeedCheck:
     """How often a seed occurs, also inside phrases, and what to try instead if that is seldom or never."""
     matches = _resolve(corpus, [seed])[seed][:MAX_WILDCARD_TERMS]
     count = sum(match.count for match in matches)
-    suggestions = _suggest(corpus, seed) if count < corpus.min_count else []
-    return SeedCheck(count, [(m.term, m.count) for m in matches], 0 < count < corpus.min_count, suggestions)
+    suggestions = _suggest(corpus, seed) if count < _enough_uses(corpus) else []
+    return SeedCheck(count, [(m.term, m.count) for m in matches], 0 < count < _enough_uses(corpus), suggestions)
 
 
 def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = False) -> SeededCorpus:
@@ -130,7 +130,7 @@ def _share_out(
                 taken[seed].append(match)
             elif owners[match.term][0] == _precision(seed) and owners[match.term][1] != category.label:
                 raise shared_seed_error(match.term, owners[match.term][1], category.label)
-        if 0 < (count := sum(match.count for match in wanted)) < corpus.min_count:
+        if 0 < (count := sum(match.count for match in wanted)) < _enough_uses(corpus):
             times = "once" if count == 1 else f"{count} times"
             warnings.append(f'"{seed}" occurs only {times}, so it is a weak guide. {_advice(corpus, seed)}')
     chosen = [[match for seed in category.seeds for match in taken[seed]] for category in categories]
@@ -141,6 +141,10 @@ def _share_out(
                 "Give it another seed."
             )
     return chosen, warnings
+
+
+def _enough_uses(corpus: Corpus) -> int:
+    return max(2, corpus.min_count)
 
 
 def _precision(seed: str) -> float:
@@ -167,7 +171,9 @@ def _resolve(corpus: Corpus, seeds: Iterable[str]) -> dict[str, list[_Match]]:
         matches = [_Match(term, words, counts[words]) for term, words in found.items() if counts[words]]
         matches.sort(key=lambda match: (-match.count, match.term))
         # A wildcard is not after misspellings and stop words, unless there is nothing else.
-        resolved[seed] = [m for m in matches if m.count >= corpus.min_count and not _is_stop(corpus, m.term)] or matches
+        resolved[seed] = [
+            m for m in matches if m.count >= _enough_uses(corpus) and not _is_stop(corpus, m.term)
+        ] or matches
     return resolved
 
 

@@ -21,7 +21,8 @@ def text_summary(project: Project, set_name: str) -> None:
     documents, words, terms = st.columns(3)
     documents.metric("Documents", f"{corpus.n_documents:,}", border=True, help="Distinct rows with usable words.")
     words.metric("Words", f"{corpus.n_tokens:,}", border=True, help="Tokens to train on. A phrase counts as one.")
-    about = f"Distinct words and phrases that occur {corpus.min_count} times or more."
+    often = f" that occur {corpus.min_count} times or more" if corpus.min_count > 1 else ""
+    about = f"Distinct words and phrases{often}."
     terms.metric("Vocabulary", f"{len(corpus.terms):,}", border=True, help=about)
     if advice := size_advice(corpus, max(1, len(project.categories(set_name)))):
         st.warning(markdown_text(advice))

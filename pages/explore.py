@@ -29,9 +29,7 @@ if word.open:
         word_explorer(project, results, look)
 elif specificity.open:
     with specificity:
-        st.markdown(
-            "Higher terms are closer to the category. Those in the darker bands are more specific than its name."
-        )
+        st.markdown("Higher terms are closer to the category. Those further to the right are more specific.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             label = st.selectbox("Category", results.snapshot.labels, width=290) or ""
             edges = choose_bands()

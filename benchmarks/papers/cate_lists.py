@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.papers.common import parser, print_table
 from benchmarks.papers.studies import TASKS, CategoryStudy
-from catelab.analysis.terms import BAND_EDGES, Term, kappa_bands, name_kappa, nearest_terms, term_lists
+from catelab.analysis.terms import BAND_EDGES, Term, band_terms, kappa_bands, name_kappa, term_lists
 from catelab.text.corpus import Corpus
 from catelab.training.model import Model
 from catelab.training.vectors import unit
@@ -36,9 +36,9 @@ def list_rows(study: CategoryStudy, model: Model) -> Iterator[list[str]]:
 
 
 def band_rows(model: Model) -> Iterator[list[object]]:
-    for name in model.categories.labels:
+    for name, terms in band_terms(model).items():
         kappa = name_kappa(model, name)
-        yield [name, kappa, *(spelled(band.terms) for band in kappa_bands(nearest_terms(model, name), kappa))]
+        yield [name, kappa, *(spelled(band.terms) for band in kappa_bands(terms, kappa))]
 
 
 def main() -> None:

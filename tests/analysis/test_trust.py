@@ -40,6 +40,12 @@ def test_values_are_matched_by_label_seed_or_stem():
     assert trust.truth_from_column(table, "label", mapping, unmapped_is_other=False).rows.tolist() == [0, 1, 2]
 
 
+def test_a_value_that_holds_one_category_is_matched_and_one_that_holds_two_is_not():
+    table = table_of(["03_price", "shop.staff", "price or staff"])
+    mapping = trust.propose_mapping(table, "label", Categories.of(["price", "staff"]))
+    assert mapping == {"03_price": "price", "shop.staff": "staff", "price or staff": None}
+
+
 def test_figures_agree_with_scikit_learn_and_scipy():
     true, given = noisy(np.random.default_rng(0), 200)
     score = trust.score_codes("x", LABELS, true, given)

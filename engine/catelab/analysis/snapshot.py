@@ -10,7 +10,7 @@ from catelab.analysis.diagnostics import diagnose
 from catelab.analysis.mapper import Mapper
 from catelab.analysis.projection import Frame, Point, map_points, pca_frame, umap_frame
 from catelab.analysis.separation import Separation, measure_separation
-from catelab.analysis.terms import BAND_EDGES, Band, Term, TermList, kappa_bands, name_kappa, nearest_terms, term_lists
+from catelab.analysis.terms import BAND_EDGES, Band, Term, TermList, band_terms, kappa_bands, name_kappa, term_lists
 from catelab.errors import InputError
 from catelab.training.model import Model
 from catelab.training.selection import RANKINGS, default_ranking
@@ -26,7 +26,7 @@ class Snapshot:
     seeds: dict[str, tuple[str, ...]]  # as typed
     ranking: str  # the default
     ranked: dict[str, tuple[TermList, ...]]  # by ranking
-    nearest: dict[str, tuple[Term, ...]]  # this and the next are empty unless the model learns kappa
+    nearest: dict[str, tuple[Term, ...]]  # what bands are filled from. This and the next are empty without kappa
     name_kappas: dict[str, float]
     separation: Separation
     warnings: tuple[str, ...]
@@ -102,7 +102,7 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         {category.label: category.seeds for category in model.categories},
         default,
         ranked,
-        {label: _rounded(nearest_terms(model, label)) for label in labels if has_kappa},
+        {label: _rounded(terms) for label, terms in band_terms(model).items()} if has_kappa else {},
         {label: name_kappa(model, label) for label in labels if has_kappa},
         separation,
         (*model.warnings, *diagnose(model, separation)),

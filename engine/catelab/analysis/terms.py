@@ -10,13 +10,13 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.training.model import Model
-from catelab.training.selection import default_ranking, descending, listable, select_terms, varied
+from catelab.training.selection import default_ranking, select_terms
 
 BAND_EDGES = (1.0, 1.25, 1.5, 1.75)
 """Multiples of the name's kappa at which the paper's Tables 6 and 7 start a new row."""
 
 BAND_POOL = 200
-"""Bands are filled from this many of the most similar terms, so that a thin band stays empty, not irrelevant."""
+"""Bands are filled from this many of the best terms, so that a thin band stays empty, not irrelevant."""
 
 _WHY_SHORT = {
     "evidence": "no other term is both close to it and found in its documents. More text or more seeds would help",
@@ -43,7 +43,7 @@ class TermList:
 
 @dataclass(frozen=True)
 class Band:
-    """The most similar terms whose kappa is from `low` to `high` times the name's."""
+    """The best terms whose kappa is from `low` to `high` times the name's."""
 
     low: float
     high: float
@@ -74,12 +74,12 @@ def term_lists(model: Model, count: int = 10, ranking: str | None = None) -> lis
     return lists
 
 
-def nearest_terms(model: Model, label: str, count: int = BAND_POOL) -> list[Term]:
-    """The terms most similar to a category, among those that are closer to it than to any other."""
-    category = model.labels.index(label)
-    allowed = listable(model, category) & (model.similarities.argmax(axis=1) == category)
-    order = varied(model, category, descending(model.similarities[:, category], allowed, count))
-    return [describe(model, category, term) for term in islice(order, count)]
+def band_terms(model: Model) -> dict[str, list[Term]]:
+    """By label, what bands are filled from, the best first. The paper takes the most similar, which brings in names."""
+    if default_ranking(model) == "evidence":
+        return {own.label: list(own.terms) for own in term_lists(model, BAND_POOL)}
+    lists = term_lists(model, BAND_POOL, "similarity")
+    return {own.label: [term for term in own.terms if term.rival is None] for own in lists}
 
 
 def name_kappa(model: Model, label: str) -> float:
@@ -87,7 +87,7 @@ def name_kappa(model: Model, label: str) -> float:
 
 
 def kappa_bands(terms: Sequence[Term], name: float, edges: Sequence[float] = BAND_EDGES, count: int = 4) -> list[Band]:
-    """Sort a category's `nearest_terms` into bands from broad to specific, given its `name_kappa`."""
+    """Sort a category's `band_terms` into bands from broad to specific, given its `name_kappa`."""
     if any(term.kappa is None for term in terms):
         raise InputError("Only CatE learns how specific a term is. Train CatE to see kappa bands.")
     bands = []

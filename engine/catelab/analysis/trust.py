@@ -5,6 +5,7 @@ Nothing here feeds a model: labels are only ever compared with codes that were m
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -84,7 +85,7 @@ class Probe:
 
 
 def propose_mapping(table: Table, column: str, categories: Categories) -> dict[str, str | None]:
-    """Each of a column's values, most common first, with the category whose label or seed it spells, or else None."""
+    """Each of a column's values, most common first, with the one category whose label or seed it holds, or None."""
     cells, positions = distinct_cells(table, column)
     values = dict.fromkeys(
         filter(None, (cells[at].strip() for at in np.argsort(-np.bincount(positions), kind="stable")))
@@ -95,7 +96,12 @@ def propose_mapping(table: Table, column: str, categories: Categories) -> dict[s
     names += [(seed, category.label) for category in categories for seed in category.seeds]
     exact = {plain(name): label for name, label in reversed(names)}
     stems = {stem_key(plain(name)): label for name, label in reversed(names)}
-    return {value: exact.get(plain(value)) or stems.get(stem_key(plain(value))) for value in values}
+
+    def match(value: str) -> str | None:
+        by_word = {stems.get(stem_key(word)) for word in re.findall(r"[^\W_]+", value)} - {None}
+        return exact.get(value) or stems.get(stem_key(value)) or (by_word.pop() if len(by_word) == 1 else None)
+
+    return {value: match(plain(value)) for value in values}
 
 
 def truth_from_column(

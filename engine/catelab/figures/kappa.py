@@ -1,4 +1,4 @@
-"""A category's nearest terms, by how similar and how specific they are."""
+"""A category's best terms, by how similar and how specific they are."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def kappa_plot(snapshot: Snapshot, label: str, look: Look, edges: Sequence[float
         return look.empty("Only CatE learns how specific a term is. Train it with this category to see the plot.")
     terms, name, colour = snapshot.nearest[label], snapshot.name_kappas[label], look.colour(label)
     if not terms:
-        return look.empty("Every term is closer to another category. Give this one other seeds.")
+        return look.empty("No term stands out for this category. Give it other seeds.")
     kappas, edges = [term.kappa or 0.0 for term in terms], sorted(set(edges))
     dots = go.Scatter(
         x=kappas,

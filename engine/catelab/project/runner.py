@@ -18,6 +18,7 @@ from catelab.project.drafts import Draft
 from catelab.project.project import Project
 from catelab.project.state import Round
 from catelab.training import encoder, pretrained
+from catelab.training.bags import SAMPLE_TOKENS
 from catelab.training.loop import begin, check_categories, iterate
 from catelab.training.model import Model
 from catelab.training.passes import compile_kernels
@@ -122,7 +123,8 @@ class _Run:
         self._project, self._round, self._progress, self._album = project, round, progress, album
         self._corpus = project.contents.corpus(round.text)
         self._refused: Draft | None = None
-        self._saved_at, self._saving_takes = time.monotonic(), 0.0
+        self._saved_at = time.monotonic()
+        self._saving_takes = min(1.0, self._corpus.n_tokens / SAMPLE_TOKENS)  # a snapshot's seconds, until measured
 
     def train(self, steps: int | None) -> Round:
         model = self._first_model()

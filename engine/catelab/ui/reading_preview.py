@@ -40,6 +40,7 @@ _UNITS = {"line": "A line", "paragraph": "A paragraph", "file": "A file"}
 @dataclass
 class _Reading:
     uploads: list[Upload]
+    usual_columns: tuple[str, ...]
     chosen: ReadOptions = field(default_factory=ReadOptions)
     tried: ReadOptions | None = None
     table: Table | None = None  # the last that could be read, so that the controls outlast a wrong choice
@@ -49,7 +50,7 @@ class _Reading:
     def read(self) -> None:
         if self.tried != self.chosen:
             try:
-                self.table, self.error = read_table(self.uploads, self.chosen), None
+                self.table, self.error = read_table(self.uploads, self.chosen, self.usual_columns), None
             except InputError as error:
                 self.error = str(error)
             self.tried = self.chosen
@@ -62,10 +63,10 @@ class _Reading:
         self.chosen = replace(kept, **{option: value})
 
 
-def reading_preview(uploads: list[Upload]) -> Table | None:
+def reading_preview(uploads: list[Upload], usual_columns: tuple[str, ...] = ()) -> Table | None:
     """The table as the user has chosen to read it, or None if it can't be read that way."""
     if _READING not in st.session_state or st.session_state[_READING].uploads != uploads:
-        st.session_state[_READING] = _Reading(uploads)
+        st.session_state[_READING] = _Reading(uploads, usual_columns)
     reading: _Reading = st.session_state[_READING]
     with friendly(), st.spinner("Reading"):
         reading.read()

@@ -18,6 +18,8 @@ class Board {
 
   constructor(parent) {
     this.div = add(parent, "div", "board");
+    this.div.addEventListener("scroll", () => this.hint());
+    new ResizeObserver(() => this.hint()).observe(this.div);
     this.div.addEventListener("pointerdown", () => {
       this.held = true;
       const gesture = new AbortController();
@@ -47,8 +49,15 @@ class Board {
         for (const textContent of ["", ...headings]) add(head, "div", "", { textContent });
       }
       for (const row of rows) this.addRow(row);
+      add(this.div, "div", "more", { textContent: "Scroll for more ↓" });
+      this.hint();
     }
     for (const { button, term, label } of this.buttons) button.ariaPressed = String(this.isPicked(term, label));
+  }
+
+  hint() {
+    const last = [...this.div.querySelectorAll(".row")].at(-1);
+    this.div.dataset.more = last?.getBoundingClientRect().bottom > this.div.getBoundingClientRect().bottom + 8;
   }
 
   addRow({ label, colour, named, cells, note }) {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from catelab.analysis.terms import BAND_EDGES, Term, TermList, kappa_bands, name_kappa, nearest_terms, term_lists
+from catelab.analysis.terms import BAND_EDGES, Term, TermList, band_terms, kappa_bands, name_kappa, term_lists
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
@@ -30,8 +30,7 @@ def write_kappa_table(path: Path, model: Model, edges: Sequence[float] = BAND_ED
     if model.plan.model != "cate":
         raise InputError("Only CatE learns how specific a term is. Train CatE to get a kappa table.")
     bands_by_label = {
-        label: kappa_bands(nearest_terms(model, label), name_kappa(model, label), edges)
-        for label in model.categories.labels
+        label: kappa_bands(terms, name_kappa(model, label), edges) for label, terms in band_terms(model).items()
     }
     rows = [
         (label, round(name_kappa(model, label), 4), band.low, None if band is bands[-1] else band.high, *_cells(term))

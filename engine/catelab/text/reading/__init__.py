@@ -1,7 +1,7 @@
 """Files, folders and archives to one table of documents."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -17,11 +17,20 @@ from catelab.text.table import ReadOptions, Table, listing, name_key, unique_nam
 __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
 
 SUFFIXES = (*READERS, ".zip")
+_DETECT_ALL = ReadOptions()
 _FILES_AS_DOCUMENTS = 20  # fewer files than this are too few documents to learn from, so they are cut up
 
 
-def read_table(sources: Sequence[Path | Upload], options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
-    """Read everything into one table. `Table.options` says what was detected."""
+def read_table(
+    sources: Sequence[Path | Upload], options: ReadOptions = _DETECT_ALL, usual_columns: tuple[str, ...] = ()
+) -> Table:
+    """Read everything into one table. `Table.options` says what was detected.
+
+    Unless the options name text columns, the text is in the usual ones if the files have them.
+    """
+    if usual_columns and not options.text_columns:
+        with suppress(InputError):
+            return read_table(sources, replace(options, text_columns=usual_columns))
     if options.unit not in (None, "line", "paragraph", "file"):
         raise InputError(f'"{options.unit}" is not a document unit. Choose line, paragraph or file.')
     if len(sources) == 1 and not _holds_files(sources[0]):

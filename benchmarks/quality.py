@@ -27,6 +27,7 @@ from catelab.training.settings import DEFAULT_ENCODER, Settings
 from catelab.training.warmup import warm_up
 
 DEFAULTS = "+ guidance (the defaults)"
+TWO_NAMES = "only the first two names"
 
 
 def variants(folder: Path, name: str, seed: int) -> Iterator[tuple[str, Model, Judge]]:
@@ -58,17 +59,20 @@ def variants(folder: Path, name: str, seed: int) -> Iterator[tuple[str, Model, J
         rejected = rejected.reject(label, wrong)
     yield "two more seeds", run(seeded), judge
     yield "wrong terms rejected", run(rejected), judge
+    yield TWO_NAMES, run(Categories.of(task.names[:2])), judge
 
 
 def measure(folder: Path, job: tuple[str, int]) -> list[dict[str, object]]:
     rows = []
     with threadpool_limits(1):
         for variant, model, judge in variants(folder, *job):
-            figures = (*judge.terms_and_reach(model, "similarity"), *judge.terms_and_reach(model), judge.f1(model))
-            columns = ("terms by similarity", "reach by similarity", "terms", "reach", "f1")
-            rows.append(
-                {"task": job[0], "seed": job[1], "variant": variant, **dict(zip(columns, figures, strict=True))}
-            )
+            figures = dict(zip(("terms", "reach"), judge.terms_and_reach(model), strict=True))
+            figures["other"] = judge.f1_with_other(model)
+            if variant != TWO_NAMES:
+                by_similarity = judge.terms_and_reach(model, "similarity")
+                figures |= dict(zip(("terms by similarity", "reach by similarity"), by_similarity, strict=True))
+                figures["f1"] = judge.f1(model)
+            rows.append({"task": job[0], "seed": job[1], "variant": variant, **figures})
     return rows
 
 

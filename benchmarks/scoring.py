@@ -1,10 +1,11 @@
-"""Three figures for a model, judged by labels that it never saw.
+"""Four figures for a model, judged by labels that it never saw.
 
 terms  The share of each category's ten terms that are right: most common in that category's documents, twice as
        common there as in the others on average, and in at least three of them. A term is looked for as it is
        spelled in the text. The name, a third term that contains it, and a term edged by a stop word are wrong.
 reach  The share of a category's documents that hold one of its right terms.
 f1     Macro-F1 of the best category over the labelled documents.
+other  Macro-F1 of the code itself, where the documents of any label that the model was not given belong to Other.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from sklearn.metrics import f1_score
 from benchmarks.corpora import Task
 from catelab.analysis.coding import code_rows
 from catelab.analysis.terms import term_lists
+from catelab.text.categories import OTHER
 from catelab.training.model import Model
 
 LENGTH = 10
@@ -53,6 +55,11 @@ class Judge:
     def f1(self, model: Model) -> float:
         guesses = code_rows(model).best[self._labelled]
         return float(f1_score(self._truth, guesses, labels=range(len(self._names)), average="macro"))
+
+    def f1_with_other(self, model: Model) -> float:
+        truth = [name if name in model.labels else OTHER for name in np.array(self._names)[self._truth].tolist()]
+        codes = code_rows(model).categories()[self._labelled]
+        return float(f1_score(truth, codes, labels=sorted(set(truth)), average="macro"))
 
     def _is_right(self, term: str, name: str) -> bool:
         words, category = term.split(), self._names.index(name)

@@ -13,7 +13,8 @@ from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.categories import BLANK, NON_ANSWER, OTHER
 from catelab.text.corpus import RowStatus
-from catelab.training.coder import NOBODY, Coder, fit_coder
+from catelab.training.coder import Coder, fit_coder
+from catelab.training.members import NOBODY
 from catelab.training.model import Model
 
 STRICTNESS = 0.5

@@ -71,10 +71,15 @@ def medians(values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     return np.array([np.median(each[rows]) if rows.any() else 0 for each, rows in zip(values.T, chosen.T, strict=True)])
 
 
+def densest_head(found: np.ndarray, thinnest: float) -> int:
+    """Where found ** thinnest / taken peaks: past there, what is sought is that many times rarer than before."""
+    return int(np.argmax(np.cumsum(found, dtype=float) ** thinnest / np.arange(1, len(found) + 1)))
+
+
 def _reach(likeness: np.ndarray, holds: np.ndarray) -> float:
-    """Take documents from the most alike down, for as long as found ** THINNEST / taken grows."""
+    """The least likeness at which seeds are still common."""
     if not len(likeness):
         return -np.inf
-    order, taken = np.argsort(-likeness, kind="stable"), np.arange(1, len(likeness) + 1)
-    last = np.argmax((np.cumsum(holds[order]) + EVEN_SEEDS * taken / len(taken)) ** THINNEST / taken)
+    order = np.argsort(-likeness, kind="stable")
+    last = densest_head(holds[order] + EVEN_SEEDS / len(order), THINNEST)
     return min(float(likeness[order[last]]), HIGHEST_REACH) if last < len(order) - 1 else -np.inf

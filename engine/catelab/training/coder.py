@@ -22,12 +22,12 @@ import numpy as np
 from scipy import sparse
 
 from catelab.training.bags import Bags
-from catelab.training.boundary import Boundary, medians
+from catelab.training.boundary import Boundary
 from catelab.training.choice import Choice
 from catelab.training.gist import Discriminant, Gist, discriminate, spread
+from catelab.training.members import NOBODY, clear_members, still_anchored, surest_members, typical_members
 from catelab.training.vectors import unit
 
-NOBODY = -1
 _OPEN = -2
 
 ROUNDS = 7
@@ -42,12 +42,6 @@ GIST_WEIGHT = 2.3
 
 AGREEMENT = (0.68, 0.79)
 """The gist's agreement with the anchors at which trust in it begins, and at which it is complete."""
-
-SPY_QUANTILE = 0.15
-"""A member scores as well as all but this share of the documents that hold a seed do with the seed hidden."""
-
-TYPICAL_SHARE = 0.7
-"""Of the documents that are nearest to a broad category."""
 
 CORRECTION_WEIGHT = 3
 
@@ -96,8 +90,8 @@ def fit_coder(
         return (settle(members)[:, None] == np.arange(n)) * emphasis[:, None]
 
     anchors, by_anchors = _standardised(anchor_weights(directions, seed_ids) * allowed, weights)
-    members = _members(by_anchors, by_anchors - seed_weights @ anchors[seeds], holding)
-    surest = _surest(members, by_anchors)
+    members = clear_members(by_anchors, by_anchors - seed_weights @ anchors[seeds], holding, by_anchors)
+    surest = surest_members(members, by_anchors)
     for _ in range(ROUNDS):
         belonging = discriminate(gists, membership(members))
         trust = _trust(belonging(gists).argmax(axis=1), surest, n)
@@ -107,7 +101,7 @@ def fit_coder(
         by_words = (1 - trust / 2) * by_anchors + LEXICON_WEIGHT * by_lexicon
         scores = by_words + belonging(gists)
         hidden = scores - seed_weights @ word_weights[seeds]
-        members = _members(scores, hidden, holding)
+        members = clear_members(scores, hidden, holding, by_anchors)
 
     voice = np.where(members == NOBODY, trust, 1).astype(np.float32)
     choosing = discriminate(gists, membership(scores.argmax(axis=1)) * voice[:, None]).times(GIST_WEIGHT * trust)
@@ -117,7 +111,7 @@ def fit_coder(
     inside = membership(members) > 0
     vouched = holding | (settled[:, None] == np.arange(n))
     boundary = Boundary.fit(scores, hidden, gists, inside, vouched, trust)
-    typical = _typical(choice(weights, gists), settle(members), trust)
+    typical = typical_members(choice(weights, gists), settle(members), still_anchored(scores, by_anchors), trust)
     return Coder(word_weights, gist, belonging, choice, trust, typical, boundary, seed_ids)
 
 
@@ -140,28 +134,6 @@ def _settled(bags: Bags, holding: np.ndarray, known: Mapping[int, int]) -> tuple
     rows = np.flatnonzero(np.isin(bags.documents, list(known)))
     settled[rows], emphasis[rows] = [known[document] for document in bags.documents[rows]], CORRECTION_WEIGHT
     return settled, emphasis
-
-
-def _members(scores: np.ndarray, hidden: np.ndarray, holding: np.ndarray) -> np.ndarray:
-    """Documents that hold a seed act as spies: with it hidden, they show what a member without one scores."""
-    best = scores.argmax(axis=1)
-    spies = (hidden[holding[:, category] & (best == category), category] for category in range(scores.shape[1]))
-    bars = np.array([np.quantile(each, SPY_QUANTILE) if len(each) else 0 for each in spies])
-    return np.where(scores.max(axis=1) >= bars[best], best, NOBODY)
-
-
-def _typical(choice: np.ndarray, members: np.ndarray, trust: float) -> np.ndarray:
-    """The members under their final category. A broad category with a rare seed has few, and gains its best others."""
-    best, share = choice.argmax(axis=1), float(np.interp(trust, (0.7, 1), (0, TYPICAL_SHARE)))
-    owns = (choice[best == category, category] for category in range(choice.shape[1]))
-    bars = np.array([np.quantile(own, 1 - share) if len(own) else 0 for own in owns])
-    return np.where((members != NOBODY) | (choice.max(axis=1) > bars[best]), best, NOBODY)
-
-
-def _surest(members: np.ndarray, anchored: np.ndarray) -> np.ndarray:
-    """The better half of each category's members."""
-    bars = medians(anchored, members[:, None] == np.arange(anchored.shape[1]))
-    return np.where(anchored.max(axis=1) >= bars[members], members, NOBODY)
 
 
 def _trust(guesses: np.ndarray, surest: np.ndarray, n: int) -> float:

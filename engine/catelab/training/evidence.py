@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from catelab.training.coder import NOBODY, seed_directions
+from catelab.training.coder import seed_directions
+from catelab.training.members import NOBODY
 from catelab.training.model import Model
 from catelab.training.vectors import unit
 

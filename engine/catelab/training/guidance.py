@@ -6,9 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from catelab.training.coder import NOBODY, anchor_weights
+from catelab.training.coder import anchor_weights
 from catelab.training.evidence import beside_seeds
 from catelab.training.kernels.sweep import Guide
+from catelab.training.members import NOBODY
 from catelab.training.model import Model, TermSets, flatten
 from catelab.training.selection import by_paper, descending, listable
 

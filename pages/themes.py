@@ -9,6 +9,7 @@ from catelab.text.categories import OTHER
 from catelab.ui.codes import latest_codes
 from catelab.ui.document_atlas import document_atlas
 from catelab.ui.menu import EndOfPage
+from catelab.ui.pretrained_offer import pretrained_offer
 from catelab.ui.run_controls import action, follow, milestone
 from catelab.ui.shell import enter, friendly, need_text, next_step
 from catelab.ui.theme_cards import theme_cards
@@ -30,6 +31,7 @@ if not (found := Discovery.of(project, session.set_name)):
             busy = job.status.running
             action("Find themes", job.learn_themes, session.set_name, type="primary", help=help, disabled=busy)
             follow(job, shown, "themes")
+        pretrained_offer(session)
     raise EndOfPage
 
 coded = latest_codes(session)

@@ -24,7 +24,7 @@ def iterate(model, progress, real=runner.iterate):
         sys.stdin.read()
     return real(model, progress)
 
-runner.iterate, runner.CHECKPOINT_SECONDS = iterate, 0
+runner.iterate, runner.CHECKPOINT_SECONDS, runner.CHECKPOINT_SHARE = iterate, 0, float("inf")
 main(sys.argv[1:])
 """
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -21,8 +22,8 @@ STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
 
 EVIDENCE_WORDS = 5
-_QUIETEST = 0.1  # of the loudest word's weight
-_BATCH = 20_000
+_QUIETEST = 0.15  # of the loudest word's weight
+_DOUBT = 3  # documents' worth
 
 # A further category has only part of the text, so it may fall this far short of its boundary, but its own words
 # must say this share of what the loudest category's do.
@@ -96,8 +97,11 @@ def code_rows(
     coded: Rows = own if rows is None else rows
     corrections = {row: code for row, code in (corrections or {}).items() if code in (*model.labels, OTHER)}
     coder, order = _taught(model, corrections), model.shown_order
-    parts = [_judge(coder, model.bags.weigh(coded.tokens, offsets)) for offsets in _batches(coded.offsets, progress)]
-    parts.append(_judge(coder, model.bags.weigh(coded.tokens, np.zeros(2, int))))  # what row_document's -1 picks
+    # A rare word owes its weight to the very text that it would be evidence for.
+    telling = coder.word_weights * (1 - _DOUBT / (model.bags.frequency.clip(1) + _DOUBT))[:, None]
+    nothing = model.bags.weigh(coded.tokens, np.zeros(2, int))  # what row_document's -1 picks
+    batches = chain(model.bags.batches(coded.tokens, coded.offsets, progress), [nothing])
+    parts = [_judge(coder, weights, telling) for weights in batches]
     nearest, scores, further, evidence = (np.concatenate(each)[coded.row_document] for each in zip(*parts, strict=True))
     best = np.append(np.argsort(order), -1)[nearest]
     scores, further = scores[:, order], further[:, order]
@@ -113,13 +117,6 @@ def _names(labels: list[str]) -> np.ndarray:
     return np.array(labels, object)
 
 
-def _batches(offsets: np.ndarray, progress: Progress) -> Iterator[np.ndarray]:
-    n_documents = len(offsets) - 1
-    for start in range(0, n_documents, _BATCH):
-        yield offsets[start : start + _BATCH + 1]
-        progress("Coding the documents", min(1, (start + _BATCH) / n_documents))
-
-
 def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:
     if not corrections:
         return model.coder
@@ -128,7 +125,7 @@ def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:
     return fit_coder(model.bags, model.directions, model.seed_ids, model.rejected_ids, known)
 
 
-def _judge(coder: Coder, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _judge(coder: Coder, weights: sparse.csr_array, telling: np.ndarray) -> tuple[np.ndarray, ...]:
     """For each document: the nearest category, the scores, the scores as a further category, and the evidence."""
     raw, margins = coder.judge(weights)
     best = raw.argmax(axis=1)
@@ -142,7 +139,7 @@ def _judge(coder: Coder, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndar
     further = np.minimum(further, scores.max(axis=1, keepdims=True))
     empty = np.diff(weights.indptr) == 0
     best[empty], scores[empty], further[empty] = -1, np.nan, 0
-    return best, scores, further, _evidence(weights, coder.word_weights, best)
+    return best, scores, further, _evidence(weights, telling, best)
 
 
 def _squashed(margins: np.ndarray) -> np.ndarray:

@@ -157,7 +157,7 @@ def _usable_rows(model: Model, rows: RowNumbers | None) -> np.ndarray:
 
 def _centred(model: Model, documents: np.ndarray) -> np.ndarray:
     """Unit vectors without the direction that all these documents share."""
-    vectors = unit(model.document_vectors[documents])
+    vectors = model.gists[documents]
     return unit(vectors - vectors.mean(axis=0))
 
 

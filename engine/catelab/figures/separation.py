@@ -64,7 +64,7 @@ def pair_overlap(separation: Separation, look: Look, most: int = 8) -> go.Figure
     )
     figure = look.figure(
         [bars],
-        xaxis={"title": {"text": "Separation (0 = alike, 1 = distinct)"}, "range": [0, 1.02], "fixedrange": True},
+        xaxis={"title": {"text": "0 = alike, 1 = distinct"}, "range": [0, 1.02], "fixedrange": True},
         yaxis={
             "tickvals": bars.y,
             "ticktext": [f"{name(first)} · {name(second)} " for first, second, _ in pairs],

@@ -13,7 +13,7 @@ _LONGEST_LABEL = 32
 _PANELS_ACROSS = 3
 _PANEL_HEIGHT = 185
 _BAR_HEIGHT = 24
-_MOST_TICKS = 4
+_MOST_TICKS, _SHORT_TICK = 4, 5  # one tick fewer if they have more characters
 
 
 def shares_figure(shares: Shares, look: Look) -> go.Figure:
@@ -53,7 +53,8 @@ def _by_group(shares: Shares, look: Look) -> go.Figure:
 
 def _over_time(shares: Shares, look: Look) -> go.Figure:
     figure, values, count = _panels(shares, look, _PANEL_HEIGHT, 64), shares.shares, len(shares.groups)
-    ticks = np.unique(np.linspace(0, count - 1, _MOST_TICKS - (shares.period in ("day", "week"))).round().astype(int))
+    n_ticks = _MOST_TICKS - (max(map(len, shares.groups)) > _SHORT_TICK)
+    ticks = np.unique(np.linspace(0, count - 1, n_ticks).round().astype(int))
     x = {"tickvals": ticks.tolist(), "ticktext": [shares.groups[at] for at in ticks], "tickangle": 0, "showgrid": False}
     x |= {"tickfont": {"size": 11}, "range": [-0.5 - count * 0.06, count * 1.06 - 0.5]}
     for at, label in enumerate(shares.labels):

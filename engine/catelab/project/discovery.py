@@ -22,7 +22,7 @@ _maps: Recent[DocumentMap] = Recent(8)
 
 @dataclass(frozen=True)
 class Discovery:
-    """A round of the current text, for its document vectors."""
+    """A round of the current text and pretrained start, by whose vectors documents are compared."""
 
     project: Project
     round: Round
@@ -31,8 +31,9 @@ class Discovery:
     def of(cls, project: Project, set_name: str) -> Discovery | None:
         """JoSE's vectors if there are some, so that themes stay put while categories are made of them and trained."""
         state = project.state
-        rounds = state.comparison(set_name, "jose"), state.latest(set_name, finished=True)
-        return next((cls(project, each) for each in rounds if each and each.text == state.text), None)
+        rounds = filter(None, (state.comparison(set_name, "jose"), state.latest(set_name, finished=True)))
+        wanted = state.text, state.settings.pretrained
+        return next((cls(project, each) for each in rounds if (each.text, each.plan.pretrained) == wanted), None)
 
     @property
     def table(self) -> Table:

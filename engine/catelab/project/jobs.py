@@ -96,7 +96,7 @@ class Job:
         self._start("compare", lambda: self._train(runner.comparison_round(self._project, set_name, model)))
 
     def learn_themes(self, set_name: str) -> None:
-        """Train the document vectors that a `Discovery` needs."""
+        """Train the vectors that a `Discovery` needs."""
         self._start("themes", lambda: self._train(runner.themes_round(self._project, set_name)))
 
     def measure_stability(self, round: Round, reruns: int = 5, ranking: str | None = None, count: int = 10) -> None:

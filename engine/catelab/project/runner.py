@@ -51,11 +51,10 @@ def comparison_round(project: Project, set_name: str, model: str) -> Round:
 def themes_round(project: Project, set_name: str) -> Round:
     """JoSE without categories. Like a baseline, it stays out of the history and leaves the settings alone."""
     state, text, n_tokens = project.state, project.text, project.corpus().n_tokens
-    usual = Settings("jose").resolve(n_tokens)
+    settings = Settings("jose", pretrained=state.settings.pretrained)
+    usual = settings.resolve(n_tokens)
     # All passes but one as warm-up, which takes no snapshots.
-    settings = Settings(
-        "jose", iterations=1, warmup=usual.warmup + usual.iterations - 1, pretrained=state.settings.pretrained
-    )
+    settings = replace(settings, iterations=1, warmup=usual.warmup + usual.iterations - 1)
     plan, number = settings.resolve(n_tokens), state.rounds_made + 1
     return Round(
         number, set_name, Draft(), text, settings, plan, warm_up_item(text, plan), time.time(), comparison=True

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from catelab.progress import Progress, silent
 from catelab.text.corpus import Corpus
 
 SAMPLE_TOKENS = 5_000_000
 SAMPLE_DOCUMENTS = 40_000
 """A larger corpus is judged from a sample, so that the time after each iteration doesn't grow with it."""
+
+BATCH = 20_000
 
 FEW_DOCUMENTS = 100
 PASSAGE = 100
@@ -78,6 +82,19 @@ class Bags:
     def weigh(self, tokens: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
         """Other documents, weighted as the sample is."""
         return weigh(count_terms(tokens, offsets, self.usable), self.rarity)
+
+    def batches(
+        self, tokens: np.ndarray, offsets: np.ndarray, progress: Progress = silent
+    ) -> Iterator[sparse.csr_array]:
+        """As `weigh`, a part at a time, so that a large corpus is never in memory as a whole."""
+        n_documents = len(offsets) - 1
+        for start in range(0, n_documents, BATCH):
+            yield self.weigh(tokens, offsets[start : start + BATCH + 1])
+            progress("Reading the documents", min(1, (start + BATCH) / n_documents))
+
+    def means(self, corpus: Corpus, words: np.ndarray) -> np.ndarray:
+        """Each document as the TF-IDF mean of these word vectors."""
+        return np.concatenate([weights @ words for weights in self.batches(corpus.tokens, corpus.offsets)])
 
     def company(self, term_sets: list[list[int]]) -> np.ndarray:
         """Terms by sets: the rows that hold both the term and one of the set.

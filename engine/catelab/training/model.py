@@ -11,6 +11,7 @@ from catelab.text.categories import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
 from catelab.training.coder import Coder, fit_coder
+from catelab.training.gist import Gist
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors, unit
 
@@ -86,7 +87,13 @@ class Model:
         """A row for each document. word2vec trains none, so its are TF-IDF means of the words."""
         if len(self.vectors.document):
             return self.vectors.document
-        return self.bags.weigh(self.corpus.tokens, self.corpus.offsets) @ self.unit_words
+        return self.bags.means(self.corpus, self.unit_words)
+
+    @cached_property
+    def gists(self) -> np.ndarray:
+        """A row for each document, to compare them by. Trained document vectors learn too little from short texts."""
+        gist = Gist.fit(self.bags.weights, self.directions, hidden=[])[0]
+        return np.concatenate([gist.of(each) for each in self.bags.batches(self.corpus.tokens, self.corpus.offsets)])
 
 
 def flatten(term_sets: TermSets) -> list[int]:

@@ -71,16 +71,18 @@ class Settings:
         return Plan(**values)
 
     def _defaults(self, n_tokens: int) -> dict[str, Any]:
+        """A pretrained start is trained gently, or a small corpus would overwrite what it knew."""
+        passes = WARMUP_TOKENS // n_tokens
         if self.model == "jose":
-            subsample = min(1e-3, max(1e-4, 500 / n_tokens))  # thinning sharpens a large corpus and starves a small one
-            warmup = min(50, max(0, WARMUP_TOKENS // n_tokens - 10))
-            return {"iterations": 10, "warmup": warmup, "negatives": 2, "subsample": subsample, "learning_rate": 0.04}
-        if self.preset == "paper":
-            return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}
-        shared = {"iterations": 6, "negatives": 5, "subsample": min(1e-3, max(3e-5, 1 / n_tokens))}
-        if self.pretrained:  # gently, or a small corpus overwrites what the start knew
-            return {**shared, "warmup": 4, "learning_rate": 0.025}
-        return {**shared, "warmup": min(40, max(2, WARMUP_TOKENS // n_tokens)), "learning_rate": 0.05}
+            # Thinning sharpens a large corpus and starves a small one.
+            shared = {"iterations": 10, "negatives": 2, "subsample": _threshold(500 / n_tokens, least=1e-4)}
+            warmup, rate = (0, 0.01) if self.pretrained else (min(50, max(0, passes - 10)), 0.04)
+        elif self.preset == "paper":
+            shared, warmup, rate = {"iterations": 5, "negatives": 5, "subsample": 1e-3}, 2, 0.025
+        else:
+            shared = {"iterations": 6, "negatives": 5, "subsample": _threshold(1 / n_tokens, least=3e-5)}
+            warmup, rate = (4, 0.025) if self.pretrained else (min(40, max(2, passes)), 0.05)
+        return shared | {"warmup": warmup, "learning_rate": rate}
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,11 @@ class Plan:
     def unguided(self) -> Plan:
         """The plan with everything that the warm-up doesn't depend on set aside."""
         return replace(self, guidance=0.0)
+
+
+def _threshold(wanted: float, least: float) -> float:
+    """For subsampling, to two digits, since reports quote it."""
+    return float(f"{min(1e-3, max(least, wanted)):.2g}")
 
 
 def _cores() -> int:

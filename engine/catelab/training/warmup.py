@@ -11,6 +11,7 @@ from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.corpus import Corpus
 from catelab.training import pretrained
+from catelab.training.bags import Bags
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors, unit
 
@@ -64,9 +65,12 @@ def _start(corpus: Corpus, plan: Plan, known: np.ndarray) -> Vectors:
         return np.zeros((count, plan.dimensions), np.float32)
 
     word, covered = noise(n_terms), known.any(axis=1)
+    blank = noise if plan.model == "jose" else zeros
+    context, document, kappa = blank(n_terms), blank(n_documents), np.ones(n_terms, np.float32)
     if covered.any():
         word[covered] = pretrained.reduce(known[covered], plan.dimensions)
-    kappa = np.ones(n_terms, np.float32)
+        if n_documents:  # or the few gentle passes that follow would leave them nearly blank
+            document = unit(document + Bags.of(corpus, []).means(corpus, word))
     if plan.model == "jose":
-        return Vectors(unit(word), unit(noise(n_terms)), unit(noise(n_documents)), zeros(0), kappa)
-    return Vectors(word, zeros(n_terms), zeros(n_documents), zeros(0), kappa)
+        return Vectors(unit(word), unit(context), unit(document), zeros(0), kappa)
+    return Vectors(word, context, document, zeros(0), kappa)

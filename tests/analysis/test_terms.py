@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.terms import Term, kappa_bands, term_lists
+from catelab.analysis.terms import Term, band_terms, kappa_bands, term_lists
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
 from catelab.text.categories import Categories
@@ -57,6 +57,10 @@ def test_bands_follow_multiples_of_the_names_kappa():
     bands = kappa_bands(terms, name=2.0)
     assert [texts_of(band) for band in bands] == [["0.1", "1.9"], ["2.0"], ["2.6"], [], ["3.6", "9.0"]]
     assert [texts_of(band) for band in kappa_bands(terms, 2.0, edges=[4], count=1)] == [["0.1"], ["9.0"]]
+
+
+def test_bands_are_filled_from_the_list_that_the_user_sees(model):
+    assert [terms[:5] for terms in band_terms(model).values()] == [list(own.terms) for own in term_lists(model, 5)]
 
 
 def test_only_cate_has_the_paper_rule(corpus, model):

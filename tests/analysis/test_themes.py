@@ -5,6 +5,8 @@ import samples
 from catelab.analysis import themes
 from catelab.analysis.themes import find_themes, map_documents, more_like, spherical_kmeans
 from catelab.errors import InputError
+from catelab.text.building import build_corpus
+from catelab.training.loop import train
 
 
 def test_kmeans_ends_where_its_plain_statement_does():
@@ -63,3 +65,11 @@ def test_more_like_this(model, sample):
     rows = [row for row, _ in more_like(model, 7, 5)]
     assert 7 not in rows
     assert [sample[1][row] for row in rows] == [sample[1][7]] * 5
+
+
+def test_texts_of_two_words_find_their_like(sample, model):
+    short = [f"{word} {topic[0]}" for topic in samples.WORDS.values() for word in topic[1:]]
+    corpus = build_corpus(lambda: short + sample[0])
+    trained = train(corpus, model.categories, model.plan)
+    topics = [topic for topic, words in samples.WORDS.items() for _ in words[1:]] + sample[1]
+    assert all(topics[other] == topics[row] for row in range(len(short)) for other, _ in more_like(trained, row, 5))

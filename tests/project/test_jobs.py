@@ -7,6 +7,7 @@ from projects import SET, train, untrained
 
 from catelab import InputError
 from catelab.project import runner
+from catelab.project.discovery import Discovery
 from catelab.project.jobs import Jobs
 from catelab.project.pacing import estimate
 from catelab.project.results import preview
@@ -153,3 +154,11 @@ def test_the_estimate_knows_that_a_warm_up_is_kept(project):
     first = estimate(project, SET)
     train(project)
     assert estimate(project, SET).seconds < first.seconds < estimate(project, SET, reruns=2).seconds
+
+
+def test_themes_are_found_afresh_from_another_start(project, job):
+    job.learn_themes(SET)
+    assert job.wait().error is None
+    assert Discovery.of(project, SET).round.plan.model == "jose"
+    project.change_settings(pretrained="vectors.txt")
+    assert Discovery.of(project, SET) is None

@@ -11,8 +11,9 @@ from catelab.text.building import build_corpus
 from catelab.text.categories import Categories
 from catelab.training import encoder
 from catelab.training.loop import train
-from catelab.training.settings import DEFAULT_ENCODER, Settings
+from catelab.training.settings import DEFAULT_ENCODER, MODELS, Settings
 from catelab.training.vector_files import write_vectors
+from catelab.training.vectors import unit
 
 
 @pytest.fixture(scope="module")
@@ -31,13 +32,21 @@ def jumble():
     return build_corpus(lambda: [" ".join(rng.sample(words, 6)) for _ in range(150)])
 
 
-def fit(corpus, categories, source):
-    return train(corpus, Categories.of(categories), Settings(pretrained=str(source)).resolve(corpus.n_tokens))
+def fit(corpus, categories, source, model="cate"):
+    return train(corpus, Categories.of(categories), Settings(model, pretrained=str(source)).resolve(corpus.n_tokens))
 
 
-def test_an_encoder_brings_what_the_text_cannot_teach(jumble, minilm):
-    for found in term_lists(fit(jumble, ["rain", "pasta"], minilm), 3, "similarity"):
+@pytest.mark.parametrize("model", MODELS)
+def test_an_encoder_brings_what_the_text_cannot_teach(jumble, minilm, model):
+    for found in term_lists(fit(jumble, ["rain", "pasta"], minilm, model), 3, "similarity"):
         assert {term.text for term in found.terms} <= set(samples.WORDS["weather" if found.label == "rain" else "food"])
+
+
+@pytest.mark.parametrize("model", ["cate", "jose"])
+def test_documents_start_among_their_words(jumble, minilm, model):
+    trained = fit(jumble, ["rain"], minilm, model)
+    means = trained.bags.means(trained.corpus, trained.unit_words)
+    assert (unit(trained.document_vectors) * unit(means)).sum(axis=1).mean() > 0.8
 
 
 def test_with_an_encoder_a_name_need_not_occur(corpus, sample, minilm):

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from catelab.training.gist import Discriminant, spread
 
@@ -62,6 +61,8 @@ def _clear_cases(scores: np.ndarray) -> np.ndarray:
 
 def _ridge(weights: sparse.csr_array, teachers: np.ndarray) -> np.ndarray:
     """Terms by categories. A few steps of conjugate gradients serve as well as the exact solution."""
+    from scipy.sparse.linalg import LinearOperator, cg  # slow to import, and `catelab terms` never gets here
+
     voices = teachers.sum(axis=1, keepdims=True)
     target = weights.T @ (teachers - voices * teachers.sum(axis=0) / voices.sum())
 

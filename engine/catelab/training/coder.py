@@ -8,7 +8,8 @@ A score adds up three witnesses:
 
 The last two learn from the documents that the round before was sure of. The gist finds broad topics that no seed
 names, but drags close categories (countries, say) towards whatever their documents are usually about. So it is
-trusted only as far as it agrees with the documents that the anchors are surest of.
+trusted only as far as it agrees with the documents that the anchors are surest of. Those scores say whether a
+document has a category at all (boundary.py); which one is then refined (choice.py).
 
 The constants are one set for all corpora; docs/method.md says how they were chosen.
 """
@@ -53,7 +54,7 @@ class Coder:
     belonging: Discriminant  # learned from members: whether a document has a category at all
     choice: Choice  # learned from every document: which one
     trust: float  # in the gist, from 0 to 1
-    members: np.ndarray  # for each row of the bags, the category that it clearly belongs to, or NOBODY
+    members: np.ndarray  # for each row of the bags, the category that it is typical of, or NOBODY
     boundary: Boundary
     seed_ids: list[list[int]]
 

@@ -50,7 +50,7 @@ def test_values_to_choose_from():
 
 def test_paging_stays_in_range():
     assert page_of(np.arange(5), 9, size=2) == ([4], 3, 3, 5)
-    assert page_of(np.arange(0), 0) == ([], 1, 1, 0)
+    assert page_of(np.arange(0), 0, size=2) == ([], 1, 1, 0)
 
 
 def test_a_row_shows_its_evidence_in_the_raw_text():

@@ -17,7 +17,6 @@ from catelab.text.highlighting import find_spans
 from catelab.text.table import Table
 
 ORDERS = {"uncertain": "Least certain first", "score": "Highest score first", "file": "File order"}
-PAGE_SIZE = 20
 _SEARCHED = 100_000  # characters of one text in which evidence is marked: a book would take seconds
 _LONGEST_SEARCH = 1000
 
@@ -115,7 +114,7 @@ def find_rows(table: Table, coding: Coding, query: Query, strictness: float = ST
     return rows[np.argsort(keys[rows], kind="stable")]
 
 
-def page_of(rows: np.ndarray, number: int, size: int = PAGE_SIZE) -> Page:
+def page_of(rows: np.ndarray, number: int, size: int) -> Page:
     """A page past the end gives the last one, since a correction can shorten the list under the reader."""
     pages = max(1, -(-len(rows) // size))
     number = min(max(number, 1), pages)

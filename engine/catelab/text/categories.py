@@ -153,11 +153,6 @@ class Categories:
     def unreject(self, label: str, terms: Iterable[str]) -> Categories:
         return self._change(label, rejected=_without(self[label].rejected, terms))
 
-    def move(self, label: str, terms: Iterable[str], to: str) -> Categories:
-        """Reject terms in one category and make them seeds of another."""
-        terms = tuple(terms)
-        return self.reject(label, terms).add_seeds(to, terms)
-
     def _change(self, which: str, /, **changes: Any) -> Categories:
         old = self[which]
         return Categories(tuple(replace(old, **changes) if category is old else category for category in self))

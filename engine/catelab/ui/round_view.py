@@ -50,6 +50,12 @@ class RoundView:
             self._last_result = project.snapshot(self._last_round) if self._last_round else None
 
     def draw(self) -> None:
+        body = st.container()
+        edit_bar(self._project, self._round, self._selection)  # last on the page, but the first thing a click waits for
+        with body:
+            self._body()
+
+    def _body(self) -> None:
         left, right = st.columns([11, 10], gap="medium")
         with right:
             with st.container(horizontal=True):
@@ -68,7 +74,6 @@ class RoundView:
         with st.container():
             self._separation()
         self._bands()
-        edit_bar(self._project, self._round, self._selection)
 
     def _before(self) -> tuple[Snapshot | None, str]:
         """What counts as new: since the last iteration, but at either end of a round since the last round."""

@@ -25,8 +25,8 @@ from playwright.sync_api import Locator, Page, sync_playwright
 
 from benchmarks.corpora import load_task
 from catelab.project.library import HOME, Library
-from catelab.project.state import DEFAULT_SET
-from catelab.text.categories import Categories
+from catelab.project.storage.state import DEFAULT_SET
+from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 
 PATIENCE = 600  # seconds

@@ -18,9 +18,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.metrics import f1_score
 
 from benchmarks.corpora import Task
-from catelab.analysis.coding import code_rows
-from catelab.analysis.terms import term_lists
-from catelab.text.categories import OTHER
+from catelab.analysis.coding.codes import code_rows
+from catelab.analysis.terms.lists import term_lists
+from catelab.text.categories.codebook import OTHER
 from catelab.training.model import Model
 
 LENGTH = 10

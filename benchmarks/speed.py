@@ -27,7 +27,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
 from catelab.text.building import build_corpus
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.kernels.simd import LANES, fma, splat, total
 from catelab.training.loop import begin, iterate, train

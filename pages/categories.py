@@ -3,11 +3,11 @@
 import streamlit as st
 
 from catelab.text.building import size_advice
-from catelab.ui.category_cards import category_cards
-from catelab.ui.category_editor import add_categories
-from catelab.ui.category_sets import set_toolbar
-from catelab.ui.pretrained_offer import pretrained_offer
-from catelab.ui.shell import enter, friendly, need_text, next_step
+from catelab.ui.categories.cards import category_cards
+from catelab.ui.categories.editor import add_categories
+from catelab.ui.categories.sets import set_toolbar
+from catelab.ui.intake.pretrained_offer import pretrained_offer
+from catelab.ui.shell.frame import enter, friendly, need_text, next_step
 
 session = enter()
 st.title("Categories", anchor=False)

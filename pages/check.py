@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from catelab.ui.blind_check import blind_check
-from catelab.ui.check_scores import check_scores
-from catelab.ui.codes import need_codes
-from catelab.ui.label_check import label_check
-from catelab.ui.shell import enter, next_step
+from catelab.ui.coding.blind_check import blind_check
+from catelab.ui.coding.check_scores import check_scores
+from catelab.ui.coding.codes import need_codes
+from catelab.ui.coding.label_check import label_check
+from catelab.ui.shell.frame import enter, next_step
 
 BLIND, LABELLED = "Code a sample myself", "Use labels in my file"
 

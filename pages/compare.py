@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from catelab.training.settings import MODELS
-from catelab.ui.edit_bar import edit_bar, retrain_offer
-from catelab.ui.run_controls import follow, milestone
-from catelab.ui.selection import Selection
-from catelab.ui.shell import empty_state, enter, friendly, need_result, need_text, next_step
-from catelab.ui.side_by_side import two_models, two_sets
+from catelab.training.methods import MODELS
+from catelab.ui.explore.side_by_side import two_models, two_sets
+from catelab.ui.shell.frame import empty_state, enter, friendly, need_result, need_text, next_step
+from catelab.ui.training.edit_bar import edit_bar, retrain_offer
+from catelab.ui.training.run_controls import follow, milestone
+from catelab.ui.training.selection import Selection
 
 session = enter()
 st.title("Compare", anchor=False)
@@ -23,7 +23,7 @@ models = {name: model for model, name in MODELS.items() if model != own.plan.mod
 sets = {f"The set “{name}”": name for name, each in state.sets.items() if name != own.set_name and each.categories}
 with st.container():
     retrain_offer(session, project, own)
-question = f"Compare {MODELS[own.plan.model]}, round {project.state.place_of(own)}, with"
+question = f"Compare {own.plan.method.title}, round {project.state.place_of(own)}, with"
 other = st.selectbox(question, [*models, *sets], width=290)
 follow(session.job, shown, "compare" if other in models else "train")
 selection = Selection(project, session.set_name)

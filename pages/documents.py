@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from catelab.ui.codes import need_codes
-from catelab.ui.document_cards import document_list, last_correction, similar_documents
-from catelab.ui.document_filters import document_query
-from catelab.ui.shell import enter, friendly, next_step
+from catelab.ui.coding.codes import need_codes
+from catelab.ui.coding.document_cards import document_list, last_correction, similar_documents
+from catelab.ui.coding.document_filters import document_query
+from catelab.ui.shell.frame import enter, friendly, next_step
 
 session = enter()
 st.title("Documents", anchor=False)

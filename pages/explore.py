@@ -3,14 +3,14 @@
 import streamlit as st
 
 from catelab.figures.kappa import kappa_plot
-from catelab.ui.colours import look_for
-from catelab.ui.edit_bar import edit_bar, retrain_offer
-from catelab.ui.run_controls import follow, milestone
-from catelab.ui.selection import EXPLORE_TAB, WORD_TAB, Selection
-from catelab.ui.shell import enter, friendly, need_result, need_text, next_step
-from catelab.ui.stability import stability
-from catelab.ui.term_profile import word_explorer
-from catelab.ui.word_lists import choose_bands
+from catelab.ui.explore.stability import stability
+from catelab.ui.explore.term_profile import word_explorer
+from catelab.ui.shell.colours import look_for
+from catelab.ui.shell.frame import enter, friendly, need_result, need_text, next_step
+from catelab.ui.training.edit_bar import edit_bar, retrain_offer
+from catelab.ui.training.run_controls import follow, milestone
+from catelab.ui.training.selection import EXPLORE_TAB, WORD_TAB, Selection
+from catelab.ui.training.word_lists import choose_bands
 
 session = enter()
 st.title("Explore", anchor=False)

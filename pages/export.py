@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from catelab.ui.codes import need_codes
-from catelab.ui.export_lists import coded_exports, vector_exports, word_exports
-from catelab.ui.menu import EndOfPage
-from catelab.ui.new_file import new_file
-from catelab.ui.shell import enter, need_text
+from catelab.ui.coding.codes import need_codes
+from catelab.ui.coding.export_lists import coded_exports, vector_exports, word_exports
+from catelab.ui.coding.new_file import new_file
+from catelab.ui.shell.frame import enter, need_text
+from catelab.ui.shell.menu import EndOfPage
 
 session = enter()
 st.title("Export", anchor=False)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from catelab.ui.rounds import round_list, two_rounds
-from catelab.ui.run_controls import follow, milestone
-from catelab.ui.shell import empty_state, enter, friendly, need_categories, need_text, next_step
+from catelab.ui.shell.frame import empty_state, enter, friendly, need_categories, need_text, next_step
+from catelab.ui.training.rounds import round_list, two_rounds
+from catelab.ui.training.run_controls import follow, milestone
 
 session = enter()
 st.title("History", anchor=False)

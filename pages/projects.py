@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from catelab.ui.escaping import markdown_text
-from catelab.ui.project_list import import_dialog, project_row
-from catelab.ui.shell import empty_state, enter, go_to, open_project
+from catelab.ui.shell.escaping import markdown_text
+from catelab.ui.shell.frame import empty_state, enter, go_to, open_project
+from catelab.ui.shell.project_list import import_dialog, project_row
 
 session = enter()
 st.title("Projects", anchor=False)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from catelab.ui.codes import need_codes
-from catelab.ui.share_charts import share_charts
-from catelab.ui.shell import enter, next_step
+from catelab.ui.coding.codes import need_codes
+from catelab.ui.coding.share_charts import share_charts
+from catelab.ui.shell.frame import enter, next_step
 
 session = enter()
 st.title("Shares", anchor=False)

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from catelab.ui.engine_note import engine_note
-from catelab.ui.intake import example_card, take_text, text_inputs
-from catelab.ui.menu import link
-from catelab.ui.reading_preview import first_rows
-from catelab.ui.shell import enter, friendly, next_step
-from catelab.ui.text_settings import text_settings
-from catelab.ui.text_summary import text_summary
+from catelab.ui.intake.reading_preview import first_rows
+from catelab.ui.intake.sources import example_card, take_text, text_inputs
+from catelab.ui.intake.text_settings import text_settings
+from catelab.ui.intake.text_summary import text_summary
+from catelab.ui.shell.engine_note import engine_note
+from catelab.ui.shell.frame import enter, friendly, next_step
+from catelab.ui.shell.menu import link
 
 session = enter()
 project = session.project

@@ -4,15 +4,15 @@ import numpy as np
 import streamlit as st
 
 from catelab.analysis.themes import MOST_THEMES, check_enough
-from catelab.project.discovery import Discovery
-from catelab.text.categories import OTHER
-from catelab.ui.codes import latest_codes
-from catelab.ui.document_atlas import document_atlas
-from catelab.ui.menu import EndOfPage
-from catelab.ui.pretrained_offer import pretrained_offer
-from catelab.ui.run_controls import action, follow, milestone
-from catelab.ui.shell import enter, friendly, need_text, next_step
-from catelab.ui.theme_cards import theme_cards
+from catelab.project.views.discovery import Discovery
+from catelab.text.categories.codebook import OTHER
+from catelab.ui.coding.codes import latest_codes
+from catelab.ui.explore.document_atlas import document_atlas
+from catelab.ui.explore.theme_cards import theme_cards
+from catelab.ui.intake.pretrained_offer import pretrained_offer
+from catelab.ui.shell.frame import enter, friendly, need_text, next_step
+from catelab.ui.shell.menu import EndOfPage
+from catelab.ui.training.run_controls import action, follow, milestone
 
 ALL, UNCODED = "All documents", f"Those coded {OTHER}"
 

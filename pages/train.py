@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from catelab.training.settings import MODELS
-from catelab.ui.edit_bar import undo_button, untrained_edits
-from catelab.ui.engine_note import engine_note
-from catelab.ui.expert_settings import expert_settings
-from catelab.ui.pretrained_offer import pretrained_offer
-from catelab.ui.round_view import RoundView
-from catelab.ui.run_controls import follow, forecast, is_outdated, milestone, run_buttons
-from catelab.ui.shell import enter, friendly, need_categories, need_text, next_step
+from catelab.ui.intake.pretrained_offer import pretrained_offer
+from catelab.ui.shell.engine_note import engine_note
+from catelab.ui.shell.frame import enter, friendly, need_categories, need_text, next_step
+from catelab.ui.training.edit_bar import undo_button, untrained_edits
+from catelab.ui.training.expert_settings import expert_settings
+from catelab.ui.training.round_view import RoundView
+from catelab.ui.training.run_controls import follow, forecast, is_outdated, milestone, run_buttons
 
 session = enter()
 heading = st.container(horizontal=True, vertical_alignment="bottom")
@@ -39,7 +38,7 @@ with st.container(key="status", gap="xsmall"):
             "is finished" if round.finished else f"is paused at iteration {round.iteration} of {round.plan.iterations}"
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            name = f"Round {project.state.place_of(round)} ({MODELS[round.plan.model]})"
+            name = f"Round {project.state.place_of(round)} ({round.plan.method.title})"
             st.markdown(f"{name} {done}. Correct the lists until they look right.", width="stretch")
             if round.finished:
                 next_step("documents", "Then code the documents")

@@ -2,7 +2,7 @@ import pytest
 import samples
 
 from catelab.text.building import build_corpus
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.training.loop import train
 from catelab.training.settings import Settings
 

@@ -5,10 +5,10 @@ import sys
 
 import samples
 
-from catelab.project import runner
 from catelab.project.project import Project
-from catelab.project.state import DEFAULT_SET as SET
-from catelab.text.categories import Categories
+from catelab.project.running import runner
+from catelab.project.storage.state import DEFAULT_SET as SET
+from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 
 QUICK = {"warmup": 2, "iterations": 3, "dimensions": 16}

@@ -15,8 +15,8 @@ from projects import QUICK_FLAGS, python
 import catelab
 from catelab.cli import main
 from catelab.commands.grammar import parse
-from catelab.project import runner
 from catelab.project.project import Project
+from catelab.project.running import runner
 from catelab.training.settings import DEFAULT_ENCODER
 
 LABELS = ["Café 菜", "=staff", "price"]

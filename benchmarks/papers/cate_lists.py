@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.papers.common import parser, print_table
 from benchmarks.papers.studies import TASKS, CategoryStudy
-from catelab.analysis.terms import BAND_EDGES, Term, band_terms, kappa_bands, name_kappa, term_lists
+from catelab.analysis.terms.lists import BAND_EDGES, Term, band_terms, kappa_bands, name_kappa, term_lists
 from catelab.text.corpus import Corpus
 from catelab.training.model import Model
 from catelab.training.vectors import unit

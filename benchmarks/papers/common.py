@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.loop import train
 from catelab.training.model import Model

@@ -13,9 +13,9 @@ from benchmarks.corpora import load_corpus, load_task
 from benchmarks.papers.common import fit, mean_vectors
 from benchmarks.papers.peers import Peers, minilm
 from catelab.text.building import build_corpus
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.seeds import seed_corpus
 from catelab.text.corpus import TextSettings
-from catelab.text.seeds import seed_corpus
 from catelab.training.model import Model
 from catelab.training.settings import Settings
 

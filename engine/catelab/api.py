@@ -13,15 +13,15 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from catelab.analysis.coding import STRICTNESS, code_rows
+from catelab.analysis.coding.codes import STRICTNESS, code_rows
 from catelab.analysis.snapshot import take_snapshot
-from catelab.analysis.terms import term_lists
+from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import silent
-from catelab.project import runner
 from catelab.project.project import Project, checked_strictness
+from catelab.project.running import runner
 from catelab.text.building import Encoded, build_corpus, encode_texts
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 from catelab.training.loop import train
@@ -111,7 +111,7 @@ class _Embedding(BaseEstimator):
         self.classes_ = np.array(model.categories.labels, object)
         self.vocabulary_ = dict(model.corpus.index)
         self.word_vectors_ = model.vectors.word
-        if self._kind == "cate":
+        if model.plan.method.learns_kappa:
             self.kappa_ = model.vectors.kappa
 
     def _fitted(self) -> Model:

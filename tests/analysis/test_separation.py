@@ -1,7 +1,7 @@
 import samples
 
 from catelab.analysis.separation import measure_separation
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.training.loop import train
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.changes import Move, changes_between, newcomers
-from catelab.analysis.mapper import Mapper
-from catelab.analysis.projection import pca_frame
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.projection import pca_frame
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot, with_umap
-from catelab.analysis.terms import Term, TermList, term_lists
+from catelab.analysis.terms.changes import Move, changes_between, newcomers
+from catelab.analysis.terms.lists import Term, TermList, term_lists
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.loop import begin, train
 from catelab.training.settings import Settings

@@ -11,9 +11,9 @@ import pytest
 import samples
 from playwright.sync_api import expect
 
-from catelab.analysis.trust import blind_sample
+from catelab.analysis.coding.checks import blind_sample
 from catelab.project.project import Project
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 
 MARKUP = "=1+1 <img src=x.png> ![i](y.png) **b** :red[r]"
 LABEL = "=<i>a</i> **b** ![i](y.png)"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from train_page import button, chips, pick, status, word_map
 
-from catelab.project.state import DEFAULT_SET as SET
+from catelab.project.storage.state import DEFAULT_SET as SET
 
 
 @pytest.fixture

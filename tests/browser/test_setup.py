@@ -11,8 +11,8 @@ import samples
 from playwright.sync_api import expect
 
 from catelab.home import app_folder
-from catelab.project.state import DEFAULT_SET
-from catelab.text.categories import Categories
+from catelab.project.storage.state import DEFAULT_SET
+from catelab.text.categories.codebook import Categories
 from catelab.text.reading import limits
 
 TEXTS = samples.documents(200)[0]

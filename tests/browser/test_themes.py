@@ -5,7 +5,7 @@ import re
 import samples
 from playwright.sync_api import expect
 
-from catelab.project.state import DEFAULT_SET
+from catelab.project.storage.state import DEFAULT_SET
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 

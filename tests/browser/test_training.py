@@ -5,8 +5,8 @@ import samples
 from playwright.sync_api import expect
 from train_page import button, chips, status, word_map
 
-from catelab.project.state import DEFAULT_SET as SET
-from catelab.text.categories import Categories
+from catelab.project.storage.state import DEFAULT_SET as SET
+from catelab.text.categories.codebook import Categories
 
 # Iterations that are slow enough to watch, and too many to finish.
 ENDLESS = {"iterations": 1000, "warmup": 0, "dimensions": 256, "negatives": 50, "window": 10, "subsample": 0.0}

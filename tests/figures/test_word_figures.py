@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from catelab.analysis.projection import Frame, Point
+from catelab.analysis.maps.projection import Frame, Point
 from catelab.analysis.separation import Separation
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.themes import map_documents
@@ -12,7 +12,7 @@ from catelab.figures.separation import pair_overlap, separation_by_iteration
 from catelab.figures.style import look_of, plot_text
 from catelab.figures.word_map import word_map
 from catelab.text.table import Table
-from catelab.ui.escaping import html_text, markdown_text
+from catelab.ui.shell.escaping import html_text, markdown_text
 
 LOOK = look_of({"food": 0, "staff": 1, "price": 2})
 

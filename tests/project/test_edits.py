@@ -1,7 +1,7 @@
 from catelab.project import edits
-from catelab.project.drafts import Draft
 from catelab.project.edits import Pick
-from catelab.text.categories import Categories
+from catelab.project.storage.drafts import Draft
+from catelab.text.categories.codebook import Categories
 
 CATEGORIES = Categories.of({"food": ["food", "soup"], "staff": "staff", "price": "price"})
 SHOWN = Draft().edited(CATEGORIES)

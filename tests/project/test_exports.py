@@ -10,15 +10,15 @@ import pytest
 import samples
 from gensim.models import KeyedVectors
 
-from catelab.analysis.coding import code_rows
+from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.snapshot import take_snapshot
-from catelab.analysis.terms import term_lists
+from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.exports import sheets
 from catelab.text.building import build_corpus, encode_texts
-from catelab.text.categories import Categories
-from catelab.text.category_files import read_categories
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.files import read_categories
 from catelab.text.table import Table
 from catelab.training.loop import train
 from catelab.training.settings import Settings

@@ -7,10 +7,11 @@ import samples
 from projects import SET, stored, train, untrained
 
 from catelab import InputError
-from catelab.project import contents, runner
 from catelab.project.project import Project
-from catelab.project.state import KEPT_MODELS
-from catelab.text.categories import Categories
+from catelab.project.running import runner
+from catelab.project.storage import contents
+from catelab.project.storage.state import KEPT_MODELS
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 

@@ -8,8 +8,8 @@ from catelab.errors import InputError
 from catelab.text import building, scanning
 from catelab.text import corpus as corpus_module
 from catelab.text.building import build_corpus, encode_texts, size_advice
+from catelab.text.categories.seeds import check_seed
 from catelab.text.corpus import Corpus, RowStatus, TextSettings
-from catelab.text.seeds import check_seed
 
 ARRAYS = ("tokens", "offsets", "row_document", "row_status")
 

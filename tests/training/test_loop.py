@@ -4,15 +4,14 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.coding import code_rows
-from catelab.analysis.terms import term_lists
+from catelab.analysis.coding.codes import code_rows
+from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import Stopped
-from catelab.project.model_files import load_model, save_model
+from catelab.project.storage.model_files import load_model, save_model
 from catelab.text.building import build_corpus
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
-from catelab.training.guidance import guide_of
 from catelab.training.kernels.sweep import PIECE
 from catelab.training.loop import begin, iterate, train
 from catelab.training.passes import cut_pieces
@@ -85,7 +84,7 @@ def test_guidance_zero_is_training_without_categories(corpus, model):
 
 
 def test_guidance_never_sees_held_out_documents(model):
-    labels = guide_of(model).document_labels
+    labels = model.plan.method.guidance(model)[1].document_labels
     assert (labels[model.bags.held_out] == -1).all()
     assert set(labels[~model.bags.held_out]) >= {0, 1, 2, 3}
 

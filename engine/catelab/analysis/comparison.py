@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.mapper import Mapper
-from catelab.analysis.projection import Frame, Point, map_points, pca_frame, umap_frame
-from catelab.analysis.terms import TermList, term_lists
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.projection import Frame, Point, map_points, pca_frame, umap_frame
+from catelab.analysis.terms.lists import TermList, term_lists
+from catelab.analysis.terms.ranking import RANKINGS
 from catelab.errors import InputError
-from catelab.training.model import Model, TermSets
-from catelab.training.selection import RANKINGS
+from catelab.training.model import Model
+from catelab.training.vectors import TermSets
 
 FEWEST_MEETINGS = 3
 CLEARLY = 2.0

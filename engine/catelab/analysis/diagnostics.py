@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from catelab.analysis.coding import code_rows
+from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.sampling import excerpt, sample
 from catelab.analysis.separation import Separation
 from catelab.training.model import Model

@@ -14,8 +14,8 @@ from itertools import combinations
 
 import numpy as np
 
-from catelab.training.model import Model, TermSets, flatten
-from catelab.training.vectors import unit
+from catelab.training.model import Model
+from catelab.training.vectors import TermSets, flatten, unit
 
 FEWEST_DOCUMENTS = 3
 MOST_DOCUMENTS = 400

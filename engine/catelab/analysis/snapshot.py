@@ -7,13 +7,22 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from catelab.analysis.diagnostics import diagnose
-from catelab.analysis.mapper import Mapper
-from catelab.analysis.projection import Frame, Point, map_points, pca_frame, umap_frame
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.projection import Frame, Point, map_points, pca_frame, umap_frame
 from catelab.analysis.separation import Separation, measure_separation
-from catelab.analysis.terms import BAND_EDGES, Band, Term, TermList, band_terms, kappa_bands, name_kappa, term_lists
+from catelab.analysis.terms.lists import (
+    BAND_EDGES,
+    Band,
+    Term,
+    TermList,
+    band_terms,
+    kappa_bands,
+    name_kappa,
+    term_lists,
+)
+from catelab.analysis.terms.ranking import RANKINGS
 from catelab.errors import InputError
 from catelab.training.model import Model
-from catelab.training.selection import RANKINGS, default_ranking
 
 SNAPSHOT_TERMS = 30
 
@@ -90,7 +99,7 @@ class Snapshot:
 
 def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
     """The map is by PCA, turned to match that of `previous`."""
-    has_kappa, default, labels = model.plan.model == "cate", default_ranking(model), model.categories.labels
+    has_kappa, default, labels = model.plan.method.learns_kappa, model.plan.method.ranking, model.categories.labels
     ranked = {
         ranking: tuple(replace(own, terms=_rounded(own.terms)) for own in term_lists(model, SNAPSHOT_TERMS, ranking))
         for ranking in RANKINGS

@@ -9,16 +9,17 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.mapper import Mapper
-from catelab.analysis.projection import pca
+from catelab.analysis.gist import document_gists
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.projection import pca
 from catelab.analysis.sampling import excerpt, sample
 from catelab.errors import InputError
-from catelab.text.categories import OTHER
+from catelab.text.categories.codebook import OTHER
 from catelab.text.stemming import stem_key
 from catelab.training.bags import count_terms
-from catelab.training.model import Model, flatten
+from catelab.training.model import Model
 from catelab.training.selection import descending
-from catelab.training.vectors import unit
+from catelab.training.vectors import flatten, unit
 
 FEWEST_DOCUMENTS = 10
 MOST_THEMES = 100
@@ -157,7 +158,7 @@ def _usable_rows(model: Model, rows: RowNumbers | None) -> np.ndarray:
 
 def _centred(model: Model, documents: np.ndarray) -> np.ndarray:
     """Unit vectors without the direction that all these documents share."""
-    vectors = model.gists[documents]
+    vectors = model.derived(document_gists)[documents]
     return unit(vectors - vectors.mean(axis=0))
 
 

@@ -6,13 +6,13 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from catelab.analysis.coding import Coding
+from catelab.analysis.coding.codes import Coding
 from catelab.commands.console import tell
 from catelab.commands.grammar import EXPORTS
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.project import Project, checked_strictness
-from catelab.project.state import Round
+from catelab.project.storage.state import Round
 from catelab.text.table import Table
 
 

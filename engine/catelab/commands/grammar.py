@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catelab import __version__
-from catelab.training.settings import DEFAULT_ENCODER, MODELS, PRESETS, RANGES
+from catelab.training.methods import MODELS, PRESETS
+from catelab.training.settings import DEFAULT_ENCODER, RANGES
 
 _NUMBERS = {
     "iterations": "passes over the text after the warm-up",

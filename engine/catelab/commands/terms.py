@@ -9,7 +9,7 @@ from argparse import Namespace
 from typing import Any
 
 from catelab.analysis.snapshot import SNAPSHOT_TERMS
-from catelab.analysis.terms import term_lists
+from catelab.analysis.terms.lists import term_lists
 from catelab.commands.console import tell
 from catelab.errors import InputError
 from catelab.project.project import Project

@@ -13,19 +13,19 @@ from typing import Any
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus
 from catelab.errors import InputError
-from catelab.project import runner
 from catelab.project.project import Project, checked_name
-from catelab.project.state import Round
+from catelab.project.running import runner
+from catelab.project.storage.state import Round
 from catelab.text.building import size_advice
-from catelab.text.categories import Categories
-from catelab.text.category_files import read_categories
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.files import read_categories
 from catelab.text.corpus import Corpus, RowStatus, TextSettings
 from catelab.text.example import example_category_sets, example_table
 from catelab.text.reading import decode_text
 from catelab.text.table import Table
 from catelab.training.loop import check_categories
 from catelab.training.passes import compile_kernels
-from catelab.training.settings import MODELS, Settings
+from catelab.training.settings import Settings
 
 _LEFT_OUT = {
     RowStatus.BLANK: "blank",
@@ -60,7 +60,7 @@ def run(options: Namespace) -> None:
             round = runner.run(project, round, progress)
         snapshot = project.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
-    tell(f"Saved round {place} ({MODELS[round.plan.model]}, to iteration {round.iteration}) in {options.out}.")
+    tell(f"Saved round {place} ({round.plan.method.title}, to iteration {round.iteration}) in {options.out}.")
     if round.draft.categories:
         tell("Next: `catelab terms` prints its word lists, `catelab code` codes the rows, and `catelab app` opens it.")
 
@@ -100,7 +100,7 @@ def _set_up(project: Project, options: Namespace) -> str:
     if options.categories and not options.categories.exists():
         raise InputError(f'There is no file "{options.categories}". --categories takes a file with a category a line.')
     categories = read_categories(options.categories) if options.categories else sets.get(name, Categories())
-    if settings.model == "cate" and not categories:
+    if settings.method.takes_guidance and not categories:
         raise InputError("CatE needs at least one category. Give --categories FILE, or --model word2vec or jose.")
 
     def check(corpus: Corpus) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import plotly.graph_objects as go
 
-from catelab.analysis.trust import Score
+from catelab.analysis.coding.checks import Score
 from catelab.figures.style import Look, plot_text
 
 _MOST_NUMBERED = 25

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from catelab.analysis.themes import DocumentMap
 from catelab.figures.style import MAP_LAYOUT, Look, look_of, plot_text
-from catelab.text.categories import BLANK, NON_ANSWER, OTHER
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
 from catelab.text.table import Table
 
 MOST_VALUES = 20

@@ -8,7 +8,7 @@ from itertools import pairwise
 import plotly.graph_objects as go
 
 from catelab.analysis.snapshot import Snapshot
-from catelab.analysis.terms import BAND_EDGES
+from catelab.analysis.terms.lists import BAND_EDGES
 from catelab.figures.labels import Label, label_trace
 from catelab.figures.style import Look, plot_text
 

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from catelab.analysis.shares import SMALL_BASE, Shares
+from catelab.analysis.coding.shares import SMALL_BASE, Shares
 from catelab.figures.style import Look, plot_text
 
 _LONGEST_LABEL = 32

@@ -7,7 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from catelab.analysis.projection import Frame, Point
+from catelab.analysis.maps.projection import Frame, Point
 from catelab.figures.labels import Label, label_trace
 from catelab.figures.style import MAP_LAYOUT, Look, plot_text
 

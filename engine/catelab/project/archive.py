@@ -13,8 +13,8 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.project.project import Project
-from catelab.project.state import ITEM_PATTERN
-from catelab.project.store import ITEMS, MANIFEST
+from catelab.project.storage.state import ITEM_PATTERN
+from catelab.project.storage.store import ITEMS, MANIFEST
 from catelab.text.corpus import Corpus
 from catelab.text.reading.limits import GB, MB, Limit
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from catelab.project.drafts import Draft
-from catelab.project.state import Round
-from catelab.text.categories import Categories
+from catelab.project.storage.drafts import Draft
+from catelab.project.storage.state import Round
+from catelab.text.categories.codebook import Categories
 
 
 class Pick(NamedTuple):

@@ -19,7 +19,7 @@ from catelab.errors import InputError
 from catelab.project import archive
 from catelab.project.cache import Recent
 from catelab.project.project import Project
-from catelab.project.store import MANIFEST, writing
+from catelab.project.storage.store import MANIFEST, writing
 
 HOME = "CATELAB_HOME"
 OPENED_PROJECT = "CATELAB_PROJECT"

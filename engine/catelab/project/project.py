@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from catelab.analysis.coding import STRICTNESS, Coding, code_rows
+from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.cache import Recent
-from catelab.project.contents import Contents, Loaded
-from catelab.project.drafts import CategorySet, Draft
-from catelab.project.state import Round, State, Text
-from catelab.project.store import Store
+from catelab.project.storage.contents import Contents, Loaded
+from catelab.project.storage.drafts import CategorySet, Draft
+from catelab.project.storage.state import Round, State, Text
+from catelab.project.storage.store import Store
 from catelab.text.building import encode_texts
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus, TextSettings
 from catelab.text.table import Table, release_dropped_tables
 from catelab.training.model import Model

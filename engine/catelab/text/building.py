@@ -13,10 +13,10 @@ from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text import stop_words
 from catelab.text.boilerplate import learn_boilerplate
+from catelab.text.categories.planting import plant_seeds
 from catelab.text.cleaning import strip_markup
 from catelab.text.corpus import BREAK, MAX_PHRASE_WORDS, Corpus, Lexicon, RowStatus, TextSettings, WordStream, blocks
 from catelab.text.phrases import PhraseMatcher, learn_phrases
-from catelab.text.planting import plant_seeds
 from catelab.text.scanning import Scan, scan
 from catelab.text.tokenising import join_words, unsegmented_scripts
 from catelab.text.word_lists import ENGLISH

@@ -5,8 +5,8 @@ import re
 import pyarrow as pa
 
 from catelab.home import app_folder
-from catelab.text.categories import Categories
-from catelab.text.category_files import read_categories
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.files import read_categories
 from catelab.text.table import TEXT, ReadOptions, Table, strings
 
 EXAMPLE_NAME = "State of the Union addresses"

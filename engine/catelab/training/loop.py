@@ -8,22 +8,22 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.seeds import SeededCorpus, seed_corpus
 from catelab.text.corpus import Corpus
-from catelab.text.seeds import SeededCorpus, seed_corpus
-from catelab.training import pretrained
 from catelab.training.bags import Bags
-from catelab.training.guidance import guide_of, next_representatives
-from catelab.training.model import Model, TermSets, flatten
-from catelab.training.passes import NO_GUIDE, Passes, objective_of
+from catelab.training.model import Model
+from catelab.training.objective import NO_GUIDE
+from catelab.training.passes import Passes
+from catelab.training.pretrained import start as pretrained
 from catelab.training.settings import Plan
-from catelab.training.vectors import Vectors, unit
+from catelab.training.vectors import TermSets, Vectors, flatten
 from catelab.training.warmup import WarmUp, warm_up
 
 
 def check_categories(corpus: Corpus, categories: Categories, plan: Plan) -> SeededCorpus:
     """Refuse categories that can't be trained, before any time is spent on the warm-up."""
-    if plan.model == "cate" and not categories:
+    if plan.method.takes_guidance and not categories:
         raise InputError("CatE needs at least one category. Name one, or choose word2vec or JoSE, which need none.")
     return seed_corpus(corpus, categories, allow_absent=pretrained.is_encoder(plan.pretrained))
 
@@ -39,15 +39,15 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
     found, notes = _seeds_and_stand_ins(seeded, plan, warm)
     seed_ids = [sorted(found[at]) for at in order]
     vectors = _with_added_terms(seeded, after.vectors if after else warm.vectors, after.corpus if after else corpus)
-    if plan.model == "jose":
-        vectors = replace(vectors, word=unit(vectors.word), context=unit(vectors.context))
+    vectors = replace(plan.method.constrained(vectors), document=vectors.document)
+    means = np.array([vectors.word[ids].mean(axis=0) for ids in seed_ids], np.float32).reshape(-1, plan.dimensions)
     if plan.pretrained and warm.coverage < 1:
         notes.append(f"The pretrained vectors cover {warm.coverage:.0%} of the terms; the rest start from nothing.")
     return Model(
         seeded.corpus,
         categories,
         plan,
-        replace(vectors, category=_category_start(vectors.word, seed_ids, plan)),
+        replace(vectors, category=plan.method.category_start(means)),
         Bags.of(seeded.corpus, flatten(seed_ids)),
         labels=[categories.labels[at] for at in order],
         seed_ids=seed_ids,
@@ -61,13 +61,12 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
 def iterate(model: Model, progress: Progress = silent) -> Model:
     """One pass over the corpus on Eq. 12, then the choice of representative words. Works past the plan's end too."""
     plan, stage = model.plan, f"Iteration {model.iteration + 1}"
-    guide = guide_of(model) if plan.guided else NO_GUIDE
-    objective = objective_of(plan, len(model.labels) if plan.guided else 0)
+    objective, guide = plan.method.guidance(model) if plan.guided else (plan.method.objective(plan), NO_GUIDE)
     vectors = Passes(model.corpus, plan).run(
         plan.warmup + model.iteration, model.vectors, objective, guide, lambda share: progress(stage, share)
     )
     model = replace(model, vectors=vectors, iteration=model.iteration + 1)
-    return replace(model, representative_ids=next_representatives(model)) if plan.guided else model
+    return replace(model, representative_ids=plan.method.select(model)) if plan.guided else model
 
 
 def train(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress = silent) -> Model:
@@ -77,14 +76,6 @@ def train(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress
     while not model.finished:
         model = iterate(model, progress)
     return model
-
-
-def _category_start(words: np.ndarray, seed_ids: TermSets, plan: Plan) -> np.ndarray:
-    """Each category at the mean of its seeds. Beyond the paper, a last vector for Other starts between them."""
-    means = np.array([words[ids].mean(axis=0) for ids in seed_ids], np.float32).reshape(-1, plan.dimensions)
-    if plan.preset == "paper" or not seed_ids:
-        return means
-    return np.vstack([means - means.mean(axis=0), np.zeros_like(means[:1])])
 
 
 def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tuple[TermSets, list[str]]:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
-from catelab.text.categories import Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
-from catelab.training.coder import Coder, fit_coder
-from catelab.training.gist import Gist
 from catelab.training.settings import Plan
-from catelab.training.vectors import Vectors, unit
+from catelab.training.vectors import TermSets, Vectors, unit
 
-TermSets = list[list[int]]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,13 @@ class Model:
     representative_ids: TermSets  # the paper's S, without the seeds
     iteration: int = 0
     warnings: tuple[str, ...] = ()
+    _derived: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, make: Callable[[Model], T]) -> T:
+        """`make(self)`, worked out once and kept for as long as the model is. For the layers above training."""
+        if (name := f"{make.__module__}.{make.__qualname__}") not in self._derived:
+            self._derived[name] = make(self)
+        return self._derived[name]
 
     @property
     def finished(self) -> bool:
@@ -52,15 +59,7 @@ class Model:
 
     @cached_property
     def category_vectors(self) -> np.ndarray:
-        """Where each category lies among the words, at length one.
-
-        In the paper this is the vector that the regulariser learns. That one learns only what sets a category apart
-        from the others, so by default the seeds' mean takes its place.
-        """
-        if self.plan.guided and self.plan.preset == "paper":
-            return unit(self.vectors.category)
-        means = [self.unit_words[ids].mean(axis=0) for ids in self.seed_ids]
-        return unit(np.array(means, np.float32).reshape(len(means), self.plan.dimensions))
+        return self.plan.method.category_vectors(self)
 
     @cached_property
     def similarities(self) -> np.ndarray:
@@ -79,22 +78,8 @@ class Model:
         return unit(self.unit_words - mass @ self.unit_words / max(mass.sum(), 1))
 
     @cached_property
-    def coder(self) -> Coder:
-        return fit_coder(self.bags, self.directions, self.seed_ids, self.rejected_ids)
-
-    @cached_property
     def document_vectors(self) -> np.ndarray:
         """A row for each document. word2vec trains none, so its are TF-IDF means of the words."""
         if len(self.vectors.document):
             return self.vectors.document
         return self.bags.means(self.corpus, self.unit_words)
-
-    @cached_property
-    def gists(self) -> np.ndarray:
-        """A row for each document, to compare them by. Trained document vectors learn too little from short texts."""
-        gist = Gist.fit(self.bags.weights, self.directions, hidden=[])[0]
-        return np.concatenate([gist.of(each) for each in self.bags.batches(self.corpus.tokens, self.corpus.offsets)])
-
-
-def flatten(term_sets: TermSets) -> list[int]:
-    return [term for terms in term_sets for term in terms]

@@ -11,7 +11,8 @@ from catelab.text.corpus import Corpus
 from catelab.training.kernels.drawing import CERTAIN, alias_table
 from catelab.training.kernels.rows import LINE
 from catelab.training.kernels.simd import LANES
-from catelab.training.kernels.sweep import PIECE, Guide, Matrices, Objective, Text, sweep
+from catelab.training.kernels.sweep import PIECE, Matrices, Text, sweep
+from catelab.training.objective import NO_GUIDE, Guide, Objective
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors
 
@@ -21,24 +22,6 @@ SLICE_TOKENS = 100_000
 Report = Callable[[float], None]
 
 NEGATIVE_POWER = 0.75
-DOCUMENT_WEIGHT = 1.5
-KAPPA_WEIGHT = 0.5
-NO_GUIDE = Guide(*(np.zeros(0, np.int32) for _ in Guide._fields))
-
-
-def objective_of(plan: Plan, n_guided: int = 0) -> Objective:
-    """Each model as weights on the shared losses. Those that the papers leave out are the authors' programs'."""
-    skip_gram = Objective(plan.window, plan.negatives)
-    if plan.model == "word2vec":
-        return skip_gram
-    if plan.model == "jose":
-        return skip_gram._replace(margin=0.15, document_weight=1.0)
-    unguided = skip_gram._replace(document_weight=DOCUMENT_WEIGHT, kappa_weight=KAPPA_WEIGHT)
-    if not n_guided:
-        return unguided
-    if plan.preset == "paper":
-        return unguided._replace(word_guidance=plan.guidance * 20 / n_guided)
-    return unguided._replace(word_guidance=2 * plan.guidance, document_guidance=plan.guidance)
 
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:

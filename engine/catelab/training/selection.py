@@ -1,41 +1,37 @@
-"""Choosing the terms that stand for a category: the three ranking rules."""
+"""What methods and rankings choose terms with."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catelab.errors import InputError
-from catelab.text.stemming import stem_key
-from catelab.training.evidence import evidence_scores
-from catelab.training.model import Model, TermSets, flatten
+from catelab.training.vectors import flatten, unit
 
-RANKINGS = {
-    "evidence": "similarity with document evidence",
-    "similarity": "plain similarity",
-    "paper": "the paper's rule (Eq. 11)",
-}
+if TYPE_CHECKING:
+    from catelab.training.model import Model
 
-MOST_ECHOES = 2
-"""Terms in a list that may contain one of its seeds."""
+ANCHOR_POWER = 2.8
+PRIOR = 5
+"""Documents' worth of doubt about a term."""
 
 
-def default_ranking(model: Model) -> str:
-    return "paper" if model.plan.model == "cate" and model.plan.preset == "paper" else "evidence"
+def anchor_weights(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
+    """Terms by categories: one for a seed, and falling steeply with the angle from the seeds' mean."""
+    anchors = (directions @ seed_directions(directions, seed_ids).T).clip(0) ** ANCHOR_POWER
+    for category, ids in enumerate(seed_ids):
+        anchors[ids, category] = 1
+    return anchors
 
 
-def select_terms(model: Model, ranking: str, count: int) -> TermSets:
-    """The best terms of each category, never a seed, a rejected term or a stop word."""
-    if ranking not in RANKINGS:
-        raise InputError(f'There is no ranking "{ranking}". Choose one of: {", ".join(RANKINGS)}.')
-    if ranking == "paper" and model.plan.model != "cate":
-        raise InputError('The paper\'s rule needs kappa, which only CatE learns. Rank by "evidence" or "similarity".')
-    if not model.labels:
-        return []
-    orders = {"evidence": by_evidence, "similarity": by_similarity, "paper": by_paper}[ranking](model, count)
-    return [list(islice(varied(model, category, order), count)) for category, order in enumerate(orders)]
+def seed_directions(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
+    return unit(np.stack([directions[ids].mean(axis=0) for ids in seed_ids]))
+
+
+def beside_seeds(model: Model) -> np.ndarray:
+    """The share of a term's documents that also hold one of the category's seeds."""
+    return (model.bags.company(model.seed_ids) + 0.5) / (model.bags.frequency[:, None] + PRIOR)
 
 
 def listable(model: Model, category: int) -> np.ndarray:
@@ -43,20 +39,6 @@ def listable(model: Model, category: int) -> np.ndarray:
     allowed = ~model.corpus.is_stop
     allowed[flatten(model.seed_ids) + model.rejected_ids[category]] = False
     return allowed
-
-
-def varied(model: Model, category: int, order: Iterable[int]) -> Iterator[int]:
-    """Skip other forms of a seed, a rejected term or an earlier term, and all but a few echoes of the seeds."""
-    terms, languages = model.corpus.terms, model.corpus.languages
-    seeds = [terms[term] for term in model.seed_ids[category]]
-    seen = {stem_key(terms[term], languages) for term in model.seed_ids[category] + model.rejected_ids[category]}
-    echoes = 0
-    for term in order:
-        key, echo = stem_key(terms[term], languages), any(seed in terms[term] for seed in seeds)
-        if key not in seen and not (echo and echoes == MOST_ECHOES):
-            seen.add(key)
-            echoes += echo
-            yield int(term)
 
 
 def descending(scores: np.ndarray, allowed: np.ndarray, expected: int) -> Iterator[int]:
@@ -69,11 +51,6 @@ def descending(scores: np.ndarray, allowed: np.ndarray, expected: int) -> Iterat
         size *= 4
 
 
-def by_similarity(model: Model, count: int) -> Iterator[Iterator[int]]:
-    for category, similarity in enumerate(model.similarities.T):
-        yield descending(similarity, listable(model, category), count)
-
-
 def by_paper(model: Model, count: int) -> Iterator[Iterator[int]]:
     """Eq. 11: the least product of the two ranks, among the terms more specific than the name."""
     kappa = model.vectors.kappa
@@ -81,11 +58,6 @@ def by_paper(model: Model, count: int) -> Iterator[Iterator[int]]:
     for category, similarity in enumerate(model.similarities.T):
         allowed = listable(model, category) & (kappa > model.category_kappas[category])
         yield descending(-_ranks(-similarity) * specificity_rank, allowed, count)
-
-
-def by_evidence(model: Model, count: int) -> Iterator[Iterator[int]]:
-    for category, scores in enumerate(evidence_scores(model).T):
-        yield descending(scores, listable(model, category) & (scores > 0), count)
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:

@@ -7,16 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from catelab.errors import InputError
+from catelab.training.methods import MODELS, PRESETS, Method, method_of
 
-MODELS = {"cate": "CatE", "word2vec": "word2vec", "jose": "JoSE"}
-PRESETS = ("default", "paper")
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
-
-WARMUP_TOKENS = 20_000_000
-"""A smaller corpus gets more warm-up passes, to see about this many tokens."""
 
 RANGES: dict[str, tuple[float, float]] = {
     "iterations": (1, 1000),
@@ -61,28 +57,19 @@ class Settings:
                 kind = "a whole number" if whole else "a number"
                 raise InputError(f"{name.replace('_', ' ').capitalize()} is {value}. Give {kind} from {low} to {high}.")
 
+    @property
+    def method(self) -> Method:
+        return method_of(self.model, self.preset)
+
     def resolve(self, n_tokens: int) -> Plan:
         """Fill in what was left open, from the model, the preset and the size of the corpus."""
         given = {name: value for name, value in vars(self).items() if value is not None}
         threads = 1 if n_tokens <= REPEATABLE_TOKENS else _cores()
-        values: dict[str, Any] = {"pretrained": None, "threads": threads, **self._defaults(n_tokens), **given}
+        defaults = self.method.defaults(n_tokens, bool(self.pretrained))
+        values: dict[str, Any] = {"pretrained": None, "threads": threads, **defaults, **given}
         # One type for each number, so that 1 and 1.0 make the same plan and Numba compiles once.
         values |= {name: type(low)(values[name]) for name, (low, _) in RANGES.items()}
         return Plan(**values)
-
-    def _defaults(self, n_tokens: int) -> dict[str, Any]:
-        """A pretrained start is trained gently, or a small corpus would overwrite what it knew."""
-        passes = WARMUP_TOKENS // n_tokens
-        if self.model == "jose":
-            # Thinning sharpens a large corpus and starves a small one.
-            shared = {"iterations": 10, "negatives": 2, "subsample": _threshold(500 / n_tokens, least=1e-4)}
-            warmup, rate = (0, 0.01) if self.pretrained else (min(50, max(0, passes - 10)), 0.04)
-        elif self.preset == "paper":
-            shared, warmup, rate = {"iterations": 5, "negatives": 5, "subsample": 1e-3}, 2, 0.025
-        else:
-            shared = {"iterations": 6, "negatives": 5, "subsample": _threshold(1 / n_tokens, least=3e-5)}
-            warmup, rate = (4, 0.025) if self.pretrained else (min(40, max(2, passes)), 0.05)
-        return shared | {"warmup": warmup, "learning_rate": rate}
 
 
 @dataclass(frozen=True)
@@ -104,8 +91,12 @@ class Plan:
     pretrained: str | None
 
     @property
+    def method(self) -> Method:
+        return method_of(self.model, self.preset)
+
+    @property
     def guided(self) -> bool:
-        return self.model == "cate" and self.guidance > 0
+        return self.method.takes_guidance and self.guidance > 0
 
     @property
     def repeatable(self) -> bool:
@@ -115,11 +106,6 @@ class Plan:
     def unguided(self) -> Plan:
         """The plan with everything that the warm-up doesn't depend on set aside."""
         return replace(self, guidance=0.0)
-
-
-def _threshold(wanted: float, least: float) -> float:
-    """For subsampling, to two digits, since reports quote it."""
-    return float(f"{min(1e-3, max(least, wanted)):.2g}")
 
 
 def _cores() -> int:

@@ -9,6 +9,12 @@ import numpy as np
 
 from catelab.errors import InputError
 
+TermSets = list[list[int]]
+
+
+def flatten(term_sets: TermSets) -> list[int]:
+    return [term for terms in term_sets for term in terms]
+
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Each row at length one; a row of zeros stays as it is."""

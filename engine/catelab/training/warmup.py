@@ -10,8 +10,9 @@ import numpy as np
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.corpus import Corpus
-from catelab.training import pretrained
 from catelab.training.bags import Bags
+from catelab.training.objective import NO_GUIDE
+from catelab.training.pretrained import start as pretrained
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors, unit
 
@@ -42,7 +43,7 @@ class WarmUp:
 
 def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
     """Train without categories. The result is the same for all plans with the same `unguided()`."""
-    from catelab.training.passes import NO_GUIDE, Passes, objective_of  # Numba is slow to import
+    from catelab.training.passes import Passes  # Numba is slow to import
 
     known = np.zeros((len(corpus.terms), 0), np.float32)
     if plan.pretrained:
@@ -50,27 +51,21 @@ def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
     vectors, passes = _start(corpus, plan, known), Passes(corpus, plan)
     for number in range(plan.warmup):
         report = lambda share, done=number: progress(WARMING_UP, (done + share) / plan.warmup)  # noqa: E731
-        vectors = passes.run(number, vectors, objective_of(plan), NO_GUIDE, report)
+        vectors = passes.run(number, vectors, plan.method.objective(plan), NO_GUIDE, report)
     return WarmUp(vectors, known.astype(np.float16))
 
 
 def _start(corpus: Corpus, plan: Plan, known: np.ndarray) -> Vectors:
     random = np.random.default_rng(plan.seed)
-    n_terms, n_documents = len(corpus.terms), 0 if plan.model == "word2vec" else corpus.n_documents
+    n_terms, n_documents = len(corpus.terms), corpus.n_documents if plan.method.learns_documents else 0
 
     def noise(count: int) -> np.ndarray:
         return (2 * random.random((count, plan.dimensions), np.float32) - 1) / plan.dimensions
 
-    def zeros(count: int) -> np.ndarray:
-        return np.zeros((count, plan.dimensions), np.float32)
-
     word, covered = noise(n_terms), known.any(axis=1)
-    blank = noise if plan.model == "jose" else zeros
-    context, document, kappa = blank(n_terms), blank(n_documents), np.ones(n_terms, np.float32)
+    context, document = plan.method.blank(noise, n_terms), plan.method.blank(noise, n_documents)
     if covered.any():
         word[covered] = pretrained.reduce(known[covered], plan.dimensions)
         if n_documents:  # or the few gentle passes that follow would leave them nearly blank
             document = unit(document + Bags.of(corpus, []).means(corpus, word))
-    if plan.model == "jose":
-        return Vectors(unit(word), unit(context), unit(document), zeros(0), kappa)
-    return Vectors(word, context, document, zeros(0), kappa)
+    return plan.method.constrained(Vectors(word, context, document, noise(0), np.ones(n_terms, np.float32)))

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from catelab.analysis.coding import STRICTNESS, Coding
-from catelab.analysis.shares import check_rows, code_positions, codes_of, overall_shares
-from catelab.analysis.terms import term_lists
+from catelab.analysis.coding.codes import STRICTNESS, Coding
+from catelab.analysis.coding.shares import check_rows, code_positions, codes_of, overall_shares
+from catelab.analysis.terms.lists import term_lists
 from catelab.project.exports.methods import settings_of
 from catelab.project.exports.sheets import Cell, Sheet, check_fits, write_sheets
-from catelab.text.categories import BLANK, NON_ANSWER, OTHER
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
 from catelab.text.corpus import STATUS_NAMES
 from catelab.text.table import Table, name_key, unique_names
 from catelab.training.model import Model

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from catelab.analysis.terms import BAND_EDGES, Term, TermList, band_terms, kappa_bands, name_kappa, term_lists
+from catelab.analysis.terms.lists import BAND_EDGES, Term, TermList, band_terms, kappa_bands, name_kappa, term_lists
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
-from catelab.text.category_files import Form, write_dictionary
+from catelab.text.categories.files import Form, write_dictionary
 from catelab.training.model import Model
 
 _TERM_COLUMNS = ["term", "similarity", "kappa", "count"]
@@ -27,7 +27,7 @@ def write_terms(path: Path, model: Model, count: int = 10, ranking: str | None =
 def write_kappa_table(path: Path, model: Model, edges: Sequence[float] = BAND_EDGES) -> list[str]:
     """Write .xlsx or .csv, a term a row. A band's bounds are multiples of the name's kappa."""
     check_has_categories(model)
-    if model.plan.model != "cate":
+    if not model.plan.method.learns_kappa:
         raise InputError("Only CatE learns how specific a term is. Train CatE to get a kappa table.")
     bands_by_label = {
         label: kappa_bands(terms, name_kappa(model, label), edges) for label, terms in band_terms(model).items()

@@ -8,16 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from catelab.analysis.coding import Coding
+from catelab.analysis.coding.codes import Coding
+from catelab.analysis.terms.ranking import RANKINGS
 from catelab.text.table import Table
 from catelab.training.model import Model
-from catelab.training.selection import RANKINGS, default_ranking
-from catelab.training.settings import MODELS
 
 
 def settings_of(model: Model, table: Table, coding: Coding | None, strictness: float) -> list[tuple[str, str | float]]:
     corpus = model.corpus
-    plan = asdict(model.plan) | {"model": MODELS[model.plan.model], "iterations": model.iteration}
+    plan = asdict(model.plan) | {"model": model.plan.method.title, "iterations": model.iteration}
     plan["pretrained"] = _start(model)
     values = {
         "catelab version": version("catelab"),
@@ -44,13 +43,13 @@ def settings_of(model: Model, table: Table, coding: Coding | None, strictness: f
 def methods_paragraph(model: Model, coding: Coding | None, strictness: float) -> str:
     plan, corpus = model.plan, model.corpus
     sentences = [
-        f"Word vectors were trained with {MODELS[plan.model]} in catelab {version('catelab')} on "
+        f"Word vectors were trained with {plan.method.title} in catelab {version('catelab')} on "
         f"{corpus.n_documents:,} distinct documents ({corpus.n_tokens:,} tokens; {len(corpus.terms):,} terms, with a "
         f"minimum count of {corpus.min_count}; corpus hash {corpus.digest[:12]}).",
         f"Training started from the pretrained model {_start(model)}." if plan.pretrained else "",
         f"The settings were: dimensions {plan.dimensions}, window {plan.window}, negative samples {plan.negatives}, "
         f"subsampling {plan.subsample:g}, learning rate {plan.learning_rate:g}, warm-up passes {plan.warmup}, "
-        f"iterations {model.iteration}, {f'guidance {plan.guidance:g}, ' if plan.model == 'cate' else ''}"
+        f"iterations {model.iteration}, {f'guidance {plan.guidance:g}, ' if plan.method.takes_guidance else ''}"
         f"random seed {plan.seed}, threads {plan.threads}.",
         "" if plan.repeatable else "With several threads, a repeated run gives similar but not identical results.",
     ]
@@ -58,7 +57,7 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float) ->
         seeds = "; ".join(f"{category.label} ({', '.join(category.seeds)})" for category in model.categories)
         sentences += [
             f"The categories and their seeds were: {seeds}.",
-            f"Terms were ranked by {RANKINGS[default_ranking(model)]}.",
+            f"Terms were ranked by {RANKINGS[model.plan.method.ranking]}.",
         ]
     if coding:
         sentences += [

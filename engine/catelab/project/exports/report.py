@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from catelab.analysis.browsing import RowView, view_row
-from catelab.analysis.coding import STRICTNESS, Coding
-from catelab.analysis.dates import AmbiguousDates, date_columns
-from catelab.analysis.shares import (
+from catelab.analysis.coding.browsing import RowView, view_row
+from catelab.analysis.coding.codes import STRICTNESS, Coding
+from catelab.analysis.coding.dates import AmbiguousDates, date_columns
+from catelab.analysis.coding.shares import (
     Shares,
     check_rows,
     code_positions,
@@ -25,7 +25,6 @@ from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.methods import methods_paragraph, settings_of
 from catelab.text.table import Table
 from catelab.training.model import Model
-from catelab.training.settings import MODELS
 
 if TYPE_CHECKING:
     from catelab.analysis.snapshot import Snapshot
@@ -70,7 +69,7 @@ def write_report(
     values: dict[str, Any] = {
         "title": title,
         "table": table,
-        "model_name": MODELS[model.plan.model],
+        "model_name": model.plan.method.title,
         "snapshot": last,
         "look": look,
         "shares": shares,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from catelab.analysis.shares import Shares
+from catelab.analysis.coding.shares import Shares
 from catelab.project.exports.sheets import Sheet, write_sheets
 
 

@@ -8,15 +8,15 @@ from typing import Literal
 
 import numpy as np
 
-from catelab.analysis.coding import STRICTNESS, Coding
-from catelab.analysis.shares import check_rows
+from catelab.analysis.coding.codes import STRICTNESS, Coding
+from catelab.analysis.coding.shares import check_rows
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, pack, suffix_of, unwritable
 from catelab.project.exports.lists import check_has_categories
 from catelab.text.csv_safety import guard_cell
 from catelab.text.table import Table
 from catelab.training.model import Model
-from catelab.training.vector_files import write_vectors
+from catelab.training.pretrained.vector_files import write_vectors
 
 _SUFFIXES = (".txt", ".vec", ".bin", ".npy")
 _LONGEST_LABEL = 200
@@ -118,7 +118,7 @@ def _about_words(model: Model) -> Metadata:
     metadata: Metadata = {"term": model.corpus.terms, "count": model.corpus.counts}
     if model.labels:
         metadata["nearest_category"] = [model.labels[at] for at in model.similarities.argmax(axis=1)]
-    if model.plan.model == "cate":
+    if model.plan.method.learns_kappa:
         metadata["kappa"] = [f"{kappa:.4f}" for kappa in model.vectors.kappa]
     return metadata
 

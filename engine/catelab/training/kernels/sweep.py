@@ -11,6 +11,7 @@ from catelab.training.kernels.regulariser import regularise
 from catelab.training.kernels.rows import LINE, Pointer, fetch, row
 from catelab.training.kernels.simd import advance, pointer, prefetch
 from catelab.training.kernels.sphere import separate
+from catelab.training.objective import Guide, Objective
 
 PIECE = 1000
 """The most tokens of one document that are trained together."""
@@ -35,27 +36,6 @@ class Matrices(NamedTuple):
     document: np.ndarray
     category: np.ndarray
     kappa: np.ndarray  # a cache line a word, so that threads don't share lines
-
-
-class Guide(NamedTuple):
-    """What is pulled towards which category."""
-
-    words: np.ndarray  # the paper's set S
-    word_labels: np.ndarray
-    document_labels: np.ndarray  # -1 for a document that guides nothing
-    outside: np.ndarray  # by term, 1 unless it is in S
-
-
-class Objective(NamedTuple):
-    """The losses in play. A weight of zero turns its loss off."""
-
-    window: int
-    negatives: int
-    margin: float = 0.0  # above zero, the losses are JoSE's
-    document_weight: float = 0.0
-    kappa_weight: float = 0.0
-    word_guidance: float = 0.0
-    document_guidance: float = 0.0
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The coder, its evidence, checks and shares."""

@@ -1,0 +1,1 @@
+"""From the full space to two dimensions."""

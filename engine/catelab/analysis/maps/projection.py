@@ -1,0 +1,132 @@
+"""Maps: which words go on one, where they lie, and how a frame is kept steady against the one before."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.terms.lists import TermList
+from catelab.training.model import Model
+from catelab.training.vectors import unit
+
+MAP_TERMS = 400
+"""Shared out among the categories."""
+MAP_SEEDS = 5
+COMMON_TERMS = 150
+"""A map without categories shows this many of the commonest terms."""
+
+
+class Point(NamedTuple):
+    text: str
+    label: str | None  # its category
+    kind: Literal["category", "seed", "term"]
+    rank: int = 0  # its place in the category's list, from 0
+    x: float = 0.0
+    y: float = 0.0
+
+    @property
+    def key(self) -> tuple[bool, str]:
+        """What makes it the same point in another frame."""
+        return self.kind == "category", self.text
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Points around the origin, at a mean squared distance of about one."""
+
+    points: tuple[Point, ...]
+    method: str = "PCA"
+
+    @property
+    def positions(self) -> np.ndarray:
+        return np.array([(point.x, point.y) for point in self.points]).reshape(-1, 2)
+
+
+def map_points(model: Model, lists: Sequence[TermList]) -> list[Point]:
+    """The categories, their seeds and their listed terms, each word once and not yet placed."""
+    terms = model.corpus.terms
+    if not lists:
+        content = np.flatnonzero(~model.corpus.is_stop)
+        common = content[np.argsort(-model.corpus.counts[content], kind="stable")[:COMMON_TERMS]]
+        return [Point(terms[term], None, "term", rank) for rank, term in enumerate(common)]
+    points, words = [], {}
+    for own in lists:
+        seeds = [terms[term] for term in model.seed_ids[model.labels.index(own.label)]]
+        points.append(Point(own.label, own.label, "category"))
+        if len(seeds) > 1:  # a lone seed lies exactly under its star
+            points += [Point(seed, own.label, "seed") for seed in seeds[:MAP_SEEDS]]
+        for rank, term in enumerate(own.terms[: MAP_TERMS // len(lists)]):
+            if term.text not in words or term.rival is None:
+                words[term.text] = Point(term.text, own.label, "term", rank)
+    return points + list(words.values())
+
+
+def point_vectors(model: Model, points: Sequence[Point]) -> np.ndarray:
+    """Each point in the model's full space; zeros for one that the model lacks."""
+    vectors = np.zeros((len(points), model.plan.dimensions), np.float32)
+    for row, point in enumerate(points):
+        if point.kind == "category" and point.text in model.labels:
+            vectors[row] = model.category_vectors[model.labels.index(point.text)]
+        elif point.kind != "category" and point.text in model.corpus.index:
+            vectors[row] = model.unit_words[model.corpus.index[point.text]]
+    return vectors
+
+
+def pca_frame(model: Model, points: Sequence[Point], previous: Frame | None = None) -> Frame:
+    return _frame(points, pca(point_vectors(model, points)), "PCA", previous)
+
+
+def umap_frame(model: Model, frame: Frame, previous: Frame | None, mapper: Mapper | None) -> Frame:
+    """The same points by UMAP, moving on from `previous`. Without a ready mapper, `frame` itself."""
+    if mapper is None or not mapper.ready:
+        return frame
+    vectors, start = point_vectors(model, frame.points), frame.positions
+    steady = False
+    if previous and previous.method == "UMAP":
+        kept, before = _shared(frame.points, previous)
+        if steady := len(kept) > len(vectors) / 2:
+            start = interpolate(vectors, vectors[kept], before)
+            start[kept] = before
+    positions = mapper.layout(vectors, start, steady)
+    return frame if positions is None else _frame(frame.points, positions, "UMAP", previous or frame)
+
+
+def pca(vectors: np.ndarray) -> np.ndarray:
+    """The first two principal components, with signs that don't depend on the solver."""
+    positions = np.zeros((len(vectors), 2))
+    if len(vectors) > 1:
+        centred = vectors - vectors.mean(axis=0)
+        axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
+        positions = centred @ axes.T.astype(float)
+    return positions * np.where((positions**3).sum(axis=0) < 0, -1, 1)
+
+
+def interpolate(vectors: np.ndarray, known: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """Place vectors among their three nearest known ones, by far closest to the nearest."""
+    similarities = unit(vectors) @ unit(known).T
+    nearest = np.argsort(-similarities, axis=1)[:, :3]
+    weights = np.exp(20 * np.take_along_axis(similarities, nearest, axis=1).astype(float))
+    return np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), positions[nearest])
+
+
+def _frame(points: Sequence[Point], positions: np.ndarray, method: str, previous: Frame | None) -> Frame:
+    if len(points):
+        positions = positions - positions.mean(axis=0)
+        positions /= max(np.sqrt((positions**2).sum(axis=1).mean()), 1e-9)
+    kept, before = _shared(points, previous or Frame(()))
+    if len(kept) > 1:  # Procrustes: the turn or flip that moves the shared points least
+        left, _, right = np.linalg.svd(positions[kept].T @ (before - before.mean(axis=0)))
+        positions = positions @ left @ right
+    placed = zip(points, positions.round(4).tolist(), strict=True)
+    return Frame(tuple(point._replace(x=x, y=y) for point, (x, y) in placed), method)
+
+
+def _shared(points: Sequence[Point], previous: Frame) -> tuple[list[int], np.ndarray]:
+    """Which of the points were in the previous frame, and where."""
+    before = {point.key: (point.x, point.y) for point in previous.points}
+    kept = [row for row, point in enumerate(points) if point.key in before]
+    return kept, np.array([before[points[row].key] for row in kept])

@@ -1,0 +1,1 @@
+"""Ranking terms, their bands, contexts and stability."""

@@ -1,0 +1,97 @@
+"""Term lists, and the paper's table of terms by range of kappa."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+
+from catelab.analysis.terms.ranking import select_terms
+from catelab.errors import InputError
+from catelab.training.model import Model
+
+BAND_EDGES = (1.0, 1.25, 1.5, 1.75)
+"""Multiples of the name's kappa at which the paper's Tables 6 and 7 start a new row."""
+
+BAND_POOL = 200
+"""Bands are filled from this many of the best terms, so that a thin band stays empty, not irrelevant."""
+
+_WHY_SHORT = {
+    "evidence": "no other term is both close to it and found in its documents. More text or more seeds would help",
+    "similarity": "the vocabulary holds no others. More text or a lower minimum count would help",
+    "paper": "no other term is more specific than its seeds. Try a broader seed, or another ranking",
+}
+
+
+@dataclass(frozen=True)
+class Term:
+    text: str
+    similarity: float
+    kappa: float | None  # only CatE learns one
+    count: int
+    rival: str | None  # another category that the term is closer to
+
+
+@dataclass(frozen=True)
+class TermList:
+    label: str
+    terms: tuple[Term, ...]
+    note: str | None = None  # why the list is shorter than was asked for
+
+
+@dataclass(frozen=True)
+class Band:
+    """The best terms whose kappa is from `low` to `high` times the name's."""
+
+    low: float
+    high: float
+    terms: tuple[Term, ...]
+
+
+def describe(model: Model, category: int, term: int) -> Term:
+    nearest = int(model.similarities[term].argmax())
+    return Term(
+        model.corpus.terms[term],
+        float(model.similarities[term, category]),
+        float(model.vectors.kappa[term]) if model.plan.method.learns_kappa else None,
+        int(model.corpus.counts[term]),
+        None if nearest == category else model.labels[nearest],
+    )
+
+
+def term_lists(model: Model, count: int = 10, ranking: str | None = None) -> list[TermList]:
+    """A list for each category, in the user's order."""
+    if count < 1:
+        raise InputError(f"A list can't hold {count} terms. Ask for one or more.")
+    ranking = ranking or model.plan.method.ranking
+    chosen, lists = select_terms(model, ranking, count), []
+    for category in model.shown_order:
+        label, terms = model.labels[category], tuple(describe(model, category, term) for term in chosen[category])
+        note = f'"{label}" has only {len(terms)} of {count} terms: {_WHY_SHORT[ranking]}.'
+        lists.append(TermList(label, terms, note if len(terms) < count else None))
+    return lists
+
+
+def band_terms(model: Model) -> dict[str, list[Term]]:
+    """By label, what bands are filled from, the best first. The paper takes the most similar, which brings in names."""
+    if model.plan.method.ranking == "evidence":
+        return {own.label: list(own.terms) for own in term_lists(model, BAND_POOL)}
+    lists = term_lists(model, BAND_POOL, "similarity")
+    return {own.label: [term for term in own.terms if term.rival is None] for own in lists}
+
+
+def name_kappa(model: Model, label: str) -> float:
+    return float(model.category_kappas[model.labels.index(label)])
+
+
+def kappa_bands(terms: Sequence[Term], name: float, edges: Sequence[float] = BAND_EDGES, count: int = 4) -> list[Band]:
+    """Sort a category's `band_terms` into bands from broad to specific, given its `name_kappa`."""
+    if any(term.kappa is None for term in terms):
+        raise InputError("Only CatE learns how specific a term is. Train CatE to see kappa bands.")
+    bands = []
+    for low, high in pairwise([0.0, *sorted(set(edges)), np.inf]):
+        inside = (term for term in terms if low <= (term.kappa or 0) / max(name, 1e-9) < high)
+        bands.append(Band(low, high, tuple(islice(inside, count))))
+    return bands

@@ -1,0 +1,58 @@
+"""The three rules that choose the terms which stand for a category."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from catelab.analysis.terms.evidence import evidence_scores
+from catelab.errors import InputError
+from catelab.text.stemming import stem_key
+from catelab.training.model import Model
+from catelab.training.selection import by_paper, descending, listable
+from catelab.training.vectors import TermSets
+
+RANKINGS = {
+    "evidence": "similarity with document evidence",
+    "similarity": "plain similarity",
+    "paper": "the paper's rule (Eq. 11)",
+}
+
+MOST_ECHOES = 2
+"""Terms in a list that may contain one of its seeds."""
+
+
+def select_terms(model: Model, ranking: str, count: int) -> TermSets:
+    """The best terms of each category, never a seed, a rejected term or a stop word."""
+    if ranking not in RANKINGS:
+        raise InputError(f'There is no ranking "{ranking}". Choose one of: {", ".join(RANKINGS)}.')
+    if ranking == "paper" and not model.plan.method.learns_kappa:
+        raise InputError('The paper\'s rule needs kappa, which only CatE learns. Rank by "evidence" or "similarity".')
+    if not model.labels:
+        return []
+    orders = {"evidence": by_evidence, "similarity": by_similarity, "paper": by_paper}[ranking](model, count)
+    return [list(islice(varied(model, category, order), count)) for category, order in enumerate(orders)]
+
+
+def varied(model: Model, category: int, order: Iterable[int]) -> Iterator[int]:
+    """Skip other forms of a seed, a rejected term or an earlier term, and all but a few echoes of the seeds."""
+    terms, languages = model.corpus.terms, model.corpus.languages
+    seeds = [terms[term] for term in model.seed_ids[category]]
+    seen = {stem_key(terms[term], languages) for term in model.seed_ids[category] + model.rejected_ids[category]}
+    echoes = 0
+    for term in order:
+        key, echo = stem_key(terms[term], languages), any(seed in terms[term] for seed in seeds)
+        if key not in seen and not (echo and echoes == MOST_ECHOES):
+            seen.add(key)
+            echoes += echo
+            yield int(term)
+
+
+def by_similarity(model: Model, count: int) -> Iterator[Iterator[int]]:
+    for category, similarity in enumerate(model.similarities.T):
+        yield descending(similarity, listable(model, category), count)
+
+
+def by_evidence(model: Model, count: int) -> Iterator[Iterator[int]]:
+    for category, scores in enumerate(model.derived(evidence_scores).T):
+        yield descending(scores, listable(model, category) & (scores > 0), count)

@@ -1,0 +1,1 @@
+"""Training and other long work inside a project."""

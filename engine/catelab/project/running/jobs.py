@@ -1,0 +1,256 @@
+"""Long work on a background thread, one job for each project, with a status that any page or tab can poll."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.snapshot import Snapshot
+from catelab.analysis.terms.stability import measure_stability
+from catelab.errors import InputError
+from catelab.progress import Stopped
+from catelab.project.project import Project
+from catelab.project.running import runner
+from catelab.project.running.maps import Maps, Request
+from catelab.project.running.pacing import Pace
+from catelab.project.storage.state import Item, Round
+from catelab.project.views.results import Results, stored_results
+from catelab.text.corpus import TextSettings
+from catelab.text.table import Table
+from catelab.training.model import Model
+
+Shares = dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Status:
+    """What a job is doing, or how its last work ended."""
+
+    task: str = ""  # "text", "train", "compare", "themes" or "stability"
+    running: bool = False
+    stage: str = ""
+    share: float = 0.0
+    seconds_left: float | None = None
+    stopped: bool = False
+    error: str | None = None
+    live: Results | None = None  # the round being trained, from its first iteration until the work ends
+
+
+class Job:
+    """Each command returns at once, or raises InputError if the job is still running."""
+
+    def __init__(self, project: Project, maps: Maps) -> None:
+        self.status = Status()
+        self._project, self._maps = project, maps
+        self._lock, self._stopping = Lock(), Event()
+        self._thread: Thread | None = None
+        self._pace = Pace()
+        self._stability: tuple[object, Shares] | None = None
+        self._mapped: set[Item | None] = set()
+
+    @property
+    def changing(self) -> bool:
+        """Whether a page should keep polling: work is running, or a better map is on its way."""
+        return self.status.running or self._maps.pending(self)
+
+    def set_text(self, table: Table | None = None, settings: TextSettings | None = None) -> None:
+        self._start("text", lambda: self._project.set_text(table, settings, self._report))
+
+    def run(self, set_name: str) -> None:
+        """A new round, from the warm-up to the end."""
+        self._start("train", lambda: self._train(runner.new_round(self._project, set_name)))
+
+    def step(self, set_name: str) -> None:
+        """One iteration: the next of an unfinished round, or else the first of a new one."""
+
+        def work() -> None:
+            round = runner.continued_round(self._project, set_name)
+            self._train(runner.new_round(self._project, set_name) if round.finished else round, steps=1)
+
+        self._start("train", work)
+
+    def resume(self, set_name: str) -> None:
+        """Continue the latest round to its end, or for one more iteration if it is there already."""
+        self._start("train", lambda: self._train(runner.continued_round(self._project, set_name)))
+
+    def restore(self, number: int) -> None:
+        """Bring an earlier round back, training it again if its model was pruned."""
+
+        def work() -> None:
+            if not self._project.restore(number, self._report):
+                round = runner.new_round(self._project, self._project.state.round(number).set_name)
+                self._train(replace(round, restored_from=number))
+
+        self._start("train", work)
+
+    def compare(self, set_name: str, model: str = "word2vec") -> None:
+        """Train a baseline beside the set's latest finished round. See `results(set_name, model)`."""
+        self._start("compare", lambda: self._train(runner.comparison_round(self._project, set_name, model)))
+
+    def learn_themes(self, set_name: str) -> None:
+        """Train the vectors that a `Discovery` needs."""
+        self._start("themes", lambda: self._train(runner.themes_round(self._project, set_name)))
+
+    def measure_stability(self, round: Round, reruns: int = 5, ranking: str | None = None, count: int = 10) -> None:
+        def work() -> None:
+            model, corpus = self._project.model(round), self._project.contents.corpus(round.text)
+            self._stability = round.model, measure_stability(model, corpus, reruns, ranking, count, self._report)
+
+        self._start("stability", work)
+
+    def stability(self, round: Round) -> Shares | None:
+        """By label and term, the share of reruns that list it, if this round was the last one measured."""
+        return self._stability[1] if self._stability and self._stability[0] == round.model else None
+
+    def stop(self) -> None:
+        """The iterations that are done are kept."""
+        self._stopping.set()
+
+    def wait(self) -> Status:
+        if self._thread:
+            self._thread.join()
+        return self.status
+
+    def results(self, set_name: str, comparison: str | None = None) -> Results | None:
+        """What to show of a set, or of its baseline of some model: the round in training, or else the latest."""
+        found = self.status.live
+        if not found or (found.round.set_name, _baseline(found.round)) != (set_name, comparison):
+            state = self._project.state
+            round = state.comparison(set_name, comparison) if comparison else state.latest(set_name)
+            if round is None:
+                return None
+            found = stored_results(self._project, round)
+            if round.model and round.model not in self._mapped and found.snapshot.frame.method != "UMAP":
+                self._mapped.add(round.model)
+                self._request_map(round, found.snapshot, found.load_model)
+        return found.with_steady_maps() if self._maps.pending(self) else found
+
+    def _start(self, task: str, work: Callable[[], None]) -> None:
+        with self._lock:
+            if self.status.running:
+                raise InputError("This project is still at work. Wait for it to finish, or stop it.")
+            self._stopping.clear()
+            self._pace, self.status = Pace(), Status(task, running=True, stage="Starting")
+            self._thread = Thread(target=self._work, args=(work,), daemon=True)
+            self._thread.start()
+
+    def _work(self, work: Callable[[], None]) -> None:
+        outcome: dict[str, Any] = {"share": 1.0}
+        try:
+            with self._project.store.working():
+                work()
+        except Stopped:
+            outcome = {"stopped": True}
+        except InputError as error:
+            outcome = {"error": str(error)}
+        except MemoryError:
+            outcome = {
+                "error": "There is not enough memory. Use less text, fewer dimensions or a higher minimum count."
+            }
+        except Exception as error:  # a page must never wait for a thread that has died
+            logging.getLogger(__name__).exception("A job failed")
+            outcome = {"error": f"The work failed unexpectedly ({error!r}). What was saved before is unharmed."}
+        self._publish(running=False, seconds_left=None, live=None, **outcome)
+
+    def _publish(self, **changes: Any) -> None:
+        with self._lock:
+            self.status = replace(self.status, **changes)
+
+    def _report(self, stage: str, share: float) -> None:
+        if self._stopping.is_set():
+            raise Stopped
+        share, seconds_left = self._pace.measure(stage, share)
+        self._publish(stage=stage, share=share, seconds_left=seconds_left)
+
+    def _train(self, round: Round, steps: int | None = None) -> None:
+        if runner.load_kernels_meanwhile().is_alive():
+            self._publish(stage="Compiling the engine")
+        self._pace = Pace(round, steps or round.iterations_left)
+        try:
+            runner.run(self._project, round, self._report, steps, self._watch)
+        finally:
+            self._store_maps()
+
+    def _watch(self, round: Round, model: Model, snapshot: Snapshot) -> None:
+        with self._lock:
+            live = self.status.live
+            earlier = live.snapshots if live else map(self._project.contents.snapshot, round.snapshots.values())
+            self.status = replace(
+                self.status,
+                live=Results(replace(round, iteration=model.iteration), (*earlier, snapshot), lambda: model),
+            )
+        held_bytes = sum(array.nbytes for array in vars(model.vectors).values())
+        self._request_map(round, snapshot, lambda: model, 2 * held_bytes)  # with what the model has cached
+
+    def _request_map(self, round: Round, snapshot: Snapshot, model: Callable[[], Model], held_bytes: int = 0) -> None:
+        def previous() -> Snapshot | None:
+            live, history = self.status.live, self._project.state.history(round.set_name)
+            is_live = live and live.round.number == round.number
+            own = live.snapshots if live and is_live else self._project.snapshots(round)
+            if earlier := [each for each in own if each.iteration < snapshot.iteration]:
+                return earlier[-1]
+            before = [each for each in history if each.number < round.number]
+            return self._project.snapshot(before[-1]) if before else None
+
+        def deliver(drawn: Snapshot) -> None:
+            with self._lock:
+                if (live := self.status.live) and live.round.number == round.number:
+                    snapshots = tuple(drawn if each is snapshot else each for each in live.snapshots)
+                    self.status = replace(self.status, live=replace(live, snapshots=snapshots))
+            self._project.contents.replace_snapshots(round.number, [drawn])
+
+        self._maps.request(Request(self, snapshot, model, previous, deliver, held_bytes))
+
+    def _store_maps(self) -> None:
+        """Maps that were redrawn before their iteration was saved. Later ones store themselves."""
+        if live := self.status.live:
+            drawn = [snapshot for snapshot in live.snapshots if snapshot.frame.method == "UMAP"]
+            self._project.contents.replace_snapshots(live.round.number, drawn)
+            self._mapped |= {each.model for each in self._project.state.rounds if each.number == live.round.number}
+
+
+def _baseline(round: Round) -> str | None:
+    return round.plan.model if round.comparison else None
+
+
+class Jobs:
+    """Make one for the whole process, so that work outlives clicks, reloads and tabs."""
+
+    def __init__(self, mapper: Mapper | None = None) -> None:
+        self._maps, self._lock = Maps(mapper or Mapper()), Lock()
+        self._jobs: dict[Path, Job] = {}
+
+    def prepare(self) -> None:
+        """Start compiling the kernels and the UMAP worker, while the user is still choosing text. Returns at once."""
+        # Under load, a snapshot took 1.4 s of CPU with BLAS's default threads and 0.5 s with one.
+        threadpool_limits(1, "blas")
+        # Each NumPy call of a job gives up the GIL, and by default waits 5 ms for a drawing page to hand it back.
+        sys.setswitchinterval(0.0002)
+        runner.load_kernels_meanwhile()
+        self.mapper.start()
+
+    @property
+    def kernels_ready(self) -> bool:
+        return not runner.load_kernels_meanwhile().is_alive()
+
+    @property
+    def mapper(self) -> Mapper:
+        return self._maps.mapper
+
+    def of(self, project: Project) -> Job:
+        with self._lock:
+            return self._jobs.setdefault(project.folder, Job(project, self._maps))
+
+    def close(self) -> None:
+        for job in list(self._jobs.values()):
+            job.stop()
+            job.wait()
+        self.mapper.close()

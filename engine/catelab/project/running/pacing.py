@@ -1,0 +1,59 @@
+"""How long work will take, and how much memory: roughly beforehand, and by the clock while it runs."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+from catelab.project.project import Project
+from catelab.project.running.runner import new_round
+from catelab.project.storage.state import Round
+from catelab.training.warmup import WARMING_UP
+
+_TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 negatives
+_SECONDS_AFTER_A_PASS = 0.5
+_BASE_BYTES = 500e6
+_BYTES_A_TOKEN = 17  # the mapped tokens and word stream, and a seeded copy
+_LIVE_COPIES = 3  # of the vectors: the warm-up's, the last iteration's and the next
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Good to a factor of two or three."""
+
+    seconds: float
+    bytes: int
+
+
+def estimate(project: Project, set_name: str, reruns: int = 0) -> Estimate:
+    """For the next round, or for so many reruns of it to measure stability."""
+    round, corpus = new_round(project, set_name), project.corpus()
+    plan = round.plan
+    needs_warm_up = reruns or not project.store.path(round.warm_up).exists()
+    work = corpus.n_tokens * plan.dimensions / 100 * plan.window / 5 * (plan.negatives + 1) / 6
+    passes = plan.iterations + (plan.warmup if needs_warm_up else 0)
+    seconds = passes * work / (_TOKENS_A_SECOND * plan.threads) + plan.iterations * _SECONDS_AFTER_A_PASS
+    rows = 2 * len(corpus.terms) + (corpus.n_documents if plan.method.learns_documents else 0)
+    memory = _BASE_BYTES + corpus.n_tokens * _BYTES_A_TOKEN + _LIVE_COPIES * rows * plan.dimensions * 4
+    return Estimate(seconds * max(1, reruns), int(memory))
+
+
+class Pace:
+    """Turns the stages of some work into one share, and the share into seconds left."""
+
+    def __init__(self, round: Round | None = None, steps: int = 0) -> None:
+        self._warm_up_passes, self._steps = round.plan.warmup if round else 0, steps
+        self._stages: set[str] = set()
+        self._first: tuple[float, float] | None = None
+
+    def measure(self, stage: str, share: float) -> tuple[float, float | None]:
+        if self._steps:
+            if not stage.startswith((WARMING_UP, "Iteration")):
+                return share, None  # a download or a look-up, before the passes
+            self._stages.add(stage)
+            warm_up, begun = self._warm_up_passes * (WARMING_UP in self._stages), len(self._stages - {WARMING_UP})
+            share = (warm_up + begun - 1 + share if begun else warm_up * share) / (warm_up + self._steps)
+        now = time.monotonic()
+        began, first_share = self._first = self._first or (now, share)
+        gained = share - first_share
+        return share, (now - began) * (1 - share) / gained if gained > 0.02 else None

@@ -1,0 +1,173 @@
+"""Training inside a project, for the app and the command line alike."""
+
+from __future__ import annotations
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from threading import Thread
+
+from catelab.analysis.snapshot import Snapshot, take_snapshot
+from catelab.errors import InputError
+from catelab.progress import Progress, Stopped, silent
+from catelab.project.project import Project
+from catelab.project.running.album import Album, Watcher
+from catelab.project.storage.contents import warm_up_item
+from catelab.project.storage.drafts import Draft
+from catelab.project.storage.state import Round
+from catelab.training.bags import SAMPLE_TOKENS
+from catelab.training.loop import begin, check_categories, iterate
+from catelab.training.model import Model
+from catelab.training.passes import compile_kernels
+from catelab.training.pretrained import encoder
+from catelab.training.pretrained import start as pretrained
+from catelab.training.settings import Plan, Settings
+from catelab.training.warmup import WarmUp, warm_up
+
+CHECKPOINT_SECONDS = 3.0
+CHECKPOINT_SHARE = 0.05
+"""A checkpoint waits until it would save some seconds of work, and cost no more than this share of the time."""
+
+
+def new_round(project: Project, set_name: str) -> Round:
+    """The round that training would start now. It joins the history with its first checkpoint."""
+    state, text = project.state, project.text
+    settings = state.settings
+    plan = settings.resolve(project.corpus().n_tokens)
+    draft = state.set(set_name).draft
+    return Round(state.rounds_made + 1, set_name, draft, text, settings, plan, warm_up_item(text, plan), time.time())
+
+
+def comparison_round(project: Project, set_name: str, model: str) -> Round:
+    """Another model on the text, categories and settings of the set's latest finished round."""
+    own, number = project.result(set_name), project.state.rounds_made + 1
+    settings = replace(own.settings, model=model)
+    plan = settings.resolve(project.contents.corpus(own.text).n_tokens)
+    warm = warm_up_item(own.text, plan)
+    return Round(number, set_name, own.draft, own.text, settings, plan, warm, time.time(), comparison=True)
+
+
+def themes_round(project: Project, set_name: str) -> Round:
+    """JoSE without categories. Like a baseline, it stays out of the history and leaves the settings alone."""
+    state, text, n_tokens = project.state, project.text, project.corpus().n_tokens
+    settings = Settings("jose", pretrained=state.settings.pretrained)
+    usual = settings.resolve(n_tokens)
+    # All passes but one as warm-up, which takes no snapshots.
+    settings = replace(settings, iterations=1, warmup=usual.warmup + usual.iterations - 1)
+    plan, number = settings.resolve(n_tokens), state.rounds_made + 1
+    return Round(
+        number, set_name, Draft(), text, settings, plan, warm_up_item(text, plan), time.time(), comparison=True
+    )
+
+
+def continued_round(project: Project, set_name: str) -> Round:
+    """The set's latest round if it can go on with the current text and settings, or else a new one."""
+    fresh, latest = new_round(project, set_name), project.state.latest(set_name)
+    if not latest or not latest.model or (latest.text, latest.settings) != (fresh.text, fresh.settings):
+        return fresh
+    if latest.finished and latest.draft != fresh.draft:  # a finished round keeps its categories, so branch off
+        return replace(latest, number=fresh.number, started=fresh.started, seconds=0.0, restored_from=None)
+    return latest
+
+
+@cache
+def load_kernels_meanwhile() -> Thread:
+    """Compile the kernels, or load them from Numba's cache, on another thread. Training would report a failure."""
+    thread = Thread(target=compile_kernels, daemon=True)  # so that quitting doesn't wait for the compiler
+    thread.start()
+    return thread
+
+
+def fetch_start(plan: Plan, progress: Progress) -> None:
+    if plan.pretrained and pretrained.is_encoder(plan.pretrained):
+        encoder.fetch(plan.pretrained, progress)
+
+
+def run(
+    project: Project,
+    round: Round,
+    progress: Progress = silent,
+    steps: int | None = None,
+    watch: Watcher | None = None,
+) -> Round:
+    """Train to the plan's end, or for so many iterations. Call it while `project.store.working()`.
+
+    A finished round gets one more iteration. With `watch`, every iteration has a snapshot, and not just the last.
+    """
+    with ThreadPoolExecutor(1) as beside:
+        album = Album(watch, _last_snapshot(project, round) if watch else None, beside)
+        return _Run(project, round, progress, album).train(steps)
+
+
+def warmed_up(project: Project, round: Round, progress: Progress) -> WarmUp:
+    if warm := project.contents.warm_up(round.warm_up):
+        return warm
+    warm = warm_up(project.contents.corpus(round.text), round.plan, progress)
+    project.store.stage(round.warm_up, warm.save)
+    project.store.update(lambda state: replace(state, warm_up=round.warm_up))
+    return warm
+
+
+def _last_snapshot(project: Project, round: Round) -> Snapshot | None:
+    """What the first map is turned to match, so that it stays steady from round to round."""
+    latest = project.state.latest(round.set_name)
+    with suppress(InputError):  # damaged results must not stand in the way of new ones
+        return project.snapshot(latest) if latest else None
+    return None
+
+
+class _Run:
+    def __init__(self, project: Project, round: Round, progress: Progress, album: Album) -> None:
+        self._project, self._round, self._progress, self._album = project, round, progress, album
+        self._corpus = project.contents.corpus(round.text)
+        self._refused: Draft | None = None
+        self._saved_at = time.monotonic()
+        self._saving_takes = min(1.0, self._corpus.n_tokens / SAMPLE_TOKENS)  # a snapshot's seconds, until measured
+
+    def train(self, steps: int | None) -> Round:
+        model = self._first_model()
+        for _ in range(steps or self._round.iterations_left):
+            try:
+                draft, edited = self._with_edits(model)
+                model = iterate(edited, self._progress)
+            except (Stopped, KeyboardInterrupt):
+                self._save(model)
+                raise
+            del edited  # on a large corpus, every live copy of the vectors counts
+            self._round = replace(self._round, draft=draft)
+            self._album.add(self._round, model)
+            if time.monotonic() - self._saved_at >= max(CHECKPOINT_SECONDS, self._saving_takes / CHECKPOINT_SHARE):
+                self._save(model)
+        self._save(model)
+        self._project.contents.remember(self._round, model)
+        return self._round
+
+    def _first_model(self) -> Model:
+        round = self._round
+        if round.model:
+            return self._project.contents.model(round)
+        check_categories(self._corpus, round.draft.categories, round.plan)
+        fetch_start(round.plan, self._progress)
+        return begin(self._corpus, round.draft.categories, round.plan, warmed_up(self._project, round, self._progress))
+
+    def _with_edits(self, model: Model) -> tuple[Draft, Model]:
+        own, draft = self._round.draft, self._project.state.set(self._round.set_name).draft
+        if self._round.comparison or draft in (own, self._refused):
+            return own, model
+        warm = warmed_up(self._project, self._round, self._progress)
+        try:
+            return draft, begin(self._corpus, draft.categories, model.plan, warm, after=model)
+        except InputError as error:  # a mistyped seed is no reason to lose the run
+            self._refused = draft
+            return own, replace(model, warnings=(*model.warnings, f"Your latest edit was not applied. {error}"))
+
+    def _save(self, model: Model) -> None:
+        if model.iteration == self._round.iteration:
+            return
+        started = time.monotonic()
+        round = replace(self._round, seconds=self._round.seconds + started - self._saved_at)
+        snapshots = self._album.hand_over() or [take_snapshot(model)]
+        self._round, self._saved_at = self._project.contents.save_round(round, model, snapshots), time.monotonic()
+        self._saving_takes = self._saved_at - started

@@ -1,0 +1,137 @@
+"""The large things in a project: how each is stored, and kept in memory so that a click never reloads one."""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from catelab import __version__
+from catelab.analysis.snapshot import Snapshot
+from catelab.errors import InputError
+from catelab.progress import Progress
+from catelab.project.cache import Recent
+from catelab.project.storage.model_files import load_model, save_model
+from catelab.project.storage.state import Item, Round, State, Text, item_for
+from catelab.project.storage.store import Store, new_item
+from catelab.text.building import build_corpus
+from catelab.text.corpus import Corpus
+from catelab.text.table import Table
+from catelab.training.model import Model
+from catelab.training.settings import Plan
+from catelab.training.warmup import WarmUp
+
+_TABLE, _SNAPSHOT = "table.arrow", "snapshot.json.gz"
+_ROWS_AT_A_TIME = 4096
+
+Loaded = TypeVar("Loaded")
+
+_tables: Recent[Table] = Recent(2)
+_corpora: Recent[Corpus] = Recent(2)
+_models: Recent[Model] = Recent(3)
+_snapshots: Recent[Snapshot] = Recent(100)
+
+
+def warm_up_item(text: Text, plan: Plan) -> Item:
+    source = Path(plan.pretrained or "")
+    edition = source.stat().st_mtime_ns if source.is_file() else None
+    return item_for("warmup", text.corpus, plan.unguided(), edition, __version__)
+
+
+class Contents:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def table(self, text: Text) -> Table:
+        path = self._store.path(text.table) / _TABLE
+        return _tables.get(path, lambda: Table.load(path)).with_text_columns(text.columns)
+
+    def corpus(self, text: Text) -> Corpus:
+        path = self._store.path(text.corpus)
+        return _corpora.get(path, lambda: Corpus.load(path))
+
+    def model(self, round: Round) -> Model:
+        if round.model is None:
+            raise InputError("The model of this round was removed to save space. Restore the round first.")
+        path = self._store.path(round.model)
+        return _models.get(path, lambda: load_model(path, self.corpus(round.text)))
+
+    def warm_up(self, item: Item) -> WarmUp | None:
+        """None if it is missing or damaged, since it can be made again."""
+        return self._if_sound(item, WarmUp.load)
+
+    def snapshot(self, item: Item) -> Snapshot:
+        path = self._store.path(item) / _SNAPSHOT
+        try:
+            return _snapshots.get(path, lambda: Snapshot.from_json(json.loads(gzip.decompress(path.read_bytes()))))
+        except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
+            raise InputError(f"The results in {path} are missing or damaged. Train again.") from error
+
+    def stage_table(self, table: Table) -> Item:
+        """Named after its cells, so that the same rows find their corpus and their corrections again."""
+        digests = [hashlib.sha256() for _ in table.columns]
+        for batch in table.data.to_batches(_ROWS_AT_A_TIME):
+            for digest, cells in zip(digests, batch.columns, strict=True):
+                digest.update("\0".join([*cells.to_pylist(), ""]).encode())
+        item = item_for("table", table.columns, [digest.hexdigest() for digest in digests])
+        if self._if_sound(item, lambda folder: Table.load(folder / _TABLE)) is None:
+            self._store.stage(item, lambda folder: table.save(folder / _TABLE))
+        return item
+
+    def stage_corpus(self, text: Text, progress: Progress) -> Corpus:
+        """The stored corpus if there is a sound one, or else a new one."""
+        if stored := self._if_sound(text.corpus, Corpus.load):
+            return stored
+        staged = self._store.staged(text.table) / _TABLE
+        table = Table.load(staged).with_text_columns(text.columns) if staged.exists() else self.table(text)
+        corpus = build_corpus(table.iter_texts, text.settings, progress)
+        self._store.stage(text.corpus, corpus.save)
+        return corpus
+
+    def save_round(self, round: Round, model: Model, snapshots: Iterable[Snapshot]) -> Round:
+        """Store a round with its model and further snapshots. Call it while `working`."""
+        item = self._store.stage(new_item("model"), partial(save_model, model))
+        with self._store.locked():
+            state = self._store.read()
+            # The stored ones may have gained a better map meanwhile.
+            kept = next((each.snapshots for each in state.rounds if each.number == round.number), round.snapshots)
+            added = {snapshot.iteration: self._put_snapshot(snapshot) for snapshot in snapshots}
+            round = replace(round, model=item, iteration=model.iteration, snapshots=kept | added)
+            self._store.update(lambda state: state.with_round(round))
+        return round
+
+    def remember(self, round: Round, model: Model) -> None:
+        """Spare the next reader of a round that was just saved from loading its model."""
+        if round.model:
+            _models.put(self._store.path(round.model), model)
+
+    def replace_snapshots(self, number: int, snapshots: Iterable[Snapshot]) -> None:
+        """Put snapshots in the place of a round's stored ones, for the iterations that it has stored."""
+
+        def renewed(round: Round) -> Round:
+            new = {each.iteration: self._put_snapshot(each) for each in snapshots if each.iteration in round.snapshots}
+            return replace(round, snapshots=round.snapshots | new)
+
+        def change(state: State) -> State:
+            return replace(state, rounds=tuple(renewed(r) if r.number == number else r for r in state.rounds))
+
+        self._store.update(change)
+
+    def _if_sound(self, item: Item, load: Callable[[Path], Loaded]) -> Loaded | None:
+        """An item that the state doesn't name is left over from a kill, and could be swept away at any moment."""
+        with suppress(InputError):
+            return load(self._store.path(item)) if item in self._store.read().items() else None
+        return None
+
+    def _put_snapshot(self, snapshot: Snapshot) -> Item:
+        data = gzip.compress(json.dumps(snapshot.to_json()).encode(), compresslevel=3)
+        item = self._store.put(new_item("snapshot"), lambda folder: (folder / _SNAPSHOT).write_bytes(data))
+        _snapshots.put(self._store.path(item) / _SNAPSHOT, snapshot)
+        return item

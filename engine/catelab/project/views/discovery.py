@@ -1,0 +1,67 @@
+"""Themes and the map of a project's documents, with or without categories."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.themes import DocumentMap, Theme, find_themes, map_documents
+from catelab.errors import InputError
+from catelab.project.cache import Recent
+from catelab.project.project import Project
+from catelab.project.storage.state import Round
+from catelab.text.categories.codebook import Categories
+from catelab.text.table import Table
+from catelab.training.model import Model
+
+_themes: Recent[list[Theme]] = Recent(8)
+_maps: Recent[DocumentMap] = Recent(8)
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """A round of the current text and pretrained start, by whose vectors documents are compared."""
+
+    project: Project
+    round: Round
+
+    @classmethod
+    def of(cls, project: Project, set_name: str) -> Discovery | None:
+        """JoSE's vectors if there are some, so that themes stay put while categories are made of them and trained."""
+        state = project.state
+        rounds = filter(None, (state.comparison(set_name, "jose"), state.latest(set_name, finished=True)))
+        wanted = state.text, state.settings.pretrained
+        return next((cls(project, each) for each in rounds if (each.text, each.plan.pretrained) == wanted), None)
+
+    @property
+    def table(self) -> Table:
+        return self.project.table(self.round)
+
+    @property
+    def model(self) -> Model:
+        return self.project.model(self.round)
+
+    def themes(self, count: int, rows: np.ndarray | None = None) -> list[Theme]:
+        key = self.project.folder, self.round.model, count, None if rows is None else hash(rows.tobytes())
+        return _themes.get(key, lambda: find_themes(self.model, count, rows))
+
+    def map(self, mapper: Mapper | None, rows: np.ndarray | None = None) -> DocumentMap:
+        mapper = mapper if mapper and mapper.ready else None
+        key = self.project.folder, self.round.model, bool(mapper), None if rows is None else hash(rows.tobytes())
+        return _maps.get(key, lambda: map_documents(self.model, mapper, rows))
+
+
+def with_theme(categories: Categories, theme: Theme) -> Categories:
+    """Add a theme as a category, without the seeds that another has taken since the theme was found."""
+    if not (seeds := [seed for seed in theme.seeds if seed not in categories.seeds]):
+        raise InputError("This theme has no words that aren't seeds already. Add a category for it by name instead.")
+    return categories.add(theme.label, seeds)
+
+
+def theme_of_rows(themes: list[Theme], n_rows: int) -> np.ndarray:
+    labels = np.full(n_rows, "", object)
+    for theme in themes:
+        labels[theme.rows] = theme.label
+    return labels

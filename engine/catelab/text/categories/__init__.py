@@ -1,0 +1,1 @@
+"""The codebook, its files, and seeds with their checks."""

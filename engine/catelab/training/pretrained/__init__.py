@@ -1,0 +1,1 @@
+"""The pretrained encoder, and starting vectors from it or from a file."""

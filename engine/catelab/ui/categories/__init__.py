@@ -1,0 +1,1 @@
+"""Naming categories and keeping sets of them."""

@@ -1,0 +1,1 @@
+"""Reading, teaching, checking and exporting the codes."""

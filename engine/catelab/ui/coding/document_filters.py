@@ -1,0 +1,87 @@
+"""Choosing which coded documents to read, and how strict Other is."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from catelab.analysis.coding.browsing import ORDERS, Query, column_values
+from catelab.project.views.coded import Coded
+from catelab.text.categories.codebook import OTHER
+from catelab.ui.coding.codes import dotted
+from catelab.ui.shell.colours import look_for
+from catelab.ui.shell.frame import friendly
+
+_CHOSEN = "chosen code"
+
+
+def document_query(coded: Coded) -> Query:
+    code = _code_buttons(coded)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        search = st.text_input("Search", placeholder="Search the text", label_visibility="collapsed", **_kept("search"))
+        order = st.selectbox(
+            "Order", list(ORDERS), 0, ORDERS.__getitem__, label_visibility="collapsed", width=200, **_kept("order")
+        )
+        with st.popover("Filters"):
+            help = "For the chosen category, or else the best."
+            scores = st.slider("Score", 0.0, 1.0, (0.0, 1.0), 0.05, help=help, **_kept("scores"))
+            column, values = _column_filter(coded)
+            further = st.toggle("Include texts that are also about the category", **_kept("further"))
+            corrected_only = st.toggle("Only my corrections", **_kept("corrected"))
+        with st.popover(f"How strict is {OTHER}?"):
+            _strictness(coded)
+    filters = {
+        f"score {scores[0]:.2f} to {scores[1]:.2f}": scores != Query.scores,
+        "a column's values": values,
+        "only your corrections": corrected_only,
+    }
+    if active := [name for name, is_on in filters.items() if is_on]:
+        st.caption(f"Filtered by: {', '.join(active)}.")
+    return Query((code,) if code else (), further, scores, column, values, search, corrected_only, order)
+
+
+def _kept(name: str) -> dict[str, Any]:
+    """So that a filter is still set on coming back from "More like this"."""
+    return {"key": f"filter {name}", "persist_state": "page"}
+
+
+def _code_buttons(coded: Coded) -> str | None:
+    """Buttons, because pills forget their choice when the counts in their labels change."""
+    counts, look = coded.remember("counts", coded.counts), look_for(coded.project, coded.round)
+    chosen = code if (code := st.session_state.get(_CHOSEN)) in counts else None
+    labels = {None: f"All **{len(coded.table):,}**"} | {c: f"{dotted(c, look)} **{n:,}**" for c, n in counts.items()}
+    with st.container(horizontal=True, gap="xsmall", key="counts"):
+        for at, (code, label) in enumerate(labels.items()):
+            st.button(
+                label,
+                key=f"show {at}",
+                type="primary" if code == chosen else "secondary",
+                size="small",
+                on_click=st.session_state.update,
+                args=({_CHOSEN: code},),
+            )
+    return chosen
+
+
+def _column_filter(coded: Coded) -> tuple[str | None, tuple[str, ...]]:
+    others = [name for name in coded.table.columns if name not in coded.table.text_columns]
+    if not others or not (column := st.selectbox("Column", others, None, placeholder="Any", **_kept("column"))):
+        return None, ()
+    offered = coded.remember(("values", column), lambda: column_values(coded.table, column))
+    values = st.multiselect("Values", offered, placeholder="Any", accept_new_options=True, **_kept(f"in {column}"))
+    return column, tuple(values)
+
+
+def _strictness(coded: Coded) -> None:
+    def save() -> None:
+        with friendly():
+            coded.project.set_strictness(st.session_state.strictness)
+
+    st.session_state.strictness = coded.strictness
+    st.slider("Score that a text needs to get a category", 0.0, 1.0, step=0.05, key="strictness", on_change=save)
+    others = coded.remember("counts", coded.counts)[OTHER]
+    st.caption(
+        f"{others:,} rows ({others / len(coded.table):.0%}) are {OTHER} now. Raise it if off-topic texts get a "
+        f"category; lower it if good ones end up in {OTHER}. It holds for shares, checks and exports too."
+    )

@@ -1,0 +1,116 @@
+"""Everything that can be downloaded, the coded workbook first."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from catelab.project import exports
+from catelab.project.exports import file_name
+from catelab.project.project import Project
+from catelab.project.storage.state import Round
+from catelab.project.views.coded import Coded
+from catelab.ui.shell.export_button import export_button
+
+_DICTIONARIES = {"CSV": ".csv", "YAML": ".yaml", "LIWC": ".dic"}
+_VECTORS = {"word2vec text": ".txt", "word2vec binary": ".bin", "NumPy": ".npy", "Embedding Projector": ".zip"}
+_VECTOR_WRITERS = {
+    "words": exports.write_word_vectors,
+    "categories": exports.write_category_vectors,
+    "documents": exports.write_document_vectors,
+}
+
+
+def coded_exports(coded: Coded, title: str, key: str) -> None:
+    """The table and the report, of the project's own text or another file."""
+
+    def write_table(path: Path, guard: bool = True) -> list[str]:
+        return exports.write_coded(path, coded.table, coded.coding, coded.model, coded.strictness, guard)
+
+    def write_report(path: Path) -> list[str]:
+        snapshots, slots = coded.project.snapshots(coded.round), coded.round.draft.colours
+        return exports.write_report(
+            path, title, coded.table, coded.model, coded.coding, snapshots, coded.strictness, slots
+        )
+
+    with st.container(border=True):
+        st.subheader("The coded workbook", anchor=False)
+        st.markdown(
+            f"All {len(coded.table):,} rows in their order, with your columns as typed and each row's category, "
+            "scores and evidence. Further sheets hold the codebook, the counts and the settings."
+        )
+        name = file_name(title, "-coded.xlsx")
+        export_button("Download the workbook", name, write_table, f"{key} workbook", type="primary", size="large")
+    table, report = st.columns(2, border=True)
+    with table:
+        st.markdown("**The same table as CSV**, for R, Python or a database.")
+        guard = st.toggle(
+            "Guard against formulas",
+            value=True,
+            key=f"{key} guard",
+            help="Puts an apostrophe before text that starts with =, +, - or @, which a spreadsheet would run.",
+        )
+        name = file_name(title, "-coded.csv")
+        export_button("Download the CSV", name, partial(write_table, guard=guard), f"{key} csv")
+    with report:
+        st.markdown(
+            "**A report** in one file that opens offline in any browser: shares, word lists, example texts and a "
+            "methods paragraph."
+        )
+        export_button("Download the report", file_name(title, "-report.html"), write_report, f"{key} report")
+
+
+def word_exports(coded: Coded) -> None:
+    title = coded.project.state.name
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Word lists", anchor=False)
+        count = st.number_input("Terms for each category", 1, 500, 25, width=200)
+    terms, dictionary, kappa = st.columns(3, border=True)
+    with terms:
+        st.markdown("**Term lists**: each category's best terms, with their similarity and counts.")
+        export_button(
+            "Download the terms",
+            file_name(title, "-terms.xlsx"),
+            lambda path: exports.write_terms(path, coded.model, count),
+            "terms",
+        )
+    with dictionary:
+        st.markdown("**A dictionary** of seeds and terms, for other tools.")
+        form = st.segmented_control(
+            "Format", list(_DICTIONARIES), default="CSV", required=True, label_visibility="collapsed"
+        )
+        export_button(
+            "Download the dictionary",
+            file_name(title, f"-dictionary{_DICTIONARIES[form]}"),
+            lambda path: exports.write_dictionary_file(path, coded.model, count),
+            "dictionary",
+        )
+    with kappa:
+        st.markdown("**A kappa table**: each category's terms from general to specific. Only CatE learns this.")
+        export_button(
+            "Download the kappa table",
+            file_name(title, "-kappa.xlsx"),
+            lambda path: exports.write_kappa_table(path, coded.model),
+            "kappa",
+            disabled=not coded.round.plan.method.learns_kappa,
+        )
+
+
+def vector_exports(project: Project, round: Round, coded: Coded | None) -> None:
+    """These need no categories."""
+    kinds: list[Literal["words", "categories", "documents"]] = ["words", "documents"]
+    what = st.radio("Vectors of", [*kinds, "categories"] if coded else kinds, 0, str.capitalize, horizontal=True)
+    suffix = _VECTORS[st.radio("Format", list(_VECTORS), horizontal=True)]
+
+    def write(path: Path) -> list[str]:
+        model = project.model(round)
+        if suffix != ".zip":
+            return _VECTOR_WRITERS[what](path, model)
+        coding = coded.coding if coded else None
+        return exports.write_projector(path, model, what, project.table(round), coding, project.strictness)
+
+    name = file_name(project.state.name, f"-{what}{suffix}")
+    export_button("Download the vectors", name, write, "vectors", zipped=suffix == ".npy" and what != "documents")

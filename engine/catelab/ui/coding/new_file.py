@@ -1,0 +1,49 @@
+"""Coding another file with the trained project."""
+
+from __future__ import annotations
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from catelab.project.views.coded import Coded
+from catelab.text.reading import SUFFIXES, Upload
+from catelab.ui.coding.codes import show_notes
+from catelab.ui.coding.export_lists import coded_exports
+from catelab.ui.coding.share_charts import share_charts
+from catelab.ui.intake.reading_preview import forget_reading, reading_preview
+from catelab.ui.shell.frame import friendly
+
+_APPLIED = "coded new file"
+_MANY_UNKNOWN = 0.25
+
+
+def new_file(coded: Coded) -> None:
+    st.markdown("Code next month's file with what this project has learned. Nothing is retrained or replaced.")
+    files = st.file_uploader("New file", list(SUFFIXES), accept_multiple_files=True, label_visibility="collapsed")
+    uploads = [Upload(file.name, file.getvalue()) for file in files]
+    if not uploads:
+        forget_reading()
+        st.session_state.pop(_APPLIED, None)
+    elif (table := reading_preview(uploads, coded.round.text.columns)) is not None:
+        show_notes(table.notes)
+        source = tuple(file.file_id for file in files), table.options
+        with friendly():
+            if st.session_state.get(_APPLIED, (None,))[0] != (coded.key, source):
+                with st.spinner("Coding the file"):
+                    st.session_state[_APPLIED] = (coded.key, source), *coded.applied_to(table, source)
+            _, applied, unknown_share = st.session_state[_APPLIED]
+            _summary(applied, unknown_share)
+            coded_exports(applied, PurePath(files[0].name).stem, "new")
+            share_charts(applied)
+
+
+def _summary(applied: Coded, unknown_share: float) -> None:
+    with st.container(horizontal=True):
+        st.metric("Rows coded", f"{len(applied.table):,}")
+        st.metric("Words that the model doesn't know", f"{unknown_share:.1%}", help="They have no say in the codes.")
+    if unknown_share > _MANY_UNKNOWN:
+        st.warning(
+            "Many words are unknown. Check that this is the text column. If it is, read some codes before you rely "
+            "on them, or train on the old and new files together."
+        )

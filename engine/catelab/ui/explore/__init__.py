@@ -1,0 +1,1 @@
+"""Comparisons, themes and single words."""

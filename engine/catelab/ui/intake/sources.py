@@ -1,0 +1,98 @@
+"""Bringing text in: files, pasted text or the example, up to the project that holds it."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+
+import streamlit as st
+
+from catelab.project.project import LONGEST_NAME
+from catelab.project.starting import start_example, start_project
+from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
+from catelab.text.reading import Upload
+from catelab.text.table import Table
+from catelab.ui.intake.reading_preview import first_rows, forget_reading, reading_preview, show_notes
+from catelab.ui.shell.frame import Session, friendly, open_project, progress_bar
+
+_TAKEN = "texts taken"  # part of the inputs' keys, so that they start empty once their text is in a project
+
+
+def example_card(session: Session) -> None:
+    st.subheader("Or try the example", anchor=False)
+    st.markdown(
+        f"**{EXAMPLE_NAME}** since 1790, a paragraph a document, with two category sets ready to train: "
+        "countries and policy areas. Nothing is downloaded."
+    )
+    if st.button("Open the example", type="primary", icon=":material/play_arrow:"):
+        with friendly():
+            _finish(start_example(session.library, progress_bar()))
+    st.caption(EXAMPLE_CREDIT)
+
+
+def text_inputs() -> list[Upload]:
+    """What the user has given on the tab that is showing."""
+    taken = st.session_state.get(_TAKEN, 0)
+    upload, paste = st.tabs(["Upload files", "Paste text"], key="way in", on_change="rerun")
+    with upload:
+        files = st.file_uploader(
+            "Files", accept_multiple_files=True, key=f"files {taken}", label_visibility="collapsed"
+        )
+        st.caption(
+            "CSV, TSV, Excel, ODS, JSON, Parquet, text, Markdown, HTML, Word, PDF, or a ZIP of them. "
+            "Several files make one table. Your text stays on this computer."
+        )
+    with paste:
+        pasted = st.text_area(
+            "Your text",
+            key=f"pasted {taken}",
+            height=140,
+            placeholder="One answer, review or paragraph a line. Cells copied from a spreadsheet work too.",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        if st.button("Preview") and not pasted.strip():  # a click is what makes the browser send the text
+            st.info("Paste some text first.")
+    if paste.open:
+        return [Upload("Pasted text.txt", pasted.encode(errors="replace"))] if pasted.strip() else []
+    return [Upload(file.name, file.getvalue()) for file in files]
+
+
+def take_text(session: Session, uploads: list[Upload]) -> None:
+    """Preview the uploads, and put them in a project when the user says so."""
+    if not uploads:
+        forget_reading()
+    elif (table := reading_preview(uploads)) is not None:
+        _destination(session, table)
+        show_notes(table.notes)
+        first_rows(table)
+
+
+def _destination(session: Session, table: Table) -> None:
+    project = session.project
+    choices = {"Start a new project": False, "Replace this project's text": True}
+    if project and project.state.text:
+        captions = [
+            "This project stays as it is.",
+            "Categories stay. The old text and your corrections are kept only with rounds trained on it, in History.",
+        ]
+        replacing = choices[st.radio("Where should this text go?", list(choices), captions=captions)]
+    else:
+        replacing = project is not None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        suggested = PurePosixPath(table.names[0]).stem[: LONGEST_NAME // 2]
+        name = suggested if replacing else st.text_input("Project name", suggested, width=360)
+        wanted = st.button("Use this text", type="primary")
+    if wanted:
+        with friendly():
+            if project and replacing:
+                project.set_text(table, progress=progress_bar())
+                _finish(session.project_id)
+            else:
+                _finish(start_project(session.library, name, table, progress_bar()))
+
+
+def _finish(project_id: str | None) -> None:
+    open_project(project_id)
+    st.session_state[_TAKEN] = st.session_state.get(_TAKEN, 0) + 1
+    forget_reading()
+    st.rerun()

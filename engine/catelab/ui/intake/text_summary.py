@@ -1,0 +1,49 @@
+"""What a project's text came to: its size, what became of every row, and its commonest phrases."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from catelab.project.project import Project
+from catelab.text.building import size_advice
+from catelab.text.corpus import STATUS_NAMES, Corpus
+from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
+from catelab.text.table import listing
+from catelab.ui.intake.reading_preview import show_notes
+from catelab.ui.shell.escaping import markdown_text
+from catelab.ui.shell.tags import tags
+
+_PHRASES = 18
+
+
+def text_summary(project: Project, set_name: str) -> None:
+    table, corpus = project.table(), project.corpus()
+    documents, words, terms = st.columns(3)
+    documents.metric("Documents", f"{corpus.n_documents:,}", border=True, help="Distinct rows with usable words.")
+    words.metric("Words", f"{corpus.n_tokens:,}", border=True, help="Tokens to train on. A phrase counts as one.")
+    often = f" that occur {corpus.min_count} times or more" if corpus.min_count > 1 else ""
+    about = f"Distinct words and phrases{often}."
+    terms.metric("Vocabulary", f"{len(corpus.terms):,}", border=True, help=about)
+    if advice := size_advice(corpus, max(1, len(project.categories(set_name)))):
+        st.warning(markdown_text(advice))
+    show_notes(table.notes + corpus.notes)
+
+    rows, phrases = st.columns([1, 2])
+    with rows:
+        st.subheader(f"All {len(table):,} rows", anchor=False)
+        st.html(tags((STATUS_NAMES[status], count) for status, count in corpus.row_counts().items() if count))
+        st.caption('Rows left out of training, such as "n/a" or a repeat, stay in your table and in exports.')
+    with phrases:
+        _phrases(corpus)
+    if table.names == (EXAMPLE_NAME,):
+        st.caption(EXAMPLE_CREDIT)
+    elif table.names:
+        st.caption(markdown_text(f"From {listing(table.names, 5)}; text in {listing(table.text_columns, 5)}."))
+
+
+def _phrases(corpus: Corpus) -> None:
+    st.subheader("Commonest phrases", anchor=False)
+    if found := corpus.top_phrases(_PHRASES):
+        st.html(tags(found))
+    else:
+        st.caption("None was found." if corpus.settings.phrases else "Finding phrases is switched off.")

@@ -1,0 +1,216 @@
+"""What every page shares: the open project, the bar above the title, empty states, errors and progress."""
+
+from __future__ import annotations
+
+import errno
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import NoReturn, ParamSpec
+
+import streamlit as st
+
+from catelab.errors import InputError
+from catelab.figures.style import Look, look_of
+from catelab.progress import Progress
+from catelab.project.library import Library
+from catelab.project.project import Project
+from catelab.project.running.jobs import Job, Jobs
+from catelab.project.storage.state import DEFAULT_SET
+from catelab.project.views.results import Results
+from catelab.text.categories.codebook import Categories
+from catelab.ui.shell.chart import is_dark
+from catelab.ui.shell.escaping import html_text, markdown_text
+from catelab.ui.shell.menu import EndOfPage, ensure_menu, go_to, link, next_step
+
+__all__ = [
+    "Session",
+    "chip",
+    "empty_state",
+    "enter",
+    "friendly",
+    "go_to",
+    "need_categories",
+    "need_result",
+    "need_text",
+    "next_step",
+    "open_project",
+    "poll_while",
+    "progress_bar",
+]
+
+P = ParamSpec("P")
+_PROJECT = "project"  # the open project's id, in the address and in the session
+_SET = "active set"
+
+
+@dataclass(frozen=True)
+class Session:
+    library: Library
+    jobs: Jobs
+    project: Project | None
+    project_id: str | None
+    set_name: str
+    look: Look
+
+    @property
+    def job(self) -> Job:
+        """The open project's job. Call a guard first."""
+        return self.jobs.of(self.project or _no_text())
+
+
+def enter() -> Session:
+    """The first call of every page."""
+    ensure_menu()
+    library, jobs = Library(), _jobs()
+    bar = st.container(key="shell", horizontal=True, vertical_alignment="center")
+    id, project = st.query_params.get(_PROJECT) or st.session_state.get(_PROJECT, library.opened_id), None
+    if id:
+        with friendly():
+            project = library.open(id)
+    open_project(id if project else None)
+    if project is None:
+        return Session(library, jobs, None, None, DEFAULT_SET, look_of({}, is_dark()))
+    state = project.state
+    look = look_of(state.set(state.active_set).draft.colours, is_dark())
+    with bar:
+        _switchers(project)
+        poll_while(jobs.of(project), every=1)(_job_note)(jobs.of(project))
+    return Session(library, jobs, project, id, state.active_set, look)
+
+
+def open_project(id: str | None) -> None:
+    """Make a project, or none, the open one from the next run of a page."""
+    st.session_state[_PROJECT] = id
+    if id is None:
+        st.query_params.pop(_PROJECT, None)
+    elif st.query_params.get(_PROJECT) != id:
+        st.query_params[_PROJECT] = id
+
+
+def need_text(session: Session) -> Project:
+    return session.project if session.project and session.project.state.text else _no_text()
+
+
+def need_categories(session: Session) -> Categories:
+    return need_text(session).categories(session.set_name) or empty_state(
+        "There are no categories yet. Name a few things that you want to find in the text.",
+        "categories",
+        "Name your categories",
+    )
+
+
+def need_result(session: Session) -> Results:
+    """The active set's round in training, or else its latest."""
+    need_text(session)
+    with friendly():
+        return session.job.results(session.set_name) or _no_result(session)
+    return empty_state("The saved results can't be shown. Training makes them afresh.", "train", "Train")
+
+
+def _no_result(session: Session) -> NoReturn:
+    need_categories(session)
+    if session.job.status.running:
+        empty_state("The first results are on their way. This page opens when they are ready.", "train", "Watch")
+    empty_state("These categories have not been trained yet. Train once, and this page fills in.", "train", "Train")
+
+
+def empty_state(message: str, page: str, label: str) -> NoReturn:
+    """Say in Markdown what is missing, link to the page that provides it, and stop."""
+    with st.container(border=True):
+        st.markdown(message)
+        next_step(page, label)
+    raise EndOfPage
+
+
+@contextmanager
+def friendly(show: Callable[[str], object] = st.error) -> Iterator[None]:
+    """Show what the user can put right as a plain message. For a callback: `@friendly()` or `@friendly(st.toast)`."""
+    try:
+        yield
+    except InputError as error:
+        show(markdown_text(error))
+    except MemoryError:
+        show("There is not enough memory for this. Close other programs, or use less text.")
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        show("The disk is full. Free some space and try again. What was saved before is unharmed.")
+
+
+def progress_bar() -> Progress:
+    """For work that the page waits for. The bar shows from the first report, and goes when the share reaches 1."""
+    place = st.empty()
+
+    def report(stage: str, share: float) -> None:
+        if share < 1:
+            place.progress(max(0.0, float(share)), markdown_text(stage))
+        else:
+            place.empty()
+
+    return report
+
+
+def chip(label: str, look: Look) -> str:
+    """A category's name in its colour, as HTML for `st.html`."""
+    colour = look.colour(label)
+    return (
+        f'<span style="display:inline-block;padding:.1em .7em;border-radius:1em;font-weight:600;'
+        f'overflow-wrap:anywhere;background:{colour}22"><span aria-hidden="true" style="display:inline-block;'
+        f'width:.65em;height:.65em;margin-right:.45em;border-radius:50%;background:{colour}"></span>'
+        f"{html_text(label)}</span>"
+    )
+
+
+def poll_while(job: Job, every: float = 0.5) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Make a function a fragment that redraws while the job is changing, and reruns the page when the work ends.
+
+    Apply it in each run of the page, after any job has been started: `poll_while(job)(draw)(arguments)`.
+    """
+
+    def decorate(draw: Callable[P, None]) -> Callable[P, None]:
+        running, changing = job.status.running, job.changing
+
+        @wraps(draw)
+        def fragment(*args: P.args, **kwargs: P.kwargs) -> None:
+            if (running, changing) != (job.status.running, job.changing):
+                st.rerun()
+            draw(*args, **kwargs)
+
+        return st.fragment(fragment, run_every=every if changing else None)
+
+    return decorate
+
+
+@st.cache_resource(show_spinner=False)
+def _jobs() -> Jobs:
+    jobs = Jobs()
+    jobs.prepare()
+    return jobs
+
+
+def _no_text() -> NoReturn:
+    empty_state("There is no text yet. Bring your own, or start with the example.", "text", "Add text")
+
+
+def _switchers(project: Project) -> None:
+    state = project.state
+    link("projects", markdown_text(state.name), ":material/folder_open:")
+    if len(state.sets) > 1:
+        st.session_state[_SET] = state.active_set
+        choose = friendly(st.toast)(lambda: project.choose_set(st.session_state[_SET]))
+        st.selectbox(
+            "Category set",
+            list(state.sets),
+            key=_SET,
+            on_change=choose,
+            label_visibility="collapsed",
+            icon=":material/category:",
+            width=230,
+        )
+
+
+def _job_note(job: Job) -> None:
+    if (status := job.status).running:
+        st.caption(f":material/progress_activity: {markdown_text(status.stage)} · {status.share:.0%}")

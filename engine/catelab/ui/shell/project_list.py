@@ -1,0 +1,81 @@
+"""The user's projects, each with what can be done to it, and the way in for a downloaded one."""
+
+from __future__ import annotations
+
+import io
+from datetime import datetime
+from functools import partial
+
+import streamlit as st
+
+from catelab.project.archive import SUFFIX
+from catelab.project.exports.files import file_name
+from catelab.project.library import Entry, Library
+from catelab.ui.shell.escaping import markdown_text
+from catelab.ui.shell.frame import Session, friendly, go_to, open_project
+
+
+def project_row(session: Session, entry: Entry) -> None:
+    library, is_unreadable = session.library, entry.problem is not None
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"project-{entry.id}"):
+        with st.container(gap=None):
+            badge = " :green-badge[Current]" if entry.id == session.project_id else ""
+            st.markdown(f"**{markdown_text(entry.name)}**{badge}")
+            rounds = {0: "Not trained yet", 1: "1 round"}.get(entry.rounds, f"{entry.rounds} rounds")
+            changed = f"{datetime.fromtimestamp(entry.changed):%d %b %Y, %H:%M}"
+            st.caption(markdown_text(entry.problem or f"{rounds} · changed {changed}"))
+        if st.button("Open", key=f"open {entry.id}", disabled=is_unreadable):
+            open_project(entry.id)
+            go_to("explore" if entry.rounds else "text")
+        if st.button("Rename", key=f"rename {entry.id}", type="tertiary", disabled=is_unreadable):
+            _rename(library, entry)
+        st.download_button(
+            "Download",
+            partial(_packed, library, entry.id),
+            file_name(entry.name, SUFFIX),
+            key=f"download {entry.id}",
+            on_click="ignore",
+            type="tertiary",
+            disabled=is_unreadable,
+        )
+        if st.button("Delete", key=f"delete {entry.id}", type="tertiary"):
+            _delete(session, entry)
+
+
+@st.dialog("Import a project")
+@friendly()
+def import_dialog(library: Library) -> None:
+    if file := st.file_uploader(f"A {SUFFIX} file that was downloaded from this page, here or on another computer"):
+        with st.spinner("Importing"):
+            open_project(library.import_(file))
+        st.rerun()
+
+
+def _packed(library: Library, id: str) -> bytes:
+    library.download(id, packed := io.BytesIO())
+    return packed.getvalue()
+
+
+@st.dialog("Rename project")
+@friendly()
+def _rename(library: Library, entry: Entry) -> None:
+    with st.form(f"name of {entry.id}", border=False):
+        name = st.text_input("Name", entry.name)
+        wanted = st.form_submit_button("Save", type="primary")
+    if wanted:
+        library.open(entry.id).rename(name)
+        st.rerun()
+
+
+@st.dialog("Delete project")
+@friendly()
+def _delete(session: Session, entry: Entry) -> None:
+    st.markdown(
+        f"This deletes “{markdown_text(entry.name)}” with its categories, results and corrections, and can't be "
+        "undone. Your original files are not touched."
+    )
+    if st.button("Delete for good", type="primary"):
+        session.library.delete(entry.id)
+        if entry.id == session.project_id:
+            open_project(None)
+        st.rerun()

@@ -1,0 +1,1 @@
+"""Training, and editing what it found."""

@@ -1,0 +1,59 @@
+"""The training settings, folded away. Each is saved as it is changed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from catelab.project.project import Project
+from catelab.training.methods import MODELS
+from catelab.training.settings import RANGES, Settings
+from catelab.ui.shell.frame import friendly
+from catelab.ui.training.run_controls import action
+
+_PRESETS = {"default": "Recommended", "paper": "As in the CatE paper"}
+_NUMBERS = {
+    "iterations": ("Iterations", "Passes over the text with your categories."),
+    "warmup": ("Warm-up passes", "Passes without categories, made once and kept for later rounds."),
+    "guidance": ("Guidance", "How hard the categories pull on the words. 0 turns the paper's regulariser off."),
+    "dimensions": ("Dimensions", "The length of each word's vector."),
+    "window": ("Window", "How many words on each side count as a word's context."),
+    "negatives": ("Negatives", "Random words that each real context is told apart from."),
+    "subsample": ("Subsampling", "Words more frequent than this are often skipped. 0 keeps them all."),
+    "learning_rate": ("Learning rate", "The size of the first steps. It falls as training goes on."),
+    "threads": ("Threads", "More are faster, but only one thread repeats exactly."),
+    "seed": ("Random seed", "Another number gives another random start."),
+}
+
+
+def expert_settings(project: Project) -> None:
+    with st.popover("Settings", icon=":material/tune:", key="settings", on_change="rerun") as popover:
+        if popover.open:
+            _fields(project)
+
+
+def _fields(project: Project) -> None:
+    settings = project.state.settings
+    plan = settings.resolve(project.corpus().n_tokens)
+
+    def field(name: str) -> dict[str, Any]:
+        key = f"setting {name}"
+        st.session_state[key] = getattr(settings, name)
+
+        def save() -> None:
+            value = st.session_state[key]
+            project.change_settings(**{name: getattr(Settings(), name) if value is None else value})
+
+        return {"key": key, "on_change": friendly(st.toast)(save), "width": 200}
+
+    st.caption("The defaults suit most text, and an empty field takes its default. Changes hold from the next run.")
+    with st.container(horizontal=True, width=640):
+        st.selectbox("Model", list(MODELS), format_func=MODELS.__getitem__, **field("model"))
+        st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__, **field("preset"))
+        for name, (label, help) in _NUMBERS.items():
+            (low, high), default = RANGES[name], f"{getattr(plan, name):g}"
+            form = "%d" if isinstance(low, int) else "%g"
+            st.number_input(label, low, high, None, format=form, placeholder=default, help=help, **field(name))
+    defaults = vars(Settings(pretrained=settings.pretrained))
+    action("Back to the defaults", lambda: project.change_settings(**defaults), disabled=vars(settings) == defaults)

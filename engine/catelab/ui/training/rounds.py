@@ -1,0 +1,88 @@
+"""The history of a category set: its rounds, and any two of them side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import streamlit as st
+
+from catelab.analysis.terms.changes import changes_between, newcomers
+from catelab.project.edits import differences
+from catelab.project.project import Project
+from catelab.project.running.jobs import Job
+from catelab.project.storage.state import Round
+from catelab.ui.shell.colours import look_for
+from catelab.ui.shell.frame import friendly
+from catelab.ui.training.edit_bar import edit_summary
+from catelab.ui.training.run_controls import action, is_outdated
+from catelab.ui.training.term_board import Row, term_board, term_chip
+from catelab.ui.training.word_lists import changes_table, choose_count, choose_ranking
+
+PAGE = 6
+
+
+def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
+    """The latest first, a few at a time."""
+    pairs = list(zip([None, *rounds], rounds, strict=False))[::-1]
+    pages = [pairs[at : at + PAGE] for at in range(0, len(pairs), PAGE)]
+    names = [f"Rounds {project.state.place_of(page[0][1])} to {project.state.place_of(page[-1][1])}" for page in pages]
+    chosen = st.selectbox("Show", names, width=220) if len(pages) > 1 else names[0]
+    for before, round in pages[names.index(chosen)]:
+        with st.container(border=True, key=f"round_{round.number}"):
+            name, story, button = st.columns([2, 8, 1.6], vertical_alignment="center")
+            started = datetime.fromtimestamp(round.started)
+            detail = f"{started:%d %b, %H:%M} · {round.plan.method.title}"
+            name.markdown(f"**Round {project.state.place_of(round)}**  \n:gray[{detail}]")
+            with story, friendly():
+                st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, before, round)}]")
+            with button:
+                _restore(project, job, round, round is rounds[-1])
+
+
+def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
+    by_name = {f"Round {project.state.place_of(round)}": round for round in reversed(rounds)}
+    with st.container(horizontal=True):
+        names = [st.selectbox(label, list(by_name), at, width=160) for label, at in (("From", 1), ("To", 0))]
+        before, after = (project.snapshot(by_name[name]) for name in names)
+        shared = [ranking for ranking in after.rankings if ranking in before.rankings]
+        ranking = choose_ranking(shared, after.ranking if after.ranking in shared else shared[0], "ranking")
+        count = choose_count()
+    look = look_for(project, *(by_name[name] for name in names))
+    changes = changes_between(before, after, ranking, count)
+    changes_table(changes, look, "changes", None)
+    with st.expander("Both rounds' lists in full"):
+        new = newcomers(before, after, ranking, count)
+        old_terms = {changes.renamed.get(own.label, own.label): own.terms for own in before.lists(ranking, count)}
+        new_terms = {own.label: own.terms for own in after.lists(ranking, count)}
+        rows = []
+        for label in new_terms | old_terms:
+            earlier = [term_chip(term, label) for term in old_terms.get(label, ())]
+            later = [term_chip(t, label, "new" if t.text in new[label] else "term") for t in new_terms.get(label, ())]
+            rows.append(Row(label, look.colour(label), [earlier, later]))
+        term_board(rows, "two rounds", None, names)
+
+
+def _cause(project: Project, before: Round | None, round: Round) -> str:
+    if round.restored_from:
+        return f"You restored round {project.state.place_of(project.state.round(round.restored_from))}."
+    if before is None:
+        return "The first round."
+    return f"You {edit_summary(differences(before, round)) or 'trained again without a change'}."
+
+
+def _effect(project: Project, before: Round | None, round: Round) -> str:
+    snapshot = project.snapshot(round)
+    paused = "" if round.finished else f"Reached iteration {round.iteration} of {round.plan.iterations}. "
+    if before:
+        return paused + changes_between(project.snapshot(before), snapshot).summary
+    return paused + snapshot.separation.verdict
+
+
+def _restore(project: Project, job: Job, round: Round, is_latest: bool) -> None:
+    if is_latest and not is_outdated(project, round):
+        st.badge("Current", color="green")
+        return
+    cost = "" if round.model else " Its model was removed to save space, so it is trained again."
+    help = f"Bring back this round's categories, text and settings as a new round. No round is lost.{cost}"
+    action("Restore", job.restore, round.number, key=f"restore {round.number}", help=help, disabled=job.status.running)

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+import samples
+
+from catelab.analysis.coding.codes import code_rows
+from catelab.text.building import build_corpus, encode_texts
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories
+from catelab.training.loop import train
+
+
+def code(model, *texts):
+    return code_rows(model, encode_texts(model.corpus, lambda: texts))
+
+
+@pytest.mark.parametrize("names", [samples.NAMES, ["staff"]])
+def test_documents_get_their_topic_and_the_rest_are_other(corpus, sample, model, names):
+    codes = code_rows(train(corpus, Categories.of(names), model.plan)).categories()
+    assert np.mean(codes == [topic if topic in names else OTHER for topic in sample[1]]) > 0.97
+
+
+def test_a_text_about_two_things_gets_both_with_evidence(model):
+    coding = code(model, "Rude waiter, unhelpful manager, and too expensive: overpriced", "A rude waiter and manager")
+    about = [
+        {first, *np.array(coding.labels)[more]}
+        for first, more in zip(coding.categories(), coding.further_categories(), strict=True)
+    ]
+    assert about == [{"staff", "price"}, {"staff"}]
+    assert set(coding.evidence(1)) == {"rude", "waiter", "manager"}
+
+
+def test_rows_without_usable_words_have_their_own_codes(model):
+    coding = code(model, "", "n/a", "zzzz qqqq", "the and", "pizza", "PIZZA")
+    assert coding.categories().tolist() == [BLANK, NON_ANSWER, OTHER, OTHER, "food", "food"]
+    assert coding.best_categories().tolist() == ["", "", "", "", "food", "food"]
+    assert code(model, "").categories().tolist() == [BLANK]
+
+
+def test_the_training_text_gets_the_same_codes_as_a_new_file(model, sample):
+    own, again = code_rows(model), code(model, *sample[0])
+    assert np.array_equal(own.scores, again.scores)
+    assert code(model, sample[0][7]).scores[0] == pytest.approx(own.scores[7], abs=1e-5)
+
+
+def test_the_best_category_has_the_highest_score_and_strictness_only_adds_other(model):
+    coding = code_rows(model)
+    assert np.array_equal(coding.scores.argmax(axis=1), coding.best)
+    others = [np.sum(coding.categories(strictness) == OTHER) for strictness in (0, 0.5, 0.8, 1)]
+    assert others == sorted(set(others)) and (others[0], others[-1]) == (0, len(coding.best))
+
+
+def test_corrections_hold_for_duplicates_and_teach_the_rest(sample, model):
+    texts, topics = [*sample[0], sample[0][0]], np.array([*sample[1], sample[1][0]])
+    trained = train(build_corpus(lambda: texts), model.categories, model.plan)
+    assert code_rows(trained, corrections={0: OTHER}).corrected[[0, 1, -1]].tolist() == [OTHER, "", OTHER]
+
+    taught, rest = np.split(np.flatnonzero(topics == "weather"), [40])
+    before, after = (code_rows(trained, corrections=each) for each in ({}, dict.fromkeys(taught.tolist(), "price")))
+    assert np.mean(before.categories()[rest] == "price") < 0.05
+    assert np.mean(after.categories()[rest] == "price") > 0.5
+
+
+def test_a_rejected_term_is_never_evidence(corpus, model):
+    edited = train(corpus, model.categories.reject("food", ["pizza"]), model.plan)
+    assert set(code(edited, "pizza, pasta and soup").evidence(0)) == {"pasta", "soup"}

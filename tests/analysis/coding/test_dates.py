@@ -1,0 +1,68 @@
+import pytest
+import samples
+
+from catelab.analysis.coding.dates import AmbiguousDates, date_columns, read_dates
+from catelab.errors import InputError
+
+
+def table_of(**columns):
+    return samples.table(columns | {"text": ["2024"] * max(map(len, columns.values()))})
+
+
+def days(cells, order=None):
+    return read_dates(table_of(when=cells), "when", order).days.astype(str).tolist()
+
+
+@pytest.mark.parametrize(
+    ("cell", "day", "finest"),
+    [
+        ("1790", "1790-01-01", "year"),
+        (" 2024.0", "2024-01-01", "year"),
+        ("2024-03", "2024-03-01", "month"),
+        ("Sept 2024", "2024-09-01", "month"),
+        ("Q3 2024", "2024-07-01", "quarter"),
+        ("2024-03-04T23:30:00+01:00", "2024-03-04", "day"),
+        ("2024/3/4 9:15", "2024-03-04", "day"),
+        ("20240304", "2024-03-04", "day"),
+        ("2024年3月4日", "2024-03-04", "day"),
+        ("Mon, 4 Mar 2024 10:00:00 GMT", "2024-03-04", "day"),
+        ("March 4th, 2024 at 3:00 PM", "2024-03-04", "day"),
+        ("04-MAR-99", "1999-03-04", "day"),
+        ("03/03/2024", "2024-03-03", "day"),
+    ],
+)
+def test_forms(cell, day, finest):
+    dates = read_dates(table_of(when=[cell]), "when")
+    assert (str(dates.days[0]), dates.finest) == (day, finest)
+
+
+def test_one_telling_cell_settles_the_order():
+    assert days(["03/04/2024", "25/04/2024"])[0] == "2024-04-03"
+    assert days(["03/04/2024 10:00", "04/25/2024 11:00"])[0] == "2024-03-04"
+
+
+def test_an_open_order_is_a_question_that_can_be_answered():
+    cells = ["01/01/2024", "03/04/2024"]
+    with pytest.raises(AmbiguousDates, match=r"is 03/04/2024 3 April 2024 or 4 March 2024\?") as raised:
+        days(cells)
+    assert raised.value.choices == {"dmy": "Day first: 3 April 2024", "mdy": "Month first: 4 March 2024"}
+    assert [days(cells, order)[1] for order in raised.value.choices] == ["2024-04-03", "2024-03-04"]
+
+
+@pytest.mark.parametrize("cells", [["25/04/2024", "04/25/2024"], ["24-03-15", "24-04-16"], ["Wed, 03/04/2024"]])
+def test_mixed_orders_short_years_and_weekdays_are_questions_too(cells):
+    with pytest.raises(AmbiguousDates):
+        days(cells)
+
+
+def test_unreadable_cells_are_told_from_empty_ones():
+    dates = read_dates(table_of(when=["2024-02-29", "2023-02-29", " ", "soon", "soon"]), "when")
+    assert dates.unreadable.tolist() == [False, True, False, True, True]
+    assert dates.examples == ("2023-02-29", "soon")
+    with pytest.raises(InputError, match="no years or dates"):
+        days(["soon"])
+
+
+def test_only_date_columns_are_offered():
+    table = table_of(year=["1999", ""], sent=["03/04/2024"] * 2, id=["1001", "1002"], age=["34", "51"], no=["", ""])
+    assert date_columns(table) == ["year", "sent"]

@@ -1,0 +1,49 @@
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+
+from catelab.analysis.maps import mapper as module
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.snapshot import take_snapshot, with_umap
+from catelab.analysis.themes import map_documents
+
+
+def started(mapper):
+    mapper.start()
+    while mapper.alive and not mapper.ready:
+        time.sleep(0.05)
+    return closing(mapper)
+
+
+def test_real_umap_is_steady_and_serves_several_threads(model):
+    with started(Mapper()) as mapper:
+        flat = take_snapshot(model)
+        first = with_umap(flat, model, None, mapper)
+        with ThreadPoolExecutor(2) as pool:
+            second, twin = pool.map(lambda _: with_umap(flat, model, first, mapper), range(2))
+        assert first.frame.method == map_documents(model, mapper, range(60)).method == "UMAP"
+    assert second == twin
+    before, after = first.frame.positions, second.frame.positions
+    # Unrelated layouts would move a point by about as much as two points lie apart.
+    assert np.linalg.norm(after - before, axis=1).mean() < np.linalg.norm(before[:, None] - before, axis=2).mean() / 3
+    stars = [point for point in second.frame.points if point.kind == "category"]
+    pizza = next(point for point in second.frame.points if point.text == "pizza")
+    assert min(stars, key=lambda star: np.hypot(star.x - pizza.x, star.y - pizza.y)).label == "food"
+    assert not mapper.alive
+
+
+def test_a_worker_that_dies_on_a_request_means_pca(model, monkeypatch):
+    script = "import sys, catelab.analysis.maps.mapper as m; m.send(sys.stdout.buffer); sys.stdin.buffer.read(1)"
+    monkeypatch.setattr(module, "_COMMAND", (sys.executable, "-c", script))
+    with started(Mapper()) as mapper:
+        assert mapper.ready
+        assert map_documents(model, mapper).method == "PCA"
+        assert not mapper.ready
+
+
+def test_the_worker_ends_when_its_input_closes():
+    assert subprocess.run(module._COMMAND, input=b"", capture_output=True, timeout=120, check=False).returncode == 0

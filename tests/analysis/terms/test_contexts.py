@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import samples
+
+from catelab.analysis.comparison import aligned_maps, compare
+from catelab.analysis.snapshot import take_snapshot
+from catelab.analysis.terms.contexts import place, profile, search
+from catelab.analysis.terms.stability import measure_stability
+from catelab.errors import InputError
+from catelab.text.categories.codebook import Categories
+from catelab.text.table import Table
+from catelab.training.loop import begin, train
+from catelab.training.settings import Settings
+from catelab.training.warmup import WarmUp
+
+
+@pytest.fixture(scope="module")
+def word2vec(corpus):
+    return train(corpus, Categories.of(samples.NAMES), Settings(model="word2vec").resolve(corpus.n_tokens))
+
+
+def test_a_profile_has_neighbours_and_real_sentences(model, sample):
+    found = profile(model, Table.from_texts(sample[0]), " Pizza ")
+    assert next(iter(found.closeness)) == "food"
+    assert found.neighbours[0].text in set(samples.WORDS["food"]) - {"pizza"}
+    assert [n for n in found.neighbours if n.kappa < found.kappa] == found.broader
+    assert len(found.broader) + len(found.narrower) == len(found.neighbours)
+    assert len(found.sentences) == 5
+    for row, text, spans in found.sentences:
+        assert text in sample[0][row]
+        assert {text[start:end].lower() for start, end, _ in spans} == {"pizza"}
+
+
+def test_word2vec_has_no_broader_or_narrower(word2vec, sample):
+    found = profile(word2vec, Table.from_texts(sample[0]), "pizza")
+    assert (found.kappa, found.broader, found.narrower) == (None, [], [])
+
+
+def test_search_suggests(model, sample):
+    assert search(model.corpus, "price")[:2] == ["price", "overpriced"]
+    assert search(model.corpus, " ?") == []
+    with pytest.raises(InputError, match="Try: pizza"):
+        profile(model, Table.from_texts(sample[0]), "piza")
+
+
+def test_a_word_is_placed_among_its_fellows(model):
+    frame = take_snapshot(model).frame
+    assert place(model, frame, "pizza") in frame.points
+    rest = replace(frame, points=tuple(point for point in frame.points if point.text != "pizza"))
+    found = place(model, rest, "pizza")
+    assert min(rest.points, key=lambda p: np.hypot(p.x - found.x, p.y - found.y)).text in samples.WORDS["food"]
+
+
+def test_both_sides_are_judged_by_the_text(model, word2vec):
+    comparison = compare(model, word2vec, "similarity", count=70)
+    assert comparison.rule == "Both sides are ranked by plain similarity."
+    for side in (comparison.first, comparison.second):
+        assert side.misplaced["food"]["waiter"] == "staff"
+        assert not side.misplaced["food"].keys() & {*samples.WORDS["food"], *samples.FILLER}
+    assert "not like for like" in compare(model, word2vec, "paper", second_ranking="similarity").rule
+
+
+def test_aligned_maps_hold_the_same_words(corpus, model, word2vec):
+    left, right = aligned_maps(model, word2vec, compare(model, word2vec), None)
+    assert [point[:3] for point in left.points] == [point[:3] for point in right.points]
+    assert np.linalg.norm(left.positions - right.positions, axis=1).mean() < 0.5
+
+    other = begin(corpus, Categories.of(["rain", "pizza"]), model.plan, WarmUp(model.vectors, np.zeros((1, 0))))
+    frames = aligned_maps(model, other, compare(model, other, count=20), None)
+    left, right = ({p.text: p.label for p in frame.points if p.kind != "category"} for frame in frames)
+    assert left.keys() == right.keys()
+    assert (left["waiter"], right["snow"]) == ("staff", "rain")
+
+
+def test_models_of_different_text_are_refused(model):
+    with pytest.raises(InputError, match="different text"):
+        compare(model, replace(model, corpus=replace(model.corpus, digest="another")))
+
+
+def test_stability_tells_sure_terms_from_lucky_ones(corpus, model):
+    reported = []
+    sure = measure_stability(model, corpus, 1, "similarity", 14, lambda _, share: reported.append(share))
+    assert np.mean(list(sure["food"].values())) > 0.85
+    assert reported == sorted(reported)
+    assert reported[-1] == pytest.approx(1)
+    lucky = measure_stability(model, corpus, 1, "similarity", 3)
+    assert 0 in [share for shares in lucky.values() for share in shares.values()]
+    with pytest.raises(InputError, match="1 to 20"):
+        measure_stability(model, corpus, 0)

@@ -1,0 +1,164 @@
+import time
+from threading import Event
+
+import numpy as np
+import pytest
+from projects import SET, train, untrained
+
+from catelab import InputError
+from catelab.project.running import runner
+from catelab.project.running.jobs import Jobs
+from catelab.project.running.pacing import estimate
+from catelab.project.storage.state import KEPT_MODELS
+from catelab.project.views.discovery import Discovery
+from catelab.project.views.results import preview
+from catelab.text.corpus import TextSettings
+
+
+class SlowMapper:
+    """A UMAP worker that is ready when the test says so."""
+
+    alive, ready = True, False
+
+    def layout(self, vectors, start, steady=False):
+        return start
+
+
+@pytest.fixture
+def project(tmp_path):
+    return untrained(tmp_path / "project")
+
+
+@pytest.fixture
+def job(project):
+    return Jobs().of(project)
+
+
+@pytest.fixture
+def paused(monkeypatch):
+    """Holds training before its second iteration: an event for getting there, and one for going on."""
+    reached, released, iterate = Event(), Event(), runner.iterate
+
+    def held(model, progress):
+        if model.iteration == 1:
+            reached.set()
+            released.wait()
+        return iterate(model, progress)
+
+    monkeypatch.setattr(runner, "iterate", held)
+    yield reached, released
+    released.set()
+
+
+def iterations(job):
+    assert job.wait().error is None
+    return [snapshot.iteration for snapshot in job.results(SET).snapshots]
+
+
+def test_stop_step_and_continue_give_what_one_run_gives(project, job, paused):
+    job.run(SET)
+    assert paused[0].wait(120)
+    while not job.status.live:  # the first iteration's lists come while the second is held
+        assert job.status.running
+        time.sleep(0.01)
+    assert (job.status.running, job.results(SET).model.iteration) == (True, 1)
+    assert job.status.share == pytest.approx(3 / 5)
+    with pytest.raises(InputError, match="still at work"):
+        job.run(SET)
+    job.stop()
+    paused[1].set()
+    assert (iterations(job), job.status.stopped) == ([1], True)
+    job.step(SET)
+    assert iterations(job) == [1, 2]
+    job.resume(SET)
+    assert iterations(job) == [1, 2, 3]
+    assert np.array_equal(job.results(SET).model.vectors.word, project.model(train(project)).vectors.word)
+    job.resume(SET)
+    assert iterations(job)[-1] == 4
+
+
+def test_edits_during_a_run_apply_at_the_next_iteration(project, job, paused):
+    job.run(SET)
+    assert paused[0].wait(120)
+    for seed in ("pizza", "pasta", "soup"):
+        project.edit_categories(SET, lambda old, seed=seed: old.add_seeds("food", [seed]))
+    paused[1].set()
+    job.wait()
+    assert [len(snapshot.seeds["food"]) for snapshot in job.results(SET).snapshots] == [1, 1, 4]
+    assert project.result().draft.categories == project.categories(SET)
+
+
+def test_a_mistyped_seed_spares_a_run_in_progress_but_stops_a_new_one(project, job):
+    job.step(SET)
+    job.wait()
+    project.edit_categories(SET, lambda old: old.add_seeds("food", ["pizzza"]))
+    job.resume(SET)
+    assert iterations(job) == [1, 2, 3]
+    assert any("pizzza" in warning for warning in job.results(SET).snapshot.warnings)
+    job.run(SET)
+    assert "pizzza" in job.wait().error
+
+
+def test_a_preview_shows_an_edit_and_continuing_leaves_the_finished_round_alone(project, job):
+    first = train(project)
+    results = job.results(SET)
+    assert preview(project, results) is None
+    unwanted = results.snapshot.lists("similarity")[0].terms[0].text
+    project.edit_categories(SET, lambda old: old.reject("food", [unwanted]))
+    assert unwanted not in [term.text for term in preview(project, results, "similarity")[0].terms]
+    job.resume(SET)
+    assert iterations(job) == [3, 4]
+    assert project.state.round(1) == first
+
+
+def test_restoring_a_pruned_round_trains_it_again(project, job):
+    first = train(project)
+    vectors = project.model(first).vectors.word
+    project.set_text(settings=TextSettings(phrases=False))
+    for _ in range(KEPT_MODELS):
+        train(project)
+    assert project.state.round(1).model is None
+    job.restore(1)
+    assert iterations(job) == [1, 2, 3]
+    assert project.result().restored_from == 1
+    assert np.array_equal(job.results(SET).model.vectors.word, vectors)
+
+
+def test_comparison_and_stability_leave_the_latest_result_alone(project, job):
+    own = train(project)
+    job.compare(SET, "word2vec")
+    assert job.wait().error is None
+    baseline = job.results(SET, "word2vec").round
+    assert (baseline.plan.model, baseline.plan.dimensions, baseline.draft) == ("word2vec", 16, own.draft)
+    job.measure_stability(own, reruns=1)
+    job.wait()
+    assert list(job.stability(own)) == own.draft.categories.labels
+    assert project.result() == own
+
+
+@pytest.mark.parametrize("ready_at_once", [False, True])
+def test_maps_are_redrawn_and_stored_once_the_worker_is_ready(project, ready_at_once):
+    mapper = SlowMapper()
+    mapper.ready = ready_at_once
+    job = Jobs(mapper).of(project)
+    job.run(SET)
+    assert iterations(job) == [1, 2, 3]
+    assert ready_at_once or (job.changing and job.results(SET).snapshot.frame.method == "PCA")
+    mapper.ready = True
+    while job.changing:
+        time.sleep(0.01)
+    assert [snapshot.frame.method for snapshot in project.snapshots(project.result())] == ["UMAP"] * 3
+
+
+def test_the_estimate_knows_that_a_warm_up_is_kept(project):
+    first = estimate(project, SET)
+    train(project)
+    assert estimate(project, SET).seconds < first.seconds < estimate(project, SET, reruns=2).seconds
+
+
+def test_themes_are_found_afresh_from_another_start(project, job):
+    job.learn_themes(SET)
+    assert job.wait().error is None
+    assert Discovery.of(project, SET).round.plan.model == "jose"
+    project.change_settings(pretrained="vectors.txt")
+    assert Discovery.of(project, SET) is None

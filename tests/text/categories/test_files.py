@@ -1,0 +1,98 @@
+import io
+
+import openpyxl
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from catelab.errors import InputError
+from catelab.text.categories.codebook import Categories, Category
+from catelab.text.categories.files import (
+    format_seeds,
+    parse_categories,
+    parse_seeds,
+    read_categories,
+    write_categories,
+    write_dictionary,
+)
+from catelab.text.csv_safety import guard_cell, unguard_cell
+from catelab.text.reading import Upload
+
+EXPECTED = Categories.of({"Money": ["refund*", "too dear"], "Denial": ["no"]})
+typed = st.text("aBé中1 :,;\"'-#%*=\\", min_size=1, max_size=8).filter(str.strip)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "\ufeffMoney : refund*, Too  dear,\r\n\r\n# a comment\r\n- Denial: no"),
+        ("a.csv", 'Money,"refund*, too dear"\nDenial,no\n'),
+        ("a.csv", "Term;Category;Note\nrefund*;Money;x\ntoo dear;Money;\nno;Denial;\n"),
+        ("a.tsv", "Money\trefund*\ttoo dear\nDenial\tno\n"),
+        ("a.yml", "Money:\n  - refund*\n  - too dear\nDenial: no\n"),
+        ("a.dic", "%\n01\tMoney\n02\tDenial\n%\nrefund*\t01\nno\t2\ntoo dear\t1\n"),
+    ],
+)
+def test_every_form_gives_the_same_categories(name, text):
+    assert read_categories(Upload(name, text.encode())) == EXPECTED
+
+
+def test_a_workbook_with_merged_labels():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in [("Category", "Seeds"), ("Money", "refund*"), (None, "too dear"), ("Denial", "no")]:
+        book.active.append(row)
+    book.save(out)
+    assert read_categories(Upload("a.xlsx", out.getvalue())) == EXPECTED
+
+
+@pytest.mark.parametrize("form", ["txt", "csv", "yaml", "dic"])
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(
+    members=st.lists(st.tuples(typed, st.lists(typed, max_size=2), st.lists(typed, max_size=2)), min_size=1, max_size=3)
+)
+def test_categories_read_back_the_same(form, members):
+    keeps_rejected = form in ("txt", "csv")
+    try:
+        categories = Categories(tuple(Category(label, seeds, no * keeps_rejected) for label, seeds, no in members))
+    except InputError:
+        assume(False)
+    assert read_categories(Upload(f"a.{form}", write_categories(categories, form))) == categories
+
+
+def test_rejected_terms_are_safe_in_a_spreadsheet():
+    assert b"Money,'-bank" in write_categories(parse_categories("Money: cash, -bank"), "csv")
+
+
+def test_a_dictionary_may_hold_a_term_twice():
+    assert write_dictionary({"A": ["x"], "B": ["x", "y*"]}, "dic") == b"%\n1\tA\n2\tB\n%\nx\t1\t2\ny*\t2\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", "\n", "no categories"),
+        ("a.txt", "a\n: b", "Line 2"),
+        ("a.txt", "price, service", "its own line"),
+        ("a.yaml", "a: [b", "not valid"),
+        ("a.dic", "%\n1\tA\n%\nx\t2", "category numbers"),
+    ],
+)
+def test_refusals_name_the_cause(name, text, message):
+    with pytest.raises(InputError, match=message):
+        read_categories(Upload(name, text.encode()))
+
+
+def test_the_cell_guard():
+    cells = ["=1+1", "@me", "-bad", "'=x", "-1.5", "it's"]
+    assert list(map(guard_cell, cells)) == ["'=1+1", "'@me", "'-bad", "''=x", "-1.5", "it's"]
+    assert [unguard_cell(guard_cell(cell)) for cell in cells] == cells
+
+
+def test_typed_seeds_read_back_the_same():
+    seeds = ["wait*", "too dear", "cheap, but good", "-ish", 'a "deal"']
+    assert parse_seeds(format_seeds(seeds)) == seeds
+
+
+def test_a_label_typed_again_gains_the_new_seeds():
+    extended = EXPECTED.extend(parse_categories("money: cost\nStaff"))
+    assert extended == Categories.of({"Money": ["refund*", "too dear", "cost"], "Denial": ["no"], "Staff": []})

@@ -27,7 +27,8 @@ def days(cells, order=None):
         ("2024年3月4日", "2024-03-04", "day"),
         ("Mon, 4 Mar 2024 10:00:00 GMT", "2024-03-04", "day"),
         ("March 4th, 2024 at 3:00 PM", "2024-03-04", "day"),
-        ("04-MAR-99", "1999-03-04", "day"),
+        ("04-MAR-70", "1970-03-04", "day"),
+        ("2024.3.4", "2024-03-04", "day"),
         ("03/03/2024", "2024-03-03", "day"),
     ],
 )
@@ -66,3 +67,8 @@ def test_unreadable_cells_are_told_from_empty_ones():
 def test_only_date_columns_are_offered():
     table = table_of(year=["1999", ""], sent=["03/04/2024"] * 2, id=["1001", "1002"], age=["34", "51"], no=["", ""])
     assert date_columns(table) == ["year", "sent"]
+
+
+@pytest.mark.parametrize("cell", ["34", "25-34", "1.2.3", "123456", "1999.5", "-1999", "May", "4 May", "3 4 2024"])
+def test_other_numbers_and_names_are_not_dates(cell):
+    assert days(["2024", cell])[1] == "NaT"

@@ -30,7 +30,6 @@ FOLDS = 5
 PROBE_ROWS = 10_000
 FEW_EXAMPLES = 10
 _DRAWS = 1000
-_Z = 1.96
 
 
 @dataclass(frozen=True, eq=False)
@@ -238,11 +237,11 @@ def _positions(codes: np.ndarray, labels: list[str]) -> np.ndarray:
 
 
 def _wilson(hits: int, trials: int) -> Estimate | None:
+    from scipy.stats import binomtest
+
     if not trials:
         return None
-    middle = (hits + _Z**2 / 2) / (trials + _Z**2)
-    reach = _Z * (hits * (trials - hits) / trials + _Z**2 / 4) ** 0.5 / (trials + _Z**2)
-    return Estimate(hits / trials, max(0.0, middle - reach), min(1.0, middle + reach))
+    return Estimate(hits / trials, *map(float, binomtest(hits, trials, hits / trials).proportion_ci(method="wilson")))
 
 
 def _f1(hits: int, involved: int) -> Estimate | None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
+from dateutil.parser import parse, parserinfo
 
 from catelab.errors import InputError
 from catelab.text.table import Table
@@ -20,25 +21,13 @@ PERIODS = ("day", "week", "month", "quarter", "year", "decade", "century")
 _YEARS = range(1500, 2200)
 _SAMPLE = 500
 _READABLE_SHARE = 0.8
-_LAST_SHORT_YEAR = 68  # POSIX's rule: 68 is 2068, and 69 is 1969
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _TIME = re.compile(r"(?:,? (?:at )?|(?<=\d)t)\d\d?:\d\d.*")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
-_FORMS = [
-    re.compile(form)
-    for form in (
-        r"(?P<y>\d{4})(?:\.0)?年?",
-        r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)日?",
-        r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
-        r"(?P<y>\d{4})[-/年](?P<m>\d\d?)月?",
-        r"(?P<m>\d\d?|[a-z]+)\.?[-/, ]+(?P<y>\d{4})",
-        r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?P<m>[a-z]+)\.?[-/, ]*(?P<y>\d{4}|\d\d)",
-        r"(?P<m>[a-z]+)\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})",
-        r"(?P<y>\d{4})[- ]?q(?P<q>[1-4])",
-        r"q(?P<q>[1-4])[-/ ]?(?P<y>\d{4})",
-    )
-]
+_QUARTER = re.compile(r"(\d{4})[- ]?q([1-4])|q([1-4])[-/ ]?(\d{4})")
+# dateutil finds a date in almost any number, so it gets only cells with a whole year or a month's name.
+_DATELIKE = re.compile(r"\d{4}(\d{4}|[-/]\d\d?|([-/.]\d\d?){2})?|\d\d?\.?[-/ ]\d{4}|(?=.*[a-z]{3})(\d.*\d\d|.*\d{4})")
+_CJK_UNITS = str.maketrans("年月日", "---")
 
 
 class AmbiguousDates(InputError):
@@ -55,6 +44,15 @@ class Dates:
     finest: str  # the shortest period that every date can be placed in
     unreadable: np.ndarray  # by row: there is something in the cell, but no date
     examples: tuple[str, ...]  # of unreadable cells
+
+
+class _English(parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """By POSIX's rule, as `strptime` does. dateutil's own would change with today's date."""
+        return year if century_specified or year > 99 else datetime.strptime(f"{year:02}", "%y").year
+
+
+_ENGLISH = _English()
 
 
 class _Reading(NamedTuple):
@@ -123,28 +121,28 @@ def _settle_order(column: str, cells: Iterable[str]) -> Order:
 
 
 def month_name(day: date) -> str:
-    return _MONTHS[day.month - 1].capitalize()
+    return f"{day:%B}"
 
 
 def _bare(cell: str) -> str:
     """In lower case, without a weekday or a time: the form that `_read` takes."""
-    return _WEEKDAY.sub("", _TIME.sub("", " ".join(cell[:80].lower().split())))
+    cell = " ".join(cell[:80].lower().translate(_CJK_UNITS).split())
+    return _WEEKDAY.sub("", _TIME.sub("", cell)).rstrip("-").removesuffix(".0")
 
 
 def _read(cell: str, order: Order) -> _Reading | None:
-    if numeric := _NUMERIC.fullmatch(cell):
-        parts = dict(zip(order, numeric.group(1, 3, 4), strict=True))
-    elif match := next(filter(None, (form.fullmatch(cell) for form in _FORMS)), None):
-        parts = match.groupdict()
-    else:
-        return None
-    year, month = int(parts["y"]), parts.get("m") or str(3 * int(parts.get("q", 1)) - 2)
-    if len(parts["y"]) == 2:
-        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
-    named = (at for at, name in enumerate(_MONTHS, 1) if len(month) >= 3 and name.startswith(month))
     try:
-        day = date(year, int(month) if month.isdecimal() else next(named, 0), int(parts.get("d", 1)))
-    except ValueError:
+        if numeric := _NUMERIC.fullmatch(cell):  # dateutil would take the order as a hint only
+            form = " ".join(f"%{part}" for part in order).replace("y", "Y" if len(numeric[4]) == 4 else "y")
+            day, period = datetime.strptime(" ".join(numeric.group(1, 3, 4)), form), "day"
+        elif quarter := _QUARTER.fullmatch(cell):
+            day, period = datetime(int(quarter[1] or quarter[4]), 3 * int(quarter[2] or quarter[3]) - 2, 1), "quarter"
+        elif _DATELIKE.fullmatch(cell):
+            # What the cell leaves out comes from the default, and so differs between these two.
+            day, other = (parse(cell, _ENGLISH, default=datetime(n, n, n), ignoretz=True) for n in (1, 3))
+            period = "day" if day.day == other.day else "month" if day.month == other.month else "year"
+        else:
+            return None
+    except (ValueError, ArithmeticError):
         return None
-    period = "day" if "d" in parts else "month" if "m" in parts else "quarter" if "q" in parts else "year"
-    return _Reading(day, period) if year in _YEARS else None
+    return _Reading(day.date(), period) if day.year in _YEARS else None

@@ -158,8 +158,8 @@ def example(home: Path, rounds: int) -> None:
 def newsgroups(home: Path, corpora: Path) -> None:
     task, library = load_task(corpora, "newsgroups"), Library(home)
     project = library.open(id := library.create("Newsgroups"))
-    project.set_text(Table.from_texts(task.texts))
-    project.edit_categories(DEFAULT_SET, lambda _: Categories.of(task.names))
+    project.texts.change(Table.from_texts(task.texts))
+    project.sets.edit(DEFAULT_SET, lambda _: Categories.of(task.names))
     with opened(home) as (server, page):
         page.goto(f"{server.url}/train?project={id}")
         button(page, "Run").click()

@@ -66,7 +66,7 @@ def main() -> None:
             out = (options.keep or Path(scratch)) / size
             arguments = ["train", table, "--categories", names, "--out", out]
             seconds, peak = measure([sys.executable, "-m", "catelab", *map(str, arguments)])
-            corpus = Project.open(out).corpus()
+            corpus = Project.open(out).texts.corpus()
             vectors = (2 * len(corpus.terms) + corpus.n_documents) * 100 * 4
             print(f"{corpus}: {seconds:.0f} s, peak {peak / 1e9:.2f} GB, vectors {vectors / 1e9:.2f} GB", flush=True)
 

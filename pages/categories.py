@@ -13,7 +13,7 @@ session = enter()
 st.title("Categories", anchor=False)
 st.markdown("Name what you want to find. The number beside a seed says how often your text uses it.")
 project = need_text(session)
-categories = project.categories(session.set_name)
+categories = project.sets.categories(session.set_name)
 
 typing, cards = st.columns([1, 2], gap="medium")
 with typing, friendly():
@@ -24,8 +24,8 @@ with typing, friendly():
 with cards, friendly():
     set_toolbar(project, session.set_name)
     if categories:
-        advice = size_advice(project.corpus(), len(categories))
-        if advice and advice != size_advice(project.corpus(), 0):  # the pretrained offer says the rest
+        advice = size_advice(project.texts.corpus(), len(categories))
+        if advice and advice != size_advice(project.texts.corpus(), 0):  # the pretrained offer says the rest
             st.warning(advice)
         category_cards(session, categories)
     else:

@@ -29,14 +29,16 @@ if project and project.state.text:
     st.markdown("What catelab has read, and will learn from.")
     with friendly():
         text_summary(project, session.set_name)
-        next_step("categories", f"Next: {'check' if project.categories(session.set_name) else 'name'} your categories")
+        next_step(
+            "categories", f"Next: {'check' if project.sets.categories(session.set_name) else 'name'} your categories"
+        )
         if (rows := st.expander("First rows", on_change="rerun")).open:
             with rows:
-                first_rows(project.table())
+                first_rows(project.texts.table())
         if (cleaning := st.expander("Cleaning, stop words and phrases", on_change="rerun")).open:
             with cleaning:
                 text_settings(project)
-    with st.expander("Use other text", key=f"other text than {session.project_id} {project.text.table}"):
+    with st.expander("Use other text", key=f"other text than {session.project_id} {project.texts.current.table}"):
         ways_in()
 else:
     st.title("Name your categories. Find them in your text.", anchor=False)

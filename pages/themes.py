@@ -24,7 +24,7 @@ shown = milestone(job)
 
 if not (found := Discovery.of(project, session.set_name)):
     with friendly(st.info):
-        check_enough(project.corpus().n_documents)
+        check_enough(project.texts.corpus().n_documents)
         with st.container(border=True):
             st.markdown("catelab first learns which of your documents are alike. It needs no category names for that.")
             help = "Trains JoSE, a model made for comparing documents. Your settings and history stay as they are."
@@ -51,5 +51,5 @@ with friendly(st.info):
     if atlas.open:
         with atlas:
             document_atlas(found, session.jobs.mapper, themes, rows, coded)
-if project.categories(session.set_name):
+if project.sets.categories(session.set_name):
     next_step("train", "Train your categories")

@@ -17,8 +17,8 @@ QUICK_FLAGS = [f"--{name}={value}" for name, value in QUICK.items()]
 
 def untrained(folder):
     project = Project.create(folder)
-    project.set_text(Table.from_texts(samples.documents(300)[0]))
-    project.edit_categories(SET, lambda _: Categories.of(samples.NAMES))
+    project.texts.change(Table.from_texts(samples.documents(300)[0]))
+    project.sets.edit(SET, lambda _: Categories.of(samples.NAMES))
     project.change_settings(**QUICK)
     return project
 

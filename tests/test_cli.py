@@ -108,7 +108,7 @@ def test_training_again_adds_a_run_even_on_other_text(run, tmp_path):
     assert "Earlier rounds keep their own text" in said
     assert "won't repeat exactly" in said
     project = Project.open(tmp_path)
-    rounds = [(len(project.table(each)), project.model(each).plan.model) for each in project.state.rounds]
+    rounds = [(len(project.texts.table(each)), project.rounds.model(each).plan.model) for each in project.state.rounds]
     assert rounds == [(301, "cate"), (200, "word2vec")]
     assert json.loads(run("terms --format json", tmp_path).out)[0]["kappa"] is None
 

@@ -18,7 +18,8 @@ from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import silent
-from catelab.project.project import Project, checked_strictness
+from catelab.project.parts.codes import checked_strictness
+from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.text.building import Encoded, build_corpus, encode_texts
 from catelab.text.categories.codebook import Categories
@@ -98,13 +99,13 @@ class _Embedding(BaseEstimator):
         """Save as a project that the app and the command line open. On an existing project, this adds a round."""
         model, project = self._fitted(), Project.create(Path(path))
         with project.store.working():
-            project.set_text(self._training_table, model.corpus.settings)
+            project.texts.change(self._training_table, model.corpus.settings)
             name = project.state.active_set
-            project.edit_categories(name, lambda _: model.categories)
+            project.sets.edit(name, lambda _: model.categories)
             project.change_settings(**vars(self._settings))
-            project.set_strictness(self.get_params()["strictness"])
+            project.codes.set_strictness(self.get_params()["strictness"])
             round = replace(runner.new_round(project, name), plan=model.plan)
-            project.correct(project.contents.save_round(round, model, [take_snapshot(model)]), self._corrections)
+            project.codes.correct(project.contents.save_round(round, model, [take_snapshot(model)]), self._corrections)
 
     def _adopt(self, model: Model, table: Table, settings: Settings, corrections: dict[int, str]) -> None:
         self._model, self._training_table, self._settings, self._corrections = model, table, settings, corrections
@@ -147,12 +148,14 @@ class JoSE(_Embedding):
 def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | Word2Vec | JoSE:
     """The latest finished run of a project, with the corrections that were made in the app."""
     project = Project.open(Path(path))
-    round = project.result(category_set)
+    round = project.rounds.result(category_set)
     kinds: dict[str, type[CatE | Word2Vec | JoSE]] = {"cate": CatE, "word2vec": Word2Vec, "jose": JoSE}
-    stored: dict[str, Any] = vars(round.settings) | vars(round.text.settings) | {"strictness": project.strictness}
+    stored: dict[str, Any] = vars(round.settings) | vars(round.text.settings) | {"strictness": project.codes.strictness}
     known = CatE().get_params()
     estimator = kinds[round.plan.model](round.draft.categories, **{k: v for k, v in stored.items() if k in known})
-    estimator._adopt(project.model(round), project.table(round), round.settings, project.corrections(round))
+    estimator._adopt(
+        project.rounds.model(round), project.texts.table(round), round.settings, project.codes.corrections(round)
+    )
     return estimator
 
 

@@ -28,8 +28,8 @@ def survey_folder(tmp_path_factory):
     columns[COLUMN] = [MARKUP, "plain"] * 150
     columns[f"{COLUMN} day"] = ["01/02/2024", "01/03/2024", "01/04/2024"] * 100
     project = Project.create(tmp_path_factory.mktemp("survey"), LABEL)
-    project.set_text(samples.table(columns))
-    project.edit_categories(projects.SET, lambda _: Categories.of({LABEL: "food", "staff": (), "price": ()}))
+    project.texts.change(samples.table(columns))
+    project.sets.edit(projects.SET, lambda _: Categories.of({LABEL: "food", "staff": (), "price": ()}))
     project.change_settings(**projects.QUICK)
     projects.train(project)
     return project.folder
@@ -67,7 +67,7 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
         return page.locator(".st-key-document-0")
 
     card = find_first_row()
-    wrong = next(name for name in samples.NAMES if name != project.coding(project.result()).categories()[0])
+    wrong = next(name for name in samples.NAMES if name != project.codings.own(project.rounds.result()).categories()[0])
     press(card, "Change to")
     page.get_by_role("menuitem", name=wrong).click()
     expect(card).to_contain_text("Your code")
@@ -80,7 +80,7 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
     expect(card).not_to_contain_text("Your code")
     press(page, "Undo")
     expect(card).to_contain_text("Your code")
-    assert project.corrections(project.result()) == {0: wrong}
+    assert project.codes.corrections(project.rounds.result()) == {0: wrong}
 
     press(card, "More like this")
     expect(page.get_by_text(re.compile(r"similarity \d"))).to_have_count(10)
@@ -90,8 +90,8 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
 
 def test_the_blind_check_scores_answers_and_never_trains_on_them(page, visit, server, trained):
     project = server.library.open(trained)
-    round = project.result()
-    coding = project.coding(round)
+    round = project.rounds.result()
+    coding = project.codings.own(round)
     rows, codes = blind_sample(coding, 5), coding.categories()
     answers = {row: codes[row] for row in rows} | {rows[0]: "food" if codes[rows[0]] != "food" else "staff"}
     visit("check", trained)
@@ -102,8 +102,8 @@ def test_the_blind_check_scores_answers_and_never_trains_on_them(page, visit, se
     press(page, "Stop and see the scores")
     expect(page.get_by_text("The code is right for 80% of 5 checked texts")).to_be_visible()
     expect(page.get_by_role("row", name=re.compile("^CatE"))).to_contain_text("38 to 96%")
-    assert project.answers(round) == answers
-    assert not project.corrections(round)
+    assert project.codes.answers(round) == answers
+    assert not project.codes.corrections(round)
 
 
 def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, survey):
@@ -141,8 +141,10 @@ def test_downloads_hold_every_row_and_text_stays_text(page, visit, server, surve
     assert name.endswith("-coded.xlsx")
     assert book.sheetnames == ["Coded", "Codebook", "Counts", "Settings"]
     columns = {head.value: cells for head, *cells in book["Coded"].columns}
-    assert [cell.value for cell in columns["text"]] == project.table().column("text")
-    assert [cell.value for cell in columns["category"]] == project.coding(project.result()).categories().tolist()
+    assert [cell.value for cell in columns["text"]] == project.texts.table().column("text")
+    assert [cell.value for cell in columns["category"]] == project.codings.own(
+        project.rounds.result()
+    ).categories().tolist()
     assert {cell.data_type for name in ("text", COLUMN, "category") for cell in columns[name]} == {"s"}
 
     assert f"'{MARKUP}" in download(page, "Download the CSV")[1].read().decode()

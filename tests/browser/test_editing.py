@@ -34,7 +34,7 @@ def test_lasso_to_seed(page, project):
     assert 0 < len(lassoed) < chart.evaluate("chart => chart.data[0].x.length")
     button(page, "Make seed").click()
     expect(page.get_by_text("Preview", exact=True)).to_be_visible()
-    seeds = {(seed, own.label) for own in project.categories(SET) for seed in own.seeds if seed != own.label}
+    seeds = {(seed, own.label) for own in project.sets.categories(SET) for seed in own.seeds if seed != own.label}
     assert seeds == {(term, label) for term, label, _ in lassoed}
 
 
@@ -47,24 +47,26 @@ def test_reject_then_retrain_then_restore(page, project):
     expect(status(page)).to_contain_text("Round 2 (CatE) is finished")
     expect(page.get_by_role("heading", name="What changed since round 1")).to_be_visible()
     expect(page.get_by_text("Preview", exact=True)).to_have_count(0)
-    assert term not in [each.text for each in project.snapshot(project.result(SET)).lists(count=30)[0].terms]
+    assert term not in [
+        each.text for each in project.rounds.snapshot(project.rounds.result(SET)).lists(count=30)[0].terms
+    ]
 
     page.get_by_role("link", name="History").click()
     expect(page.locator(".st-key-round_2")).to_contain_text(f'You rejected {term} in "food"')
     button(page.locator(".st-key-round_1"), "Restore").click()
     expect(page.locator(".st-key-round_3")).to_contain_text("You restored round 1")
-    assert project.categories(SET)["food"].rejected == ()
+    assert project.sets.categories(SET)["food"].rejected == ()
 
 
 def test_move_and_undo(page, project):
-    before, term = project.categories(SET), pick(page, "food")
+    before, term = project.sets.categories(SET), pick(page, "food")
     button(page, "Move to").click()
     button(page.get_by_test_id("stPopoverBody"), "price").click()
     expect(chips(page, "price", ".seed")).to_have_text(["price", term])
     expect(chips(page, "food", ".rejected")).to_have_text([term])
     button(page, "Undo").click()
     expect(chips(page, "food").first).to_have_text(term)
-    assert project.categories(SET) == before
+    assert project.sets.categories(SET) == before
 
 
 def test_quick_clicks_are_all_kept(page, project):
@@ -87,4 +89,4 @@ def test_a_word_on_the_map_opens_its_profile(page, project):
     expect(word_map(page)).to_contain_text("Found: umbrella")
     button(page, "Make seed").click()
     expect(button(page, "Retrain")).to_be_visible()
-    assert "umbrella" in project.categories(SET).seeds
+    assert "umbrella" in project.sets.categories(SET).seeds

@@ -59,14 +59,14 @@ def test_an_upload_is_previewed_and_every_row_is_accounted_for(page, visit, serv
     click(page, "Use this text")
     expect(page.get_by_text("used 200 blank 1 non-answer 1 duplicate 1")).to_be_visible()
     project = opened(page, server)
-    assert (project.state.name, project.text.columns) == ("survey", ("Café",))
+    assert (project.state.name, project.texts.current.columns) == ("survey", ("Café",))
 
     page.get_by_text("Cleaning, stop words and phrases").click()
     page.get_by_role("textbox", name="Your own stop words").fill("today, visit")
     page.get_by_text("Find phrases, such as").click()
     click(page, "Apply")
     expect(page.get_by_text("Finding phrases is switched off")).to_be_visible()
-    assert project.text.settings.stop_words == ("today", "visit")
+    assert project.texts.current.settings.stop_words == ("today", "visit")
 
 
 def test_bad_input_keeps_what_was_typed_and_makes_no_project(page, visit, server):
@@ -108,7 +108,7 @@ def test_naming_and_editing_categories(page, visit, server, untrained):
     expect(page.get_by_text(re.compile(r"f\* matches .*forecast"))).to_be_visible()
     click(page, "umbrella")
     expect(page.get_by_text("is not in the text")).to_have_count(0)
-    assert project.categories(DEFAULT_SET)["Weather"].seeds == ("f*", "umbrella")
+    assert project.sets.categories(DEFAULT_SET)["Weather"].seeds == ("f*", "umbrella")
 
     key = project.state.set(DEFAULT_SET).draft.keys["food"]
     click(page, "Edit")
@@ -137,7 +137,7 @@ def test_categories_are_exported_and_imported_as_a_new_set(page, visit, server, 
     expect(page.get_by_role("dialog")).to_have_count(0)
     project = server.library.open(untrained)
     assert project.state.active_set == "Again"
-    assert project.categories("Again") == Categories.of(samples.NAMES)
+    assert project.sets.categories("Again") == Categories.of(samples.NAMES)
 
 
 def test_without_the_network_the_pretrained_start_says_so(page, visit, server, untrained):

@@ -12,7 +12,7 @@ from catelab.text.table import Table
 
 def project_with(server, texts, settings=None):
     id = server.library.create("Unnamed")
-    server.library.open(id).set_text(Table.from_texts(texts), settings)
+    server.library.open(id).texts.change(Table.from_texts(texts), settings)
     return id
 
 
@@ -25,7 +25,7 @@ def test_a_theme_becomes_a_category_and_settings_and_history_are_untouched(page,
     card = page.locator(".st-key-theme-0")
     card.get_by_role("button", name="Make it a category").click()
     expect(card.get_by_role("button", name="Added to your categories")).to_be_disabled()
-    (category,) = project.categories(DEFAULT_SET)
+    (category,) = project.sets.categories(DEFAULT_SET)
     for text in (category.label, *category.seeds):
         expect(card).to_contain_text(text)
     assert (project.state.settings, project.state.history()) == (settings, [])

@@ -76,12 +76,12 @@ def test_a_paused_round_is_continued_and_replayed(page, visit, server, untrained
     button(page, "Continue").click()
     expect(status(page)).to_contain_text("Round 1 (CatE) is finished")
     page.get_by_role("slider", name="Replay").press("Home")
-    first = project.snapshots(project.result(SET))[0].lists()[0]
+    first = project.rounds.snapshots(project.rounds.result(SET))[0].lists()[0]
     expect(chips(page, first.label)).to_have_text([term.text for term in first.terms])
 
 
 def test_a_seed_that_never_occurs_gets_a_plain_message(page, visit, server, untrained):
-    server.library.open(untrained).edit_categories(SET, lambda old: old.add("umbrela"))
+    server.library.open(untrained).sets.edit(SET, lambda old: old.add("umbrela"))
     visit("train", untrained)
     button(page, "Run").click()
     expect(status(page).get_by_role("alert")).to_contain_text("umbrella")
@@ -89,14 +89,14 @@ def test_a_seed_that_never_occurs_gets_a_plain_message(page, visit, server, untr
 
 def test_comparing_models_and_sets(page, visit, server, trained):
     project, label = server.library.open(trained), "![a](http://x/a.png) <b>wet</b>"
-    project.add_set("Sky", Categories.of({label: "rain", "cheap": "cheap"}))
+    project.sets.add("Sky", Categories.of({label: "rain", "cheap": "cheap"}))
     projects.train(project, "Sky")
-    project.choose_set(SET)
+    project.sets.choose(SET)
     visit("compare", trained)
     button(page, "Train word2vec").click()
     expect(page.get_by_text("Both sides are ranked by similarity with document evidence")).to_be_visible()
     expect(page.locator(".catelab-chart .main-svg:first-child")).to_have_count(2)
-    assert project.state.comparison(SET, "word2vec").draft == project.result(SET).draft
+    assert project.state.comparison(SET, "word2vec").draft == project.rounds.result(SET).draft
     page.get_by_role("combobox", name="Compare CatE").click()
     page.get_by_role("option", name="Sky").click()
     expect(page.locator(".board .label").get_by_text(label, exact=True)).to_be_visible()

@@ -20,7 +20,7 @@ def library(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def packed(tmp_path_factory):
     project, file = untrained(tmp_path_factory.mktemp("packed")), io.BytesIO()
-    project.correct(train(project), {0: "price"})
+    project.codes.correct(train(project), {0: "price"})
     archive.pack(project, file)
     return project, file.getvalue()
 
@@ -63,7 +63,10 @@ def test_a_folder_from_the_command_line_opens_by_id_and_is_never_deleted(library
 def test_a_download_opens_elsewhere(library, packed):
     project = library.open(library.import_(io.BytesIO(packed[1])))
     assert project.state == packed[0].state
-    assert (project.coding(project.result()).categories() == packed[0].coding(project.result()).categories()).all()
+    assert (
+        project.codings.own(project.rounds.result()).categories()
+        == packed[0].codings.own(project.rounds.result()).categories()
+    ).all()
 
 
 def with_member(data, name, mode=0):

@@ -11,7 +11,8 @@ from catelab.commands.console import tell
 from catelab.commands.grammar import EXPORTS
 from catelab.errors import InputError
 from catelab.project import exports
-from catelab.project.project import Project, checked_strictness
+from catelab.project.parts.codes import checked_strictness
+from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.text.table import Table
 
@@ -21,13 +22,13 @@ def run(options: Namespace) -> None:
     if not wanted:
         raise InputError("Nothing to export is named. Give --word-vectors FILE, or see `catelab export --help`.")
     project = Project.open(options.project)
-    round = project.result(options.set)
-    model = project.model(round)
-    strictness = project.strictness if options.strictness is None else checked_strictness(options.strictness)
+    round = project.rounds.result(options.set)
+    model = project.rounds.model(round)
+    strictness = project.codes.strictness if options.strictness is None else checked_strictness(options.strictness)
 
     def write_report(path: Path) -> list[str]:
-        coding = project.coding(round) if model.categories else None
-        return report_on(path, project, round, project.table(round), coding, strictness)
+        coding = project.codings.own(round) if model.categories else None
+        return report_on(path, project, round, project.texts.table(round), coding, strictness)
 
     writers: dict[str, Callable[[Path], list[str]]] = {
         "word_vectors": lambda path: exports.write_word_vectors(path, model),
@@ -46,5 +47,5 @@ def run(options: Namespace) -> None:
 def report_on(
     path: Path, project: Project, round: Round, table: Table, coding: Coding | None, strictness: float
 ) -> list[str]:
-    name, model, snapshots = project.state.name, project.model(round), project.snapshots(round)
+    name, model, snapshots = project.state.name, project.rounds.model(round), project.rounds.snapshots(round)
     return exports.write_report(path, name, table, model, coding, snapshots, strictness, round.draft.colours)

@@ -20,13 +20,13 @@ COLUMNS = ("category", "rank", "term", "similarity", "kappa", "count")
 
 def run(options: Namespace) -> None:
     project = Project.open(options.project)
-    round = project.result(options.set)
+    round = project.rounds.result(options.set)
     if not round.draft.categories:
         raise InputError("This run has no categories to list terms for. Train again with --categories FILE.")
     if options.top <= SNAPSHOT_TERMS:
-        lists = project.snapshot(round).lists(options.rank, options.top)
+        lists = project.rounds.snapshot(round).lists(options.rank, options.top)
     else:
-        lists = term_lists(project.model(round), options.top, options.rank)
+        lists = term_lists(project.rounds.model(round), options.top, options.rank)
     tell(*(listed.note for listed in lists))
     rows = [
         (listed.label, rank, term.text, _rounded(term.similarity), _rounded(term.kappa), term.count)

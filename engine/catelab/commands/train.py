@@ -13,9 +13,9 @@ from typing import Any
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus
 from catelab.errors import InputError
-from catelab.project.project import Project, checked_name
+from catelab.project.project import Project
 from catelab.project.running import runner
-from catelab.project.storage.state import Round
+from catelab.project.storage.state import Round, checked_name
 from catelab.text.building import size_advice
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.files import read_categories
@@ -58,7 +58,7 @@ def run(options: Namespace) -> None:
             progress("Starting the engine", 0)  # the first time, this compiles it
             compile_kernels()
             round = runner.run(project, round, progress)
-        snapshot = project.snapshot(round)
+        snapshot = project.rounds.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
     tell(f"Saved round {place} ({round.plan.method.title}, to iteration {round.iteration}) in {options.out}.")
     if round.draft.categories:
@@ -107,27 +107,27 @@ def _set_up(project: Project, options: Namespace) -> str:
         check_categories(corpus, categories, settings.resolve(corpus.n_tokens))
 
     with progress_bars() as progress:
-        project.set_text(_table(project, options), _text_settings(project, options), progress, check)
-    if before.text and before.text.table != project.text.table:
+        project.texts.change(_table(project, options), _text_settings(project, options), progress, check)
+    if before.text and before.text.table != project.texts.current.table:
         tell("This text differs from the project's, and now takes its place. Earlier rounds keep their own text.")
-    tell(_accounting(project.corpus()), *project.corpus().notes)
-    tell(None if settings.pretrained else size_advice(project.corpus(), len(categories)))
+    tell(_accounting(project.texts.corpus()), *project.texts.corpus().notes)
+    tell(None if settings.pretrained else size_advice(project.texts.corpus(), len(categories)))
 
     for new, members in (ready | {name: categories}).items():
         if new not in project.state.sets:
-            project.add_set(new, members)
-    project.edit_categories(name, lambda _: categories)
-    project.choose_set(name)
+            project.sets.add(new, members)
+    project.sets.edit(name, lambda _: categories)
+    project.sets.choose(name)
     project.change_settings(**vars(settings))
     return name
 
 
 def _table(project: Project, options: Namespace) -> Table | None:
     if options.corpus:
-        return read_corpus(options, project.text.columns if project.state.text else ())
+        return read_corpus(options, project.texts.current.columns if project.state.text else ())
     if options.example:
         return example_table()
-    return project.table().with_text_columns(options.text_column) if options.text_column else None
+    return project.texts.table().with_text_columns(options.text_column) if options.text_column else None
 
 
 def _settings(options: Namespace) -> Settings:
@@ -142,7 +142,7 @@ def _text_settings(project: Project, options: Namespace) -> TextSettings:
     if options.stop_words:
         lines = decode_text(options.stop_words.read_bytes()).splitlines()
         given["stop_words"] = tuple(filter(None, map(str.strip, lines)))
-    return replace(TextSettings() if options.corpus or options.example else project.text.settings, **given)
+    return replace(TextSettings() if options.corpus or options.example else project.texts.current.settings, **given)
 
 
 def _given(options: Namespace, kind: type[Settings | TextSettings]) -> dict[str, Any]:

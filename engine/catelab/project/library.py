@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 
 from catelab.errors import InputError
 from catelab.project import archive
-from catelab.project.cache import Recent
+from catelab.project.memory import Memory
 from catelab.project.project import Project
 from catelab.project.storage.store import MANIFEST, writing
 
@@ -26,7 +26,6 @@ OPENED_PROJECT = "CATELAB_PROJECT"
 """A folder elsewhere that `catelab app PROJECT` was asked to open."""
 
 _ID_LENGTH = 12
-_handles: Recent[Project] = Recent(16)
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ class Library:
         home = home or Path(os.environ.get(HOME) or user_data_path("catelab", appauthor=False))
         self.folder = home.expanduser().resolve() / "projects"
         self._opened = Path(path).resolve() if (path := os.environ.get(OPENED_PROJECT)) else None
+        self._memory = Memory()
 
     @property
     def opened_id(self) -> str | None:
@@ -71,7 +71,7 @@ class Library:
         folder = self._folder_of(id)
         if not (folder / MANIFEST).is_file():
             raise _unknown()
-        project = _handles.get(folder, lambda: Project(folder))
+        project = self._memory.recall("projects", folder, lambda: Project(folder, self._memory))
         project.store.read()
         return project
 

@@ -16,7 +16,7 @@ def start_project(library: Library, name: str, table: Table, progress: Progress 
     names = chain([name], (f"{name} ({number})" for number in count(2)))
     id = library.create(next(each for each in names if each not in taken))
     try:
-        library.open(id).set_text(table, progress=progress)
+        library.open(id).texts.change(table, progress=progress)
     except BaseException:  # also when the user leaves the page meanwhile
         library.delete(id)
         raise
@@ -27,6 +27,6 @@ def start_example(library: Library, progress: Progress = silent) -> str:
     progress("Reading the addresses", 0)
     id = start_project(library, EXAMPLE_NAME, example_table(), progress)
     project = library.open(id)
-    names = [project.add_set(name, categories) for name, categories in example_category_sets().items()]
-    project.choose_set(names[0])
+    names = [project.sets.add(name, categories) for name, categories in example_category_sets().items()]
+    project.sets.choose(names[0])
     return id

@@ -72,7 +72,7 @@ def test_stop_step_and_continue_give_what_one_run_gives(project, job, paused):
     assert iterations(job) == [1, 2]
     job.resume(SET)
     assert iterations(job) == [1, 2, 3]
-    assert np.array_equal(job.results(SET).model.vectors.word, project.model(train(project)).vectors.word)
+    assert np.array_equal(job.results(SET).model.vectors.word, project.rounds.model(train(project)).vectors.word)
     job.resume(SET)
     assert iterations(job)[-1] == 4
 
@@ -81,17 +81,17 @@ def test_edits_during_a_run_apply_at_the_next_iteration(project, job, paused):
     job.run(SET)
     assert paused[0].wait(120)
     for seed in ("pizza", "pasta", "soup"):
-        project.edit_categories(SET, lambda old, seed=seed: old.add_seeds("food", [seed]))
+        project.sets.edit(SET, lambda old, seed=seed: old.add_seeds("food", [seed]))
     paused[1].set()
     job.wait()
     assert [len(snapshot.seeds["food"]) for snapshot in job.results(SET).snapshots] == [1, 1, 4]
-    assert project.result().draft.categories == project.categories(SET)
+    assert project.rounds.result().draft.categories == project.sets.categories(SET)
 
 
 def test_a_mistyped_seed_spares_a_run_in_progress_but_stops_a_new_one(project, job):
     job.step(SET)
     job.wait()
-    project.edit_categories(SET, lambda old: old.add_seeds("food", ["pizzza"]))
+    project.sets.edit(SET, lambda old: old.add_seeds("food", ["pizzza"]))
     job.resume(SET)
     assert iterations(job) == [1, 2, 3]
     assert any("pizzza" in warning for warning in job.results(SET).snapshot.warnings)
@@ -104,7 +104,7 @@ def test_a_preview_shows_an_edit_and_continuing_leaves_the_finished_round_alone(
     results = job.results(SET)
     assert preview(project, results) is None
     unwanted = results.snapshot.lists("similarity")[0].terms[0].text
-    project.edit_categories(SET, lambda old: old.reject("food", [unwanted]))
+    project.sets.edit(SET, lambda old: old.reject("food", [unwanted]))
     assert unwanted not in [term.text for term in preview(project, results, "similarity")[0].terms]
     job.resume(SET)
     assert iterations(job) == [3, 4]
@@ -113,14 +113,14 @@ def test_a_preview_shows_an_edit_and_continuing_leaves_the_finished_round_alone(
 
 def test_restoring_a_pruned_round_trains_it_again(project, job):
     first = train(project)
-    vectors = project.model(first).vectors.word
-    project.set_text(settings=TextSettings(phrases=False))
+    vectors = project.rounds.model(first).vectors.word
+    project.texts.change(settings=TextSettings(phrases=False))
     for _ in range(KEPT_MODELS):
         train(project)
     assert project.state.round(1).model is None
     job.restore(1)
     assert iterations(job) == [1, 2, 3]
-    assert project.result().restored_from == 1
+    assert project.rounds.result().restored_from == 1
     assert np.array_equal(job.results(SET).model.vectors.word, vectors)
 
 
@@ -133,7 +133,7 @@ def test_comparison_and_stability_leave_the_latest_result_alone(project, job):
     job.measure_stability(own, reruns=1)
     job.wait()
     assert list(job.stability(own)) == own.draft.categories.labels
-    assert project.result() == own
+    assert project.rounds.result() == own
 
 
 @pytest.mark.parametrize("ready_at_once", [False, True])
@@ -147,7 +147,7 @@ def test_maps_are_redrawn_and_stored_once_the_worker_is_ready(project, ready_at_
     mapper.ready = True
     while job.changing:
         time.sleep(0.01)
-    assert [snapshot.frame.method for snapshot in project.snapshots(project.result())] == ["UMAP"] * 3
+    assert [snapshot.frame.method for snapshot in project.rounds.snapshots(project.rounds.result())] == ["UMAP"] * 3
 
 
 def test_the_estimate_knows_that_a_warm_up_is_kept(project):

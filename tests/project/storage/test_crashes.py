@@ -37,7 +37,7 @@ project = Project.open(Path(sys.argv[1]))
 print(flush=True)
 sys.stdin.read()
 for n in range(15):
-    project.edit_categories("Categories", lambda old: old.reject("food", [f"{sys.argv[2]}{n}"]))
+    project.sets.edit("Categories", lambda old: old.reject("food", [f"{sys.argv[2]}{n}"]))
 """
 
 TRAIN_ALL_AT_ONCE = """
@@ -76,13 +76,13 @@ def test_a_killed_run_leaves_no_lock_and_goes_on_to_the_same_result(project, tmp
         assert main(arguments) == 2
         assert "busy" in capsys.readouterr().err
         process.kill()
-    assert project.result().number == 1
+    assert project.rounds.result().number == 1
     twin = shutil.copytree(project.folder, tmp_path / "twin")
     for folder, flags in ((project.folder, QUICK_FLAGS), (twin, ["--resume"])):
         assert main(["train", "--out", str(folder), *flags]) == 0
         assert "Continuing round 2 after iteration 1" in capsys.readouterr().err
         reopened = Project.open(folder)
-        assert np.array_equal(*(reopened.model(round).vectors.word for round in reopened.state.rounds))
+        assert np.array_equal(*(reopened.rounds.model(round).vectors.word for round in reopened.state.rounds))
 
 
 def test_the_folder_is_whole_at_every_step_of_a_save(project, tmp_path, monkeypatch):
@@ -95,8 +95,8 @@ def test_the_folder_is_whole_at_every_step_of_a_save(project, tmp_path, monkeypa
         train(project)
     reached = set()
     for copy in map(Project.open, copies):
-        round = copy.result()
-        assert copy.model(round).iteration == copy.snapshot(round).iteration == 3
+        round = copy.rounds.result()
+        assert copy.rounds.model(round).iteration == copy.rounds.snapshot(round).iteration == 3
         reached.add(round.number)
     assert reached == {1, 2}
 
@@ -126,7 +126,7 @@ def test_the_command_says_when_the_disk_refuses(project):
     process = python(ON_A_SMALL_DISK, "train", "--out", project.folder, *QUICK_FLAGS, "--dimensions=64")
     errors = process.communicate()[1]
     assert (process.returncode, "Traceback" in errors, "Could not write" in errors) == (2, False, True)
-    assert project.model(project.result()).plan.dimensions == 16
+    assert project.rounds.model(project.rounds.result()).plan.dimensions == 16
 
 
 def test_two_processes_lose_no_edit(project):
@@ -136,7 +136,7 @@ def test_two_processes_lose_no_edit(project):
     for process in processes:
         process.stdin.close()
     assert [process.wait() for process in processes] == [0, 0]
-    assert len(project.categories(SET)["food"].rejected) == 30
+    assert len(project.sets.categories(SET)["food"].rejected) == 30
 
 
 def test_two_projects_train_at_once_on_the_workqueue_layer(project, tmp_path):
@@ -145,4 +145,4 @@ def test_two_projects_train_at_once_on_the_workqueue_layer(project, tmp_path):
         each.change_settings(threads=2, warmup=30)
     environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}
     assert python(TRAIN_ALL_AT_ONCE, project.folder, other.folder, env=environment).communicate()[0] == "[None, None]\n"
-    assert (project.result().number, other.result().number) == (2, 1)
+    assert (project.rounds.result().number, other.rounds.result().number) == (2, 1)

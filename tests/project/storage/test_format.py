@@ -23,10 +23,10 @@ def project(tmp_path):
 
 
 def test_text_categories_and_history(project):
-    assert (project.state.name, project.strictness) == ("Café survey", 0.4)
-    table = project.table()
+    assert (project.state.name, project.codes.strictness) == ("Café survey", 0.4)
+    table = project.texts.table()
     assert (len(table), table.text_columns, table.column("id")[7]) == (303, ("answer",), "007")
-    assert [(each.label, each.seeds, each.rejected) for each in project.categories(SET)] == [
+    assert [(each.label, each.seeds, each.rejected) for each in project.sets.categories(SET)] == [
         ("food", ("food", "pizza pasta"), ()),
         ("staff", ("staff", "wait*"), ()),
         ("price", ("price",), ("pounds",)),
@@ -34,16 +34,20 @@ def test_text_categories_and_history(project):
     first, second = project.state.history()
     assert [(each.number, each.iteration, each.finished) for each in (first, second)] == [(1, 2, True), (2, 2, True)]
     assert (second.plan.model, second.plan.dimensions, second.plan.warmup) == ("cate", 16, 30)
-    assert (project.corrections(second), project.answers(second)) == ({1: "price"}, {2: "Other"})
-    project.undo(SET)
-    assert project.categories(SET) == first.draft.categories != second.draft.categories
+    assert (project.codes.corrections(second), project.codes.answers(second)) == ({1: "price"}, {2: "Other"})
+    project.sets.undo(SET)
+    assert project.sets.categories(SET) == first.draft.categories != second.draft.categories
 
 
 def test_stored_lists_and_maps(project):
     first, second = project.state.history()
-    assert [snapshot.iteration for snapshot in project.snapshots(first)] == [1, 2]
-    assert [each.terms[0].text for each in project.snapshot(first).lists()] == ["portion", "greeted", "overpriced"]
-    snapshot = project.snapshot(second)
+    assert [snapshot.iteration for snapshot in project.rounds.snapshots(first)] == [1, 2]
+    assert [each.terms[0].text for each in project.rounds.snapshot(first).lists()] == [
+        "portion",
+        "greeted",
+        "overpriced",
+    ]
+    snapshot = project.rounds.snapshot(second)
     top, point = snapshot.lists()[0].terms[0], snapshot.frame.points[0]
     assert (top.text, top.similarity, top.kappa, top.count) == ("pasta", 0.8508, 0.6288, 68)
     assert (point.text, point.kind, point.x, point.y) == ("food", "category", 1.0419, -0.3195)
@@ -52,7 +56,7 @@ def test_stored_lists_and_maps(project):
 
 def test_vectors_and_seeds_need_no_tokeniser(project, monkeypatch):
     monkeypatch.setattr(seeds, "tokenise", lambda text: pytest.fail("A later tokeniser may answer differently."))
-    model = project.model(project.result())
+    model = project.rounds.model(project.rounds.result())
     corpus, vectors = model.corpus, model.vectors
     assert (corpus.n_tokens, vectors.word.shape, vectors.document.shape) == (7199, (81, 16), (300, 16))
     assert vectors.word[corpus.index["pizza pasta"], :2] == pytest.approx([0.600550, -0.838050], abs=1e-6)
@@ -66,17 +70,17 @@ def test_vectors_and_seeds_need_no_tokeniser(project, monkeypatch):
 
 
 def test_it_codes_its_own_rows_and_new_ones(project):
-    codes = project.coding(project.result()).categories().tolist()
+    codes = project.codings.own(project.rounds.result()).categories().tolist()
     assert (codes[1], codes[300:]) == ("price", ["(blank)", "(non-answer)", codes[0]])
     texts = [" ".join(samples.WORDS[name]) for name in samples.NAMES]
-    coding, _ = project.code_table(project.result(), Table.from_texts(texts))
+    coding, _ = project.codings.other(project.rounds.result(), Table.from_texts(texts))
     assert coding.best_categories().tolist() == samples.NAMES
 
 
 def test_it_trains_on_when_a_later_release_names_items_differently(project, monkeypatch):
     monkeypatch.setattr(state, "item_for", lambda *recipe, real=state.item_for: real(*recipe, "one more setting"))
-    assert project.corrections(train(project)) == {1: "price"}
-    assert project.model(project.state.round(2)).iteration == 2
+    assert project.codes.corrections(train(project)) == {1: "price"}
+    assert project.rounds.model(project.state.round(2)).iteration == 2
 
 
 def test_text_that_comes_out_differently_asks_for_training_and_loses_nothing(project, monkeypatch):
@@ -85,9 +89,8 @@ def test_text_that_comes_out_differently_asks_for_training_and_loses_nothing(pro
 
     (project.folder / "items" / stored(project, "corpus")[0] / "corpus.json").unlink()
     monkeypatch.setattr(contents, "build_corpus", build)
-    monkeypatch.setattr(contents, "_corpora", contents.Recent(1))
-    project.restore(2)
+    project.rounds.restore(2)
     with pytest.raises(InputError, match="came out differently"):
-        project.model(project.result())
-    assert project.corrections(train(project)) == {1: "price"}
-    assert len(project.model(project.result()).corpus.terms) < 81
+        project.rounds.model(project.rounds.result())
+    assert project.codes.corrections(train(project)) == {1: "price"}
+    assert len(project.rounds.model(project.rounds.result()).corpus.terms) < 81

@@ -12,26 +12,26 @@ from catelab.text.table import Table
 @pytest.fixture
 def project(tmp_path):
     project, texts = projects.untrained(tmp_path), samples.documents(300)[0]
-    project.set_text(Table.from_texts([*texts, texts[0]]))
+    project.texts.change(Table.from_texts([*texts, texts[0]]))
     projects.train(project)
     return project
 
 
 def test_a_correction_is_changed_and_undone_from_any_duplicate(project):
-    round = project.result()
+    round = project.rounds.result()
     Coded.of(project, round).correct(0, OTHER)
     undo = Coded.of(project, round).correct(300, "staff")
-    assert project.corrections(round) == {300: "staff"}
-    project.correct(round, undo)
-    assert project.corrections(round) == {0: OTHER}
+    assert project.codes.corrections(round) == {300: "staff"}
+    project.codes.correct(round, undo)
+    assert project.codes.corrections(round) == {0: OTHER}
     Coded.of(project, round).correct(300, None)
-    assert not project.corrections(round)
+    assert not project.codes.corrections(round)
 
 
 def test_what_is_remembered_follows_the_strictness(project):
     def others(strictness):
-        project.set_strictness(strictness)
-        coded = Coded.of(project, project.result())
+        project.codes.set_strictness(strictness)
+        coded = Coded.of(project, project.rounds.result())
         return coded.remember("counts", coded.counts)[OTHER]
 
     assert others(0) == 0 < others(1)
@@ -45,5 +45,5 @@ def test_a_theme_leaves_out_seeds_that_were_taken_since(project):
 
 
 def test_themes_are_never_of_an_earlier_text(project):
-    project.set_text(Table.from_texts(samples.documents(100)[0]))
+    project.texts.change(Table.from_texts(samples.documents(100)[0]))
     assert Discovery.of(project, projects.SET) is None

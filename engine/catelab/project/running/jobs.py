@@ -62,7 +62,7 @@ class Job:
         return self.status.running or self._maps.pending(self)
 
     def set_text(self, table: Table | None = None, settings: TextSettings | None = None) -> None:
-        self._start("text", lambda: self._project.set_text(table, settings, self._report))
+        self._start("text", lambda: self._project.texts.change(table, settings, self._report))
 
     def run(self, set_name: str) -> None:
         """A new round, from the warm-up to the end."""
@@ -85,7 +85,7 @@ class Job:
         """Bring an earlier round back, training it again if its model was pruned."""
 
         def work() -> None:
-            if not self._project.restore(number, self._report):
+            if not self._project.rounds.restore(number, self._report):
                 round = runner.new_round(self._project, self._project.state.round(number).set_name)
                 self._train(replace(round, restored_from=number))
 
@@ -101,7 +101,7 @@ class Job:
 
     def measure_stability(self, round: Round, reruns: int = 5, ranking: str | None = None, count: int = 10) -> None:
         def work() -> None:
-            model, corpus = self._project.model(round), self._project.contents.corpus(round.text)
+            model, corpus = self._project.rounds.model(round), self._project.contents.corpus(round.text)
             self._stability = round.model, measure_stability(model, corpus, reruns, ranking, count, self._report)
 
         self._start("stability", work)
@@ -194,11 +194,11 @@ class Job:
         def previous() -> Snapshot | None:
             live, history = self.status.live, self._project.state.history(round.set_name)
             is_live = live and live.round.number == round.number
-            own = live.snapshots if live and is_live else self._project.snapshots(round)
+            own = live.snapshots if live and is_live else self._project.rounds.snapshots(round)
             if earlier := [each for each in own if each.iteration < snapshot.iteration]:
                 return earlier[-1]
             before = [each for each in history if each.number < round.number]
-            return self._project.snapshot(before[-1]) if before else None
+            return self._project.rounds.snapshot(before[-1]) if before else None
 
         def deliver(drawn: Snapshot) -> None:
             with self._lock:

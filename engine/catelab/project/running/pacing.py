@@ -27,7 +27,7 @@ class Estimate:
 
 def estimate(project: Project, set_name: str, reruns: int = 0) -> Estimate:
     """For the next round, or for so many reruns of it to measure stability."""
-    round, corpus = new_round(project, set_name), project.corpus()
+    round, corpus = new_round(project, set_name), project.texts.corpus()
     plan = round.plan
     needs_warm_up = reruns or not project.store.path(round.warm_up).exists()
     work = corpus.n_tokens * plan.dimensions / 100 * plan.window / 5 * (plan.negatives + 1) / 6

@@ -33,16 +33,16 @@ CHECKPOINT_SHARE = 0.05
 
 def new_round(project: Project, set_name: str) -> Round:
     """The round that training would start now. It joins the history with its first checkpoint."""
-    state, text = project.state, project.text
+    state, text = project.state, project.texts.current
     settings = state.settings
-    plan = settings.resolve(project.corpus().n_tokens)
+    plan = settings.resolve(project.texts.corpus().n_tokens)
     draft = state.set(set_name).draft
     return Round(state.rounds_made + 1, set_name, draft, text, settings, plan, warm_up_item(text, plan), time.time())
 
 
 def comparison_round(project: Project, set_name: str, model: str) -> Round:
     """Another model on the text, categories and settings of the set's latest finished round."""
-    own, number = project.result(set_name), project.state.rounds_made + 1
+    own, number = project.rounds.result(set_name), project.state.rounds_made + 1
     settings = replace(own.settings, model=model)
     plan = settings.resolve(project.contents.corpus(own.text).n_tokens)
     warm = warm_up_item(own.text, plan)
@@ -51,7 +51,7 @@ def comparison_round(project: Project, set_name: str, model: str) -> Round:
 
 def themes_round(project: Project, set_name: str) -> Round:
     """JoSE without categories. Like a baseline, it stays out of the history and leaves the settings alone."""
-    state, text, n_tokens = project.state, project.text, project.corpus().n_tokens
+    state, text, n_tokens = project.state, project.texts.current, project.texts.corpus().n_tokens
     settings = Settings("jose", pretrained=state.settings.pretrained)
     usual = settings.resolve(n_tokens)
     # All passes but one as warm-up, which takes no snapshots.
@@ -106,7 +106,7 @@ def warmed_up(project: Project, round: Round, progress: Progress) -> WarmUp:
         return warm
     warm = warm_up(project.contents.corpus(round.text), round.plan, progress)
     project.store.stage(round.warm_up, warm.save)
-    project.store.update(lambda state: replace(state, warm_up=round.warm_up))
+    project.store.set(warm_up=round.warm_up)
     return warm
 
 
@@ -114,7 +114,7 @@ def _last_snapshot(project: Project, round: Round) -> Snapshot | None:
     """What the first map is turned to match, so that it stays steady from round to round."""
     latest = project.state.latest(round.set_name)
     with suppress(InputError):  # damaged results must not stand in the way of new ones
-        return project.snapshot(latest) if latest else None
+        return project.rounds.snapshot(latest) if latest else None
     return None
 
 

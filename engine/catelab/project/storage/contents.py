@@ -17,7 +17,7 @@ from catelab import __version__
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress
-from catelab.project.cache import Recent
+from catelab.project.memory import Memory
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.project.storage.state import Item, Round, State, Text, item_for
 from catelab.project.storage.store import Store, new_item
@@ -33,11 +33,6 @@ _ROWS_AT_A_TIME = 4096
 
 Loaded = TypeVar("Loaded")
 
-_tables: Recent[Table] = Recent(2)
-_corpora: Recent[Corpus] = Recent(2)
-_models: Recent[Model] = Recent(3)
-_snapshots: Recent[Snapshot] = Recent(100)
-
 
 def warm_up_item(text: Text, plan: Plan) -> Item:
     source = Path(plan.pretrained or "")
@@ -46,22 +41,22 @@ def warm_up_item(text: Text, plan: Plan) -> Item:
 
 
 class Contents:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, memory: Memory) -> None:
+        self._store, self.memory = store, memory
 
     def table(self, text: Text) -> Table:
         path = self._store.path(text.table) / _TABLE
-        return _tables.get(path, lambda: Table.load(path)).with_text_columns(text.columns)
+        return self.memory.recall("tables", path, lambda: Table.load(path)).with_text_columns(text.columns)
 
     def corpus(self, text: Text) -> Corpus:
         path = self._store.path(text.corpus)
-        return _corpora.get(path, lambda: Corpus.load(path))
+        return self.memory.recall("corpora", path, lambda: Corpus.load(path))
 
     def model(self, round: Round) -> Model:
         if round.model is None:
             raise InputError("The model of this round was removed to save space. Restore the round first.")
         path = self._store.path(round.model)
-        return _models.get(path, lambda: load_model(path, self.corpus(round.text)))
+        return self.memory.recall("models", path, lambda: load_model(path, self.corpus(round.text)))
 
     def warm_up(self, item: Item) -> WarmUp | None:
         """None if it is missing or damaged, since it can be made again."""
@@ -70,7 +65,9 @@ class Contents:
     def snapshot(self, item: Item) -> Snapshot:
         path = self._store.path(item) / _SNAPSHOT
         try:
-            return _snapshots.get(path, lambda: Snapshot.from_json(json.loads(gzip.decompress(path.read_bytes()))))
+            return self.memory.recall(
+                "snapshots", path, lambda: Snapshot.from_json(json.loads(gzip.decompress(path.read_bytes())))
+            )
         except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
             raise InputError(f"The results in {path} are missing or damaged. Train again.") from error
 
@@ -110,7 +107,7 @@ class Contents:
     def remember(self, round: Round, model: Model) -> None:
         """Spare the next reader of a round that was just saved from loading its model."""
         if round.model:
-            _models.put(self._store.path(round.model), model)
+            self.memory.keep("models", self._store.path(round.model), model)
 
     def replace_snapshots(self, number: int, snapshots: Iterable[Snapshot]) -> None:
         """Put snapshots in the place of a round's stored ones, for the iterations that it has stored."""
@@ -133,5 +130,5 @@ class Contents:
     def _put_snapshot(self, snapshot: Snapshot) -> Item:
         data = gzip.compress(json.dumps(snapshot.to_json()).encode(), compresslevel=3)
         item = self._store.put(new_item("snapshot"), lambda folder: (folder / _SNAPSHOT).write_bytes(data))
-        _snapshots.put(self._store.path(item) / _SNAPSHOT, snapshot)
+        self.memory.keep("snapshots", self._store.path(item) / _SNAPSHOT, snapshot)
         return item

@@ -13,6 +13,7 @@ from catelab.text.corpus import TextSettings
 from catelab.training.settings import Plan, Settings
 
 KEPT_MODELS = 3
+LONGEST_NAME = 200
 DEFAULT_SET = "Categories"
 
 Item = NewType("Item", str)
@@ -24,6 +25,12 @@ ITEM_PATTERN = r"[a-z]+-[0-9a-f]{20}"
 def item_for(kind: str, *recipe: object) -> Item:
     """The same recipe gives the same name, which is how work that was done before is found."""
     return Item(f"{kind}-{hashlib.sha256(json.dumps(recipe, default=vars).encode()).hexdigest()[:20]}")
+
+
+def checked_name(name: str) -> str:
+    if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
+        raise InputError(f"The name is {'too long' if name else 'empty'}. Type 1 to {LONGEST_NAME} characters.")
+    return name
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -104,6 +106,9 @@ class Store:
                 if stored.name not in wanted:
                     shutil.rmtree(stored, ignore_errors=True)  # Windows keeps a mapped file until a later sweep
         return state
+
+    def set(self, **fields: Any) -> None:
+        self.update(lambda state: replace(state, **fields))
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from catelab.analysis.coding.checks import MOST_VALUES, Check, Probe, Truth, che
 from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.shares import code_positions, codes_of
 from catelab.progress import Progress, silent
-from catelab.project.cache import Recent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import fair_baseline
@@ -20,8 +19,6 @@ from catelab.text.table import Table
 from catelab.training.model import Model
 
 T = TypeVar("T")
-
-_findings: Recent[Any] = Recent(48)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +33,16 @@ class Coded:
 
     @classmethod
     def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
-        coding, corrections = project.coding(round, progress), project.corrections(round)
-        return cls(project, round, project.table(round), coding, project.strictness, corrections)
+        coding, corrections = project.codings.own(round, progress), project.codes.corrections(round)
+        return cls(project, round, project.texts.table(round), coding, project.codes.strictness, corrections)
 
     @property
     def model(self) -> Model:
-        return self.project.model(self.round)
+        return self.project.rounds.model(self.round)
 
     def applied_to(self, table: Table, source: Hashable) -> tuple[Coded, float]:
         """Another table coded without retraining, and the share of its words that the model doesn't know."""
-        coding, unknown_share = self.project.code_table(self.round, table)
+        coding, unknown_share = self.project.codings.other(self.round, table)
         return replace(self, table=table, coding=coding, source=source), unknown_share
 
     @property
@@ -55,7 +52,7 @@ class Coded:
 
     def remember(self, what: Hashable, make: Callable[[], T]) -> T:
         """Something small but costly that follows from these codes."""
-        return _findings.get((self.key, what), make)
+        return self.project.memory.recall("findings", (self.key, what), make)
 
     def counts(self) -> dict[str, int]:
         """Rows by code. Blanks and non-answers are listed only if there are some."""
@@ -68,7 +65,7 @@ class Coded:
         documents = self.model.corpus.row_document
         twins = [other for other in self.corrections if documents[other] == documents[row] >= 0]
         change = dict.fromkeys(twins) | {row: code}
-        self.project.correct(self.round, change)
+        self.project.codes.correct(self.round, change)
         return {changed: self.corrections.get(changed) for changed in change}
 
     def label_columns(self) -> dict[str, int]:
@@ -87,7 +84,7 @@ class Coded:
         baseline = self.baseline()
 
         def score() -> Check:
-            second = self.project.model(baseline) if baseline else None
+            second = self.project.rounds.model(baseline) if baseline else None
             return check_codes(truth, self.model, self.coding, self.strictness, second)
 
         return self.remember(("check", _fingerprint(truth), baseline and baseline.model), score)
@@ -95,7 +92,7 @@ class Coded:
     def probe(self, truth: Truth, round: Round) -> Probe:
         """Of this round's vectors, or its baseline's."""
         key = self.project.folder, round.model, "probe", _fingerprint(truth)
-        return _findings.get(key, lambda: probe(truth, self.project.model(round)))
+        return self.project.memory.recall("findings", key, lambda: probe(truth, self.project.rounds.model(round)))
 
 
 def _fingerprint(truth: Truth) -> int:

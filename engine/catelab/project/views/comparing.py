@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from catelab.analysis.comparison import Comparison, aligned_maps, compare
+from catelab.analysis.comparison import aligned_maps, compare
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import Frame
-from catelab.project.cache import Recent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-
-_comparisons: Recent[Comparison] = Recent(16)
-_maps: Recent[tuple[Frame, Frame]] = Recent(16)
 
 
 def fair_baseline(project: Project, own: Round, model: str) -> Round | None:
@@ -24,11 +20,16 @@ def fair_baseline(project: Project, own: Round, model: str) -> Round | None:
 
 class Pair:
     def __init__(self, project: Project, rounds: tuple[Round, Round], rankings: tuple[str, str], count: int) -> None:
+        self._recall = project.memory.recall
         self._key = project.folder, rounds[0].model, rounds[1].model, rankings, count
-        self._models = lambda: (project.model(rounds[0]), project.model(rounds[1]))
-        self.comparison = _comparisons.get(self._key, lambda: compare(*self._models(), rankings[0], count, rankings[1]))
+        self._models = lambda: (project.rounds.model(rounds[0]), project.rounds.model(rounds[1]))
+        self.comparison = self._recall(
+            "comparisons", self._key, lambda: compare(*self._models(), rankings[0], count, rankings[1])
+        )
 
     def maps(self, mapper: Mapper) -> tuple[Frame, Frame]:
         """By PCA while the mapper isn't ready."""
         ready = mapper if mapper.ready else None
-        return _maps.get((self._key, ready), lambda: aligned_maps(*self._models(), self.comparison, ready))
+        return self._recall(
+            "aligned maps", (self._key, ready), lambda: aligned_maps(*self._models(), self.comparison, ready)
+        )

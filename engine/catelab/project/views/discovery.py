@@ -9,15 +9,11 @@ import numpy as np
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.themes import DocumentMap, Theme, find_themes, map_documents
 from catelab.errors import InputError
-from catelab.project.cache import Recent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 from catelab.training.model import Model
-
-_themes: Recent[list[Theme]] = Recent(8)
-_maps: Recent[DocumentMap] = Recent(8)
 
 
 @dataclass(frozen=True)
@@ -37,20 +33,20 @@ class Discovery:
 
     @property
     def table(self) -> Table:
-        return self.project.table(self.round)
+        return self.project.texts.table(self.round)
 
     @property
     def model(self) -> Model:
-        return self.project.model(self.round)
+        return self.project.rounds.model(self.round)
 
     def themes(self, count: int, rows: np.ndarray | None = None) -> list[Theme]:
         key = self.project.folder, self.round.model, count, None if rows is None else hash(rows.tobytes())
-        return _themes.get(key, lambda: find_themes(self.model, count, rows))
+        return self.project.memory.recall("themes", key, lambda: find_themes(self.model, count, rows))
 
     def map(self, mapper: Mapper | None, rows: np.ndarray | None = None) -> DocumentMap:
         mapper = mapper if mapper and mapper.ready else None
         key = self.project.folder, self.round.model, bool(mapper), None if rows is None else hash(rows.tobytes())
-        return _maps.get(key, lambda: map_documents(self.model, mapper, rows))
+        return self.project.memory.recall("document maps", key, lambda: map_documents(self.model, mapper, rows))
 
 
 def with_theme(categories: Categories, theme: Theme) -> Categories:

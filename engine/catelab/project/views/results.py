@@ -8,13 +8,10 @@ from itertools import accumulate
 
 from catelab.analysis.snapshot import Snapshot
 from catelab.analysis.terms.lists import TermList, term_lists
-from catelab.project.cache import Recent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.training.loop import begin
 from catelab.training.model import Model
-
-_previews: Recent[Model | None] = Recent(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +40,7 @@ class Results:
 
 
 def stored_results(project: Project, round: Round) -> Results:
-    return Results(round, tuple(project.snapshots(round)), lambda: project.model(round))
+    return Results(round, tuple(project.rounds.snapshots(round)), lambda: project.rounds.model(round))
 
 
 def preview(project: Project, results: Results, ranking: str | None = None, count: int = 10) -> list[TermList] | None:
@@ -51,13 +48,14 @@ def preview(project: Project, results: Results, ranking: str | None = None, coun
 
     None if nothing was edited since, or if only training can tell. Raises InputError for a seed that never occurs.
     """
-    round, categories = results.round, project.categories(results.round.set_name)
-    if not categories or categories == round.draft.categories or round.text != project.text:
+    round, categories = results.round, project.sets.categories(results.round.set_name)
+    if not categories or categories == round.draft.categories or round.text != project.texts.current:
         return None
 
     def edited() -> Model | None:
         warm, corpus = project.contents.warm_up(round.warm_up), project.contents.corpus(round.text)
         return begin(corpus, categories, round.plan, warm, after=results.model) if warm else None
 
-    model = _previews.get((project.folder, round.started, results.snapshot.iteration, categories), edited)
+    key = project.folder, round.started, results.snapshot.iteration, categories
+    model = project.memory.recall("previews", key, edited)
     return term_lists(model, count, ranking) if model else None

@@ -7,7 +7,6 @@ from functools import partial
 
 import streamlit as st
 
-from catelab.project.cache import Recent
 from catelab.text.categories.codebook import Categories, Category
 from catelab.text.categories.seeds import SeedCheck, check_seed
 from catelab.training.pretrained.start import is_encoder
@@ -17,7 +16,6 @@ from catelab.ui.shell.frame import Session, chip, friendly, need_text
 from catelab.ui.shell.tags import tags
 
 _CARDS_A_PAGE, _SEEDS_A_CARD, _WARNINGS_A_CARD, _MATCHES = 24, 50, 3, 8
-_checks: Recent[SeedCheck] = Recent(_CARDS_A_PAGE * _SEEDS_A_CARD * 4)
 
 
 def category_cards(session: Session, categories: Categories) -> None:
@@ -38,9 +36,10 @@ def category_cards(session: Session, categories: Categories) -> None:
 
 def _card(session: Session, category: Category) -> None:
     project = need_text(session)
-    corpus, item = project.corpus(), project.text.corpus
+    corpus, item = project.texts.corpus(), project.texts.current.corpus
     checks = {
-        seed: _checks.get((item, seed), partial(check_seed, corpus, seed)) for seed in category.seeds[:_SEEDS_A_CARD]
+        seed: project.memory.recall("seed checks", (item, seed), partial(check_seed, corpus, seed))
+        for seed in category.seeds[:_SEEDS_A_CARD]
     }
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(chip(category.label, session.look), width=210)
@@ -68,14 +67,14 @@ def _weak_seed(session: Session, category: Category, seed: str, check: SeedCheck
     can_stay = check.rare or is_encoder(project.state.settings.pretrained)
 
     def offer(text: str, key: str, edit: Callable[[Categories], Categories]) -> None:
-        apply = friendly(st.toast)(lambda: project.edit_categories(session.set_name, edit))
+        apply = friendly(st.toast)(lambda: project.sets.edit(session.set_name, edit))
         st.button(text, key=repr((key, seed)), on_click=apply, size="small")
 
     def take(term: str, categories: Categories) -> Categories:
         added = categories.add_seeds(label, [term])
         return added if can_stay else added.remove_seeds(label, [seed])
 
-    taken = set(project.categories(session.set_name).seeds)
+    taken = set(project.sets.categories(session.set_name).seeds)
     suggestions = [term for term in check.suggestions if term not in taken]
     if check.rare:
         message = f":orange[{quoted} is rare, so it is a weak guide.]"

@@ -30,7 +30,7 @@ def add_categories(project: Project, set_name: str) -> None:
             with friendly():
                 if not (new := parse_categories(typed)):
                     raise InputError("Type a category first, such as price.")
-                project.edit_categories(set_name, lambda categories: categories.extend(new))
+                project.sets.edit(set_name, lambda categories: categories.extend(new))
                 st.session_state[_ADDED] = added + 1
                 st.rerun()
 
@@ -38,16 +38,16 @@ def add_categories(project: Project, set_name: str) -> None:
 @st.dialog("Edit category")
 @friendly()
 def edit_dialog(project: Project, set_name: str, label: str) -> None:
-    categories = project.categories(set_name)
+    categories = project.sets.categories(set_name)
     category = categories[label]
 
     @friendly()
     def apply(*edits: Callable[[Categories], Categories]) -> None:
-        tried = project.categories(set_name)
+        tried = project.sets.categories(set_name)
         for edit in edits:  # all or none
             tried = edit(tried)
         for edit in edits:
-            project.edit_categories(set_name, edit)
+            project.sets.edit(set_name, edit)
         st.rerun()
 
     with st.form(f"category {label}", border=False):

@@ -21,7 +21,7 @@ _FORMS: dict[Form, str] = {"txt": "Text", "csv": "CSV", "yaml": "YAML (quanteda)
 def set_toolbar(project: Project, set_name: str) -> None:
     chosen = project.state.set(set_name)
     with st.container(horizontal=True):
-        undo = friendly(st.toast)(lambda: project.undo(set_name))
+        undo = friendly(st.toast)(lambda: project.sets.undo(set_name))
         st.button("Undo", icon=":material/undo:", disabled=not chosen.earlier, on_click=undo)
         if st.button("Import", icon=":material/upload:"):
             _import(project, set_name)
@@ -49,10 +49,10 @@ def _import(project: Project, set_name: str) -> None:
         name = st.text_input("Name of the new set", PurePosixPath(file.name).stem)
         as_set = st.button("Import as a new set", type="primary")
     if st.button("Add to the current set"):
-        project.edit_categories(set_name, lambda categories: categories.extend(new))
+        project.sets.edit(set_name, lambda categories: categories.extend(new))
         st.rerun()
     if as_set:
-        project.add_set(name, new)
+        project.sets.add(name, new)
         st.rerun()
 
 
@@ -65,9 +65,9 @@ def _sets(project: Project, set_name: str) -> None:
     )
     name = st.text_input("New name")
     actions: dict[str, Callable[[], object]] = {
-        "New empty set": lambda: project.add_set(name),
-        "Copy this set": lambda: project.add_set(name, project.categories(set_name)),
-        "Rename this set": lambda: project.rename_set(set_name, name),
+        "New empty set": lambda: project.sets.add(name),
+        "Copy this set": lambda: project.sets.add(name, project.sets.categories(set_name)),
+        "Rename this set": lambda: project.sets.rename(set_name, name),
     }
     with st.container(horizontal=True):
         wanted = [action for label, action in actions.items() if st.button(label)]
@@ -75,7 +75,7 @@ def _sets(project: Project, set_name: str) -> None:
         with st.expander("Delete this set"):
             st.markdown(f"This deletes {shown} with its rounds and corrections. It can't be undone.")
             if st.button("Delete for good"):
-                wanted = [lambda: project.delete_set(set_name)]
+                wanted = [lambda: project.sets.delete(set_name)]
     for action in wanted:
         with friendly():
             action()

@@ -20,7 +20,7 @@ _SHORTCUTS = 9
 
 def blind_check(coded: Coded) -> Truth | None:
     """The answers, once the user has reached the end of a batch or asked to stop."""
-    answers = coded.project.answers(coded.round)
+    answers = coded.project.codes.answers(coded.round)
     key = f"blind goal {hash((coded.project.folder, coded.round.set_name, coded.round.text.table))}"
     goal = st.session_state.setdefault(key, max(BATCH, len(answers)))
     sample = blind_sample(coded.coding, max(goal, len(answers)) + 1)
@@ -69,4 +69,4 @@ def _question(coded: Coded, row: int) -> None:
 
 def _answer(coded: Coded, row: int, code: str | None) -> None:
     with friendly():
-        coded.project.answer(coded.round, {row: code})
+        coded.project.codes.answer(coded.round, {row: code})

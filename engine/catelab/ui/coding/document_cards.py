@@ -130,7 +130,7 @@ def _correct(coded: Coded, row: int, code: str | None) -> None:
 
 
 def _undo(coded: Coded, last: _Correction) -> None:
-    coded.project.correct(coded.round, last.undo)
+    coded.project.codes.correct(coded.round, last.undo)
     st.session_state.pop(_LAST_CORRECTION, None)
 
 

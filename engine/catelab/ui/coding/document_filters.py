@@ -76,7 +76,7 @@ def _column_filter(coded: Coded) -> tuple[str | None, tuple[str, ...]]:
 def _strictness(coded: Coded) -> None:
     def save() -> None:
         with friendly():
-            coded.project.set_strictness(st.session_state.strictness)
+            coded.project.codes.set_strictness(st.session_state.strictness)
 
     st.session_state.strictness = coded.strictness
     st.slider("Score that a text needs to get a category", 0.0, 1.0, step=0.05, key="strictness", on_change=save)

@@ -31,7 +31,7 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
         return exports.write_coded(path, coded.table, coded.coding, coded.model, coded.strictness, guard)
 
     def write_report(path: Path) -> list[str]:
-        snapshots, slots = coded.project.snapshots(coded.round), coded.round.draft.colours
+        snapshots, slots = coded.project.rounds.snapshots(coded.round), coded.round.draft.colours
         return exports.write_report(
             path, title, coded.table, coded.model, coded.coding, snapshots, coded.strictness, slots
         )
@@ -106,11 +106,11 @@ def vector_exports(project: Project, round: Round, coded: Coded | None) -> None:
     suffix = _VECTORS[st.radio("Format", list(_VECTORS), horizontal=True)]
 
     def write(path: Path) -> list[str]:
-        model = project.model(round)
+        model = project.rounds.model(round)
         if suffix != ".zip":
             return _VECTOR_WRITERS[what](path, model)
         coding = coded.coding if coded else None
-        return exports.write_projector(path, model, what, project.table(round), coding, project.strictness)
+        return exports.write_projector(path, model, what, project.texts.table(round), coding, project.codes.strictness)
 
     name = file_name(project.state.name, f"-{what}{suffix}")
     export_button("Download the vectors", name, write, "vectors", zipped=suffix == ".npy" and what != "documents")

@@ -11,7 +11,6 @@ import streamlit as st
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.themes import Theme, more_like
 from catelab.figures.document_map import document_map
-from catelab.project.cache import Recent
 from catelab.project.views.coded import Coded
 from catelab.project.views.discovery import Discovery, theme_of_rows
 from catelab.ui.explore.theme_cards import theme_look
@@ -25,8 +24,6 @@ _TABLE: dict[str, Any] = {
     "row_height": 72,  # from about this height, text wraps
     "column_config": {"Row": st.column_config.NumberColumn(width=60), "Text": st.column_config.TextColumn(width=680)},
 }
-
-_figures: Recent[go.Figure] = Recent(4)
 
 
 def document_atlas(
@@ -50,7 +47,8 @@ def document_atlas(
 
     with st.spinner("Drawing the map"):
         documents = found.map(mapper if is_fine else None, rows)
-        figure = _figures.get((documents, choice, look.dark, coded and coded.key, *themes), draw)
+        shown = documents, choice, look.dark, coded and coded.key, *themes
+        figure = found.project.memory.recall("atlases", shown, draw)
     points = live_chart(figure, key, selectable=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(

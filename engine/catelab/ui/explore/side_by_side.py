@@ -55,7 +55,7 @@ def two_sets(session: Session, project: Project, own: Round, set_name: str, sele
     other = project.state.latest(set_name, finished=True)
     if other is None or other.text != own.text:
         with st.container(border=True):
-            if own.text != project.text:
+            if own.text != project.texts.current:
                 st.markdown(
                     "The text has changed since the open set was trained. Retrain that first, on the Train page."
                 )
@@ -76,7 +76,7 @@ def two_sets(session: Session, project: Project, own: Round, set_name: str, sele
 
 
 def _chosen_pair(project: Project, rounds: Rounds, names: tuple[str, str]) -> Pair:
-    options = [project.snapshot(round).rankings for round in rounds]
+    options = [project.rounds.snapshot(round).rankings for round in rounds]
     shared = [ranking for ranking in options[0] if ranking in options[1]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if st.session_state.get("rank apart"):

@@ -36,7 +36,7 @@ def word_explorer(project: Project, results: Results, look: Look) -> None:
         if len(matches) > 1:
             term_board([Row("", look.grey, [[Chip(text, None) for text in matches[1:]]])], "matches", lookup)
         if matches:
-            _profile(project, results, profile(model, project.table(results.round), matches[0]), look, lookup)
+            _profile(project, results, profile(model, project.texts.table(results.round), matches[0]), look, lookup)
         elif query.strip():
             st.info(f"“{markdown_text(query)}” is not in the text, or too rare to be learned. Try another word.")
         else:

@@ -46,10 +46,10 @@ def theme_cards(found: Discovery, themes: list[Theme]) -> None:
 def _adopt_button(found: Discovery, theme: Theme, at: int) -> None:
     project, set_name = found.project, found.round.set_name
 
-    is_added = theme.label in project.categories(set_name).labels
+    is_added = theme.label in project.sets.categories(set_name).labels
     label = "✓ Added to your categories" if is_added else "Make it a category"
     add, disabled = partial(with_theme, theme=theme), is_added or not theme.seeds
-    action(label, project.edit_categories, set_name, add, key=f"adopt {at}", disabled=disabled, size="small")
+    action(label, project.sets.edit, set_name, add, key=f"adopt {at}", disabled=disabled, size="small")
 
 
 def _opening(text: str) -> str:

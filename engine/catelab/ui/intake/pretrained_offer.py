@@ -18,7 +18,7 @@ from catelab.ui.shell.frame import Session, friendly, need_text, progress_bar
 
 def pretrained_offer(session: Session) -> None:
     project = need_text(session)
-    source, words = project.state.settings.pretrained, project.corpus().n_tokens
+    source, words = project.state.settings.pretrained, project.texts.corpus().n_tokens
     if source:
         with st.container(border=True):
             _in_use(project, source)

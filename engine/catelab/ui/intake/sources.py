@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
-from catelab.project.project import LONGEST_NAME
 from catelab.project.starting import start_example, start_project
+from catelab.project.storage.state import LONGEST_NAME
 from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
 from catelab.text.reading import Upload
 from catelab.text.table import Table
@@ -85,7 +85,7 @@ def _destination(session: Session, table: Table) -> None:
     if wanted:
         with friendly():
             if project and replacing:
-                project.set_text(table, progress=progress_bar())
+                project.texts.change(table, progress=progress_bar())
                 _finish(session.project_id)
             else:
                 _finish(start_project(session.library, name, table, progress_bar()))

@@ -25,7 +25,7 @@ _SWITCHES = {
 
 
 def text_settings(project: Project) -> None:
-    table, text = project.table(), project.text
+    table, text = project.texts.table(), project.texts.current
     controls, preview = st.columns([1, 2], gap="large")
     with controls:
         settings = _settings(text.settings, key=text.corpus)
@@ -34,14 +34,14 @@ def text_settings(project: Project) -> None:
             namer = column_namer(table)
             columns = st.multiselect("Text columns", table.columns, columns, namer, key=f"columns {text.corpus}")
     with preview:
-        _before_and_after(table, replace(project.corpus(), settings=settings))
+        _before_and_after(table, replace(project.texts.corpus(), settings=settings))
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = st.button("Apply", type="primary")
         st.caption("Changes hold from the next training. Categories, corrections and earlier rounds stay.")
     if wanted:
         with friendly():
             other = None if tuple(columns) == text.columns else table.with_text_columns(columns)
-            project.set_text(other, settings, progress_bar())
+            project.texts.change(other, settings, progress_bar())
             st.rerun()
 
 

@@ -17,14 +17,14 @@ _PHRASES = 18
 
 
 def text_summary(project: Project, set_name: str) -> None:
-    table, corpus = project.table(), project.corpus()
+    table, corpus = project.texts.table(), project.texts.corpus()
     documents, words, terms = st.columns(3)
     documents.metric("Documents", f"{corpus.n_documents:,}", border=True, help="Distinct rows with usable words.")
     words.metric("Words", f"{corpus.n_tokens:,}", border=True, help="Tokens to train on. A phrase counts as one.")
     often = f" that occur {corpus.min_count} times or more" if corpus.min_count > 1 else ""
     about = f"Distinct words and phrases{often}."
     terms.metric("Vocabulary", f"{len(corpus.terms):,}", border=True, help=about)
-    if advice := size_advice(corpus, max(1, len(project.categories(set_name)))):
+    if advice := size_advice(corpus, max(1, len(project.sets.categories(set_name)))):
         st.warning(markdown_text(advice))
     show_notes(table.notes + corpus.notes)
 

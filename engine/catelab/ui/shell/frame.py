@@ -63,7 +63,7 @@ class Session:
 def enter() -> Session:
     """The first call of every page."""
     ensure_menu()
-    library, jobs = Library(), _jobs()
+    library, jobs = _library(), _jobs()
     bar = st.container(key="shell", horizontal=True, vertical_alignment="center")
     id, project = st.query_params.get(_PROJECT) or st.session_state.get(_PROJECT, library.opened_id), None
     if id:
@@ -94,7 +94,7 @@ def need_text(session: Session) -> Project:
 
 
 def need_categories(session: Session) -> Categories:
-    return need_text(session).categories(session.set_name) or empty_state(
+    return need_text(session).sets.categories(session.set_name) or empty_state(
         "There are no categories yet. Name a few things that you want to find in the text.",
         "categories",
         "Name your categories",
@@ -184,6 +184,11 @@ def poll_while(job: Job, every: float = 0.5) -> Callable[[Callable[P, None]], Ca
 
 
 @st.cache_resource(show_spinner=False)
+def _library() -> Library:
+    return Library()
+
+
+@st.cache_resource(show_spinner=False)
 def _jobs() -> Jobs:
     jobs = Jobs()
     jobs.prepare()
@@ -199,7 +204,7 @@ def _switchers(project: Project) -> None:
     link("projects", markdown_text(state.name), ":material/folder_open:")
     if len(state.sets) > 1:
         st.session_state[_SET] = state.active_set
-        choose = friendly(st.toast)(lambda: project.choose_set(st.session_state[_SET]))
+        choose = friendly(st.toast)(lambda: project.sets.choose(st.session_state[_SET]))
         st.selectbox(
             "Category set",
             list(state.sets),

@@ -54,7 +54,7 @@ def edit_buttons(
 
     def button(label: str, edit: Edit, name: str, **style: object) -> None:
         def apply() -> None:
-            project.edit_categories(round.set_name, lambda old: edit(old, picks))
+            project.sets.edit(round.set_name, lambda old: edit(old, picks))
             done()
 
         action(label, apply, key=f"{key} {name}", **style)
@@ -76,7 +76,7 @@ def undo_button(project: Project, set_name: str) -> None:
     # The first step back would be to no categories at all, which is for the Categories page to offer.
     if own.earlier and own.earlier[-1].categories:
         help = f"Take back: {edit_summary(edits.edits_between(own.earlier[-1], own.draft)) or 'the last edit'}"
-        action("Undo", project.undo, set_name, icon=":material/undo:", help=help, key="undo edit")
+        action("Undo", project.sets.undo, set_name, icon=":material/undo:", help=help, key="undo edit")
 
 
 def retrain_offer(session: Session, project: Project, round: Round) -> None:

@@ -35,7 +35,7 @@ def expert_settings(project: Project) -> None:
 
 def _fields(project: Project) -> None:
     settings = project.state.settings
-    plan = settings.resolve(project.corpus().n_tokens)
+    plan = settings.resolve(project.texts.corpus().n_tokens)
 
     def field(name: str) -> dict[str, Any]:
         key = f"setting {name}"

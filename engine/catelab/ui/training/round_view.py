@@ -47,7 +47,7 @@ class RoundView:
         self._last_round = next((each for each in reversed(history) if each.number < self._round.number), None)
         self._last_result: Snapshot | None = None
         with suppress(InputError):  # a damaged earlier round is no reason to hide this one
-            self._last_result = project.snapshot(self._last_round) if self._last_round else None
+            self._last_result = project.rounds.snapshot(self._last_round) if self._last_round else None
 
     def draw(self) -> None:
         body = st.container()
@@ -93,7 +93,7 @@ class RoundView:
                 if is_latest and (ahead := preview(self._project, self._results, ranking, count)):
                     listed = {(own.label, term.text) for own in lists for term in own.terms}
                     new = {o.label: {t.text for t in o.terms if (o.label, t.text) not in listed} for o in ahead}
-                    lists, categories = ahead, self._project.categories(self._round.set_name)
+                    lists, categories = ahead, self._project.sets.categories(self._round.set_name)
                     st.caption(":orange-badge[Preview] Your edits, before training. Retrained lists may differ.")
                 else:
                     st.caption(f"Click terms to make them seeds, reject or move them. {hint}")

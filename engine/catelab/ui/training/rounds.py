@@ -44,7 +44,7 @@ def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
     by_name = {f"Round {project.state.place_of(round)}": round for round in reversed(rounds)}
     with st.container(horizontal=True):
         names = [st.selectbox(label, list(by_name), at, width=160) for label, at in (("From", 1), ("To", 0))]
-        before, after = (project.snapshot(by_name[name]) for name in names)
+        before, after = (project.rounds.snapshot(by_name[name]) for name in names)
         shared = [ranking for ranking in after.rankings if ranking in before.rankings]
         ranking = choose_ranking(shared, after.ranking if after.ranking in shared else shared[0], "ranking")
         count = choose_count()
@@ -72,10 +72,10 @@ def _cause(project: Project, before: Round | None, round: Round) -> str:
 
 
 def _effect(project: Project, before: Round | None, round: Round) -> str:
-    snapshot = project.snapshot(round)
+    snapshot = project.rounds.snapshot(round)
     paused = "" if round.finished else f"Reached iteration {round.iteration} of {round.plan.iterations}. "
     if before:
-        return paused + changes_between(project.snapshot(before), snapshot).summary
+        return paused + changes_between(project.rounds.snapshot(before), snapshot).summary
     return paused + snapshot.separation.verdict
 
 

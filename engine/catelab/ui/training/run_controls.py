@@ -84,7 +84,7 @@ def forecast(session: Session, project: Project, reruns: int = 0) -> str:
         notes.append(
             f"Training takes roughly {duration(expected.seconds)} and {expected.bytes / 1e9:.1f} GB of memory."
         )
-    plan = project.state.settings.resolve(project.corpus().n_tokens)
+    plan = project.state.settings.resolve(project.texts.corpus().n_tokens)
     if not plan.repeatable:
         notes.append(f"Training uses {plan.threads} threads, so a run won't repeat exactly. One thread does repeat.")
     return " ".join(notes)

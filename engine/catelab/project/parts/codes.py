@@ -1,0 +1,60 @@
+"""What the user has said about codes: corrections, answers to the blind check, and how strict Other is."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+from catelab.analysis.coding.codes import STRICTNESS
+from catelab.errors import InputError
+from catelab.project.storage.contents import Contents
+from catelab.project.storage.drafts import CategorySet
+from catelab.project.storage.state import Round
+from catelab.project.storage.store import Store
+
+
+class Codes:
+    def __init__(self, store: Store, contents: Contents) -> None:
+        self._store, self._contents = store, contents
+
+    @property
+    def strictness(self) -> float:
+        return STRICTNESS if (chosen := self._store.read().strictness) is None else chosen
+
+    def set_strictness(self, strictness: float) -> None:
+        self._store.set(strictness=checked_strictness(strictness))
+
+    def corrections(self, round: Round) -> dict[int, str]:
+        """The user's code for some rows of the round's table, under the labels that the round knows."""
+        return round.draft.codes(self._store.read().set(round.set_name).corrections.get(round.text.table, {}))
+
+    def answers(self, round: Round) -> dict[int, str]:
+        """As `corrections`, for the blind check. Nothing learns from these."""
+        return round.draft.codes(self._store.read().set(round.set_name).answers.get(round.text.table, {}))
+
+    def correct(self, round: Round, codes: Mapping[int, str | None]) -> None:
+        """Give rows one of the round's labels or Other. None takes a correction back."""
+        self._record("corrections", round, codes)
+
+    def answer(self, round: Round, codes: Mapping[int, str | None]) -> None:
+        self._record("answers", round, codes)
+
+    def _record(self, kind: Literal["corrections", "answers"], round: Round, codes: Mapping[int, str | None]) -> None:
+        n_rows = len(self._contents.table(round.text))
+        if outside := [row for row in codes if not 0 <= row < n_rows]:
+            raise InputError(f"There is no row {outside[0]}. Rows are numbered from 0 to {n_rows - 1}.")
+        given = {int(row): code and round.draft.key_of(code) for row, code in codes.items()}
+
+        def change(old: CategorySet) -> CategorySet:
+            tables = getattr(old, kind)
+            rows = {row: key for row, key in (tables.get(round.text.table, {}) | given).items() if key}
+            return replace(old, **{kind: tables | {round.text.table: rows}})
+
+        self._store.update(lambda state: state.with_set(round.set_name, change(state.set(round.set_name))))
+
+
+def checked_strictness(strictness: float) -> float:
+    if not 0 <= strictness <= 1:
+        raise InputError(f"Strictness is {strictness}. Give a number from 0 to 1.")
+    return float(strictness)

@@ -1,0 +1,68 @@
+"""A project's rounds of training, as they are stored."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from catelab.analysis.snapshot import Snapshot
+from catelab.errors import InputError
+from catelab.progress import Progress, silent
+from catelab.project.storage.contents import Contents, Loaded
+from catelab.project.storage.state import Round, State
+from catelab.project.storage.store import Store
+from catelab.training.model import Model
+
+
+class Rounds:
+    def __init__(self, store: Store, contents: Contents) -> None:
+        self._store, self._contents = store, contents
+
+    def result(self, set_name: str | None = None) -> Round:
+        """The latest finished round, of one set or of any."""
+        state = self._store.read()
+        if set_name is not None:
+            state.set(set_name)
+        if (latest := state.latest(set_name, finished=True)) is None:
+            what = "This project" if set_name is None else f'The set "{set_name}"'
+            remedy = "Continue the interrupted one (`catelab train --resume`)" if state.latest(set_name) else "Train it"
+            raise InputError(f"{what} has no finished run. {remedy} first.")
+        return latest
+
+    def model(self, round: Round) -> Model:
+        """The model of a round as it now stands."""
+        return self._of_stored(round, self._contents.model)
+
+    def snapshots(self, round: Round) -> list[Snapshot]:
+        """Those of each iteration, or only of the last if the command line or the API trained the round."""
+        return self._of_stored(round, lambda r: [self._contents.snapshot(r.snapshots[i]) for i in sorted(r.snapshots)])
+
+    def snapshot(self, round: Round) -> Snapshot:
+        """That of the round's last iteration."""
+        return self._of_stored(round, lambda r: self._contents.snapshot(r.snapshots[r.iteration]))
+
+    def restore(self, number: int, progress: Progress = silent) -> Round | None:
+        """Bring back a round's text, settings and categories, and its model as a new round. None if that is pruned."""
+
+        def change(state: State) -> State:
+            changed = state.with_set(old.set_name, state.set(old.set_name).with_draft(old.draft))
+            changed = replace(changed, text=old.text, settings=old.settings, active_set=old.set_name)
+            again = replace(old, number=state.rounds_made + 1, started=time.time(), restored_from=number)
+            return changed.with_round(replace(again, comparison=False)) if old.model else changed
+
+        with self._store.working():
+            old = self._store.read().round(number)
+            self._contents.stage_corpus(old.text, progress)
+            state = self._store.update(change)
+        return state.latest() if old.model else None
+
+    def _of_stored(self, round: Round, load: Callable[[Round], Loaded]) -> Loaded:
+        """A run in progress may replace an item between our reading its name and its files."""
+        while True:
+            round = self._store.read().round(round.number)
+            try:
+                return load(round)
+            except InputError:
+                if self._store.read().round(round.number) == round:
+                    raise

@@ -1,0 +1,81 @@
+"""A project's category sets, and every edit to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from catelab.errors import InputError
+from catelab.project.storage.drafts import CategorySet, Draft
+from catelab.project.storage.state import State, checked_name
+from catelab.project.storage.store import Store
+from catelab.text.categories.codebook import Categories
+
+
+class Sets:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def categories(self, set_name: str) -> Categories:
+        return self._store.read().set(set_name).categories
+
+    def edit(self, set_name: str, edit: Callable[[Categories], Categories]) -> None:
+        """Apply an edit to whatever is stored by then, so that quick edits and other tabs lose nothing."""
+        self._change(set_name, lambda old: old.with_draft(old.draft.edited(edit(old.categories))))
+
+    def undo(self, set_name: str) -> None:
+        self._change(set_name, CategorySet.undone)
+
+    def choose(self, name: str) -> None:
+        self._store.update(lambda state: replace(state.with_set(name, state.set(name)), active_set=name))
+
+    def add(self, name: str, categories: Categories | None = None) -> str:
+        """Add a set and make it the active one. It takes the place of a set that was never used."""
+        name, new = checked_name(name), CategorySet(Draft().edited(categories or Categories()))
+
+        def change(state: State) -> State:
+            used = state.sets if state.rounds or list(state.sets.values()) != [CategorySet()] else {}
+            return replace(state, sets=used | {_unused(name, used): new}, active_set=name)
+
+        self._store.update(change)
+        return name
+
+    def rename(self, old: str, new: str) -> str:
+        new = checked_name(new)
+
+        def change(state: State) -> State:
+            state.set(old)
+            names = {name: name for name in state.sets} | {old: _unused(new, state.sets.keys() - {old})}
+            return replace(
+                state,
+                sets={names[name]: each for name, each in state.sets.items()},
+                active_set=names[state.active_set],
+                rounds=tuple(replace(each, set_name=names[each.set_name]) for each in state.rounds),
+            )
+
+        with self._store.working():  # a run in progress knows its set by name
+            self._store.update(change)
+        return new
+
+    def delete(self, name: str) -> None:
+        """Delete a set with its rounds and corrections."""
+
+        def change(state: State) -> State:
+            state.set(name)
+            if not (sets := {other: each for other, each in state.sets.items() if other != name}):
+                raise InputError("A project needs one category set. Add another before you delete this one.")
+            active = state.active_set if state.active_set in sets else next(iter(sets))
+            rounds = tuple(each for each in state.rounds if each.set_name != name)
+            return replace(state, sets=sets, active_set=active, rounds=rounds)
+
+        with self._store.working():
+            self._store.update(change)
+
+    def _change(self, name: str, change: Callable[[CategorySet], CategorySet]) -> None:
+        self._store.update(lambda state: state.with_set(name, change(state.set(name))))
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    if name in taken:
+        raise InputError(f'There is a category set "{name}" already. Choose another name.')
+    return name

@@ -1,0 +1,56 @@
+"""A project's text: the table as it was given, and the corpus that is made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from catelab.errors import InputError
+from catelab.progress import Progress, silent
+from catelab.project.storage.contents import Contents
+from catelab.project.storage.state import Round, Text
+from catelab.project.storage.store import Store
+from catelab.text.corpus import Corpus, TextSettings
+from catelab.text.table import Table, release_dropped_tables
+
+
+class Texts:
+    def __init__(self, store: Store, contents: Contents) -> None:
+        self._store, self._contents = store, contents
+
+    @property
+    def current(self) -> Text:
+        if (text := self._store.read().text) is None:
+            raise InputError("This project has no text yet. Give it some first.")
+        return text
+
+    def table(self, round: Round | None = None) -> Table:
+        """The current table, or the one that a round was trained on."""
+        return self._contents.table(round.text if round else self.current)
+
+    def corpus(self) -> Corpus:
+        return self._contents.corpus(self.current)
+
+    def change(
+        self,
+        table: Table | None = None,
+        settings: TextSettings | None = None,
+        progress: Progress = silent,
+        check: Callable[[Corpus], object] | None = None,
+    ) -> None:
+        """Change the table (or its text columns), the text settings, or both, unless `check` raises.
+
+        Sets and history stay, and corrections stay with the table that they were made on.
+        """
+        with self._store.working():
+            old = self._store.read().text
+            settings = settings or (old.settings if old else TextSettings())
+            if table is None:
+                text = Text.of(self.current.table, self.current.columns, settings)
+            else:
+                text = Text.of(self._contents.stage_table(table), table.text_columns, settings)
+            del table  # from here on the copy on disk serves, which takes no memory
+            release_dropped_tables()
+            corpus = self._contents.stage_corpus(text, progress)
+            if check:
+                check(corpus)
+            self._store.set(text=text)

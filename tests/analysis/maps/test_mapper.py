@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -37,13 +35,25 @@ def test_real_umap_is_steady_and_serves_several_threads(model):
 
 
 def test_a_worker_that_dies_on_a_request_means_pca(model, monkeypatch):
-    script = "import sys, catelab.analysis.maps.mapper as m; m.send(sys.stdout.buffer); sys.stdin.buffer.read(1)"
-    monkeypatch.setattr(module, "_COMMAND", (sys.executable, "-c", script))
+    monkeypatch.setattr(module, "serve", lambda pipe: (pipe.send(True), pipe.recv()))
     with started(Mapper()) as mapper:
         assert mapper.ready
         assert map_documents(model, mapper).method == "PCA"
         assert not mapper.ready
 
 
-def test_the_worker_ends_when_its_input_closes():
-    assert subprocess.run(module._COMMAND, input=b"", capture_output=True, timeout=120, check=False).returncode == 0
+def test_a_worker_that_does_not_answer_is_given_up(model, monkeypatch):
+    monkeypatch.setattr(module, "serve", lambda pipe: (pipe.send(True), pipe.recv(), pipe.recv()))
+    monkeypatch.setattr(module, "PATIENCE", 0.01)
+    with started(Mapper()) as mapper:
+        assert map_documents(model, mapper).method == "PCA"
+        assert not mapper.alive
+
+
+def test_the_worker_ends_when_its_pipe_closes():
+    mapper = Mapper()
+    with closing(mapper):
+        mapper.start()
+        mapper._pipe.close()
+        mapper._worker.join(120)
+        assert mapper._worker.exitcode == 0

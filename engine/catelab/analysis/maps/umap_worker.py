@@ -1,23 +1,24 @@
-"""The process behind `Mapper`. It answers requests for layouts until its input closes, as it does with the parent."""
+"""The process behind `Mapper`. It answers requests for layouts until its pipe closes, as it does with the parent."""
 
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import threading
+import warnings
+from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from types import ModuleType
-from typing import IO
 
 import numpy as np
 
-from catelab.analysis.maps.mapper import receive, send
 from catelab.training.vectors import unit
 
 NEIGHBOURS = 15
 
 
-def layout(vectors: np.ndarray, start: np.ndarray, steady: np.ndarray | bool) -> np.ndarray:
+def layout(vectors: np.ndarray, start: np.ndarray, steady: bool) -> np.ndarray:
     from umap import UMAP
 
     count = min(NEIGHBOURS, len(vectors) - 1)
@@ -47,20 +48,13 @@ def _neighbours(vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray
     return np.vstack(indices), np.vstack(distances)
 
 
-def _listen(pipe: IO[bytes], requests: SimpleQueue[list[np.ndarray]]) -> None:
+def _listen(pipe: Connection, requests: SimpleQueue) -> None:
     """On a thread, so that the parent's end is noticed in the middle of an import or a fit."""
     try:
         while True:
-            requests.put(receive(pipe))
+            requests.put(pipe.recv())
     finally:
         os._exit(0)
-
-
-def _take_over(descriptor: int, mode: str) -> IO[bytes]:
-    """A standard stream for us alone: a library's stray print must not land in a message."""
-    pipe = os.fdopen(os.dup(descriptor), mode)
-    os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    return pipe
 
 
 def _leave_out_pynndescent() -> None:
@@ -70,18 +64,16 @@ def _leave_out_pynndescent() -> None:
     sys.modules.update(dict.fromkeys(("pynndescent", "pynndescent.distances", "pynndescent.sparse"), unused))
 
 
-def main() -> None:
+def serve(pipe: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
-    requests: SimpleQueue[list[np.ndarray]] = SimpleQueue()
-    threading.Thread(target=_listen, args=(_take_over(0, "rb"), requests), daemon=True).start()
-    answers = _take_over(1, "wb")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
+    warnings.simplefilter("ignore")  # UMAP's advice is not for the user's terminal
+    requests: SimpleQueue = SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     _leave_out_pynndescent()
     practice = np.random.default_rng(0).random((40, 8), np.float32)
-    send(answers, layout(practice, practice[:, :2], steady=False))  # compiles everything, and says "ready"
+    layout(practice, practice[:, :2], steady=False)  # compiles everything
+    pipe.send(True)
     while True:
-        send(answers, layout(*requests.get()))
-
-
-if __name__ == "__main__":
-    main()
+        pipe.send(layout(*requests.get()))

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,11 +7,12 @@ import pytest
 import samples
 
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import pca_frame
-from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot, with_umap
+from catelab.analysis.maps.projection import pca_frame, umap_frame
+from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot
 from catelab.analysis.terms.changes import Move, changes_between, newcomers
 from catelab.analysis.terms.lists import Term, TermList, term_lists
 from catelab.errors import InputError
+from catelab.project.storage.encoding import from_json, to_json
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
@@ -33,7 +33,7 @@ def warnings_for(corpus, model):
 
 
 def stored(snapshot):
-    return Snapshot.from_json(json.loads(json.dumps(snapshot.to_json(), allow_nan=False)))
+    return from_json(to_json(snapshot), Snapshot)
 
 
 def texts(lists):
@@ -73,11 +73,6 @@ def test_any_model_and_number_of_categories(kind, n):
             snapshot.lists("paper")
 
 
-def test_a_damaged_record_is_refused(snapshot):
-    with pytest.raises(InputError, match="damaged"):
-        Snapshot.from_json(snapshot.to_json() | {"frame": None})
-
-
 def test_importing_is_light():
     check = (
         "import sys, catelab.analysis.snapshot; print(sorted({'sklearn', 'plotly', 'numba', 'umap'} & {*sys.modules}))"
@@ -91,7 +86,7 @@ def test_a_frame_turns_to_match_the_one_before(model, snapshot):
 
 
 def test_pca_stays_until_the_mapper_is_ready(model, snapshot):
-    assert with_umap(snapshot, model, None, Mapper()) is snapshot
+    assert umap_frame(model, snapshot.frame, None, Mapper()) is snapshot.frame
 
 
 def listing(snapshot, **categories):

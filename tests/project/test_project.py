@@ -1,3 +1,4 @@
+import gzip
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ from catelab import InputError
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.storage import contents
+from catelab.project.storage.encoding import FORMAT
 from catelab.project.storage.state import KEPT_MODELS
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
@@ -125,7 +127,7 @@ def test_sets_are_renamed_and_deleted_with_their_rounds(project):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"catelab_format": 2, "unheard_of": 1}, "newer catelab"),
+        ({"catelab_format": FORMAT + 1, "unheard_of": 1}, "newer catelab"),
         ({"rounds": 3}, "damaged"),
         ({"sets": {}}, "damaged"),
         ({"warm_up": "../elsewhere"}, "damaged"),
@@ -137,6 +139,19 @@ def test_a_newer_or_damaged_manifest_is_refused(tmp_path, change, message):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(InputError, match=message):
         Project.open(tmp_path)
+
+
+def test_damaged_results_are_refused(project):
+    round = train(project)
+    (project.store.path(round.snapshots[3]) / "snapshot.json.gz").write_bytes(gzip.compress(b'{"frame": null}'))
+    with pytest.raises(InputError, match="missing or damaged"):
+        Project.open(project.folder).rounds.snapshot(round)
+
+
+def test_numpy_numbers_and_whole_floats_are_stored_as_settings(project):
+    project.change_settings(dimensions=np.int64(8), window=4.0, guidance=np.float32(0.5))
+    settings = Project.open(project.folder).state.settings
+    assert (repr(settings.dimensions), repr(settings.window), settings.guidance) == ("8", "4", 0.5)
 
 
 def test_a_damaged_corpus_or_warm_up_is_made_again(project):

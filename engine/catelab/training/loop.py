@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from catelab.errors import InputError
-from catelab.progress import Progress, silent
+from catelab.progress import Progress, Training, silent
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.seeds import SeededCorpus, seed_corpus
 from catelab.text.corpus import Corpus
@@ -60,10 +60,11 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
 
 def iterate(model: Model, progress: Progress = silent) -> Model:
     """One pass over the corpus on Eq. 12, then the choice of representative words. Works past the plan's end too."""
-    plan, stage = model.plan, f"Iteration {model.iteration + 1}"
+    plan, number = model.plan, model.plan.warmup + model.iteration
+    stage = Training.of(f"Iteration {model.iteration + 1}", range(number, number + 1))
     objective, guide = plan.method.guidance(model) if plan.guided else (plan.method.objective(plan), NO_GUIDE)
     vectors = Passes(model.corpus, plan).run(
-        plan.warmup + model.iteration, model.vectors, objective, guide, lambda share: progress(stage, share)
+        number, model.vectors, objective, guide, lambda share: progress(stage, share)
     )
     model = replace(model, vectors=vectors, iteration=model.iteration + 1)
     return replace(model, representative_ids=plan.method.select(model)) if plan.guided else model

@@ -8,15 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from catelab.errors import InputError
-from catelab.progress import Progress, silent
+from catelab.progress import Progress, Training, silent
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
 from catelab.training.objective import NO_GUIDE
 from catelab.training.pretrained import start as pretrained
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors, unit
-
-WARMING_UP = "Warming up"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +47,9 @@ def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
     if plan.pretrained:
         known = pretrained.look_up(plan.pretrained, corpus.terms, progress)
     vectors, passes = _start(corpus, plan, known), Passes(corpus, plan)
-    for number in range(plan.warmup):
-        report = lambda share, done=number: progress(WARMING_UP, (done + share) / plan.warmup)  # noqa: E731
+    stage = Training.of("Warming up", range(plan.warmup))
+    for number in stage.passes:
+        report = lambda share, done=number: progress(stage, (done + share) / plan.warmup)  # noqa: E731
         vectors = passes.run(number, vectors, plan.method.objective(plan), NO_GUIDE, report)
     return WarmUp(vectors, known.astype(np.float16))
 

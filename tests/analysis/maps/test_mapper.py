@@ -6,7 +6,8 @@ import numpy as np
 
 from catelab.analysis.maps import mapper as module
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.snapshot import take_snapshot, with_umap
+from catelab.analysis.maps.projection import umap_frame
+from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.themes import map_documents
 
 
@@ -19,17 +20,17 @@ def started(mapper):
 
 def test_real_umap_is_steady_and_serves_several_threads(model):
     with started(Mapper()) as mapper:
-        flat = take_snapshot(model)
-        first = with_umap(flat, model, None, mapper)
+        flat = take_snapshot(model).frame
+        first = umap_frame(model, flat, None, mapper)
         with ThreadPoolExecutor(2) as pool:
-            second, twin = pool.map(lambda _: with_umap(flat, model, first, mapper), range(2))
-        assert first.frame.method == map_documents(model, mapper, range(60)).method == "UMAP"
+            second, twin = pool.map(lambda _: umap_frame(model, flat, first, mapper), range(2))
+        assert first.method == map_documents(model, mapper, range(60)).method == "UMAP"
     assert second == twin
-    before, after = first.frame.positions, second.frame.positions
+    before, after = first.positions, second.positions
     # Unrelated layouts would move a point by about as much as two points lie apart.
     assert np.linalg.norm(after - before, axis=1).mean() < np.linalg.norm(before[:, None] - before, axis=2).mean() / 3
-    stars = [point for point in second.frame.points if point.kind == "category"]
-    pizza = next(point for point in second.frame.points if point.text == "pizza")
+    stars = [point for point in second.points if point.kind == "category"]
+    pizza = next(point for point in second.points if point.text == "pizza")
     assert min(stars, key=lambda star: np.hypot(star.x - pizza.x, star.y - pizza.y)).label == "food"
     assert not mapper.alive
 

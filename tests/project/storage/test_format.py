@@ -1,5 +1,6 @@
 """Every release must open the projects in tests/fixtures. Never remake one: for a new format, add another."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,6 +38,17 @@ def test_text_categories_and_history(project):
     assert (project.codes.corrections(second), project.codes.answers(second)) == ({1: "price"}, {2: "Other"})
     project.sets.undo(SET)
     assert project.sets.categories(SET) == first.draft.categories != second.draft.categories
+
+
+def test_reading_leaves_the_format_alone_and_the_first_change_raises_it(project):
+    def stored_format():
+        return json.loads((project.folder / "project.json").read_bytes())["catelab_format"]
+
+    before = project.state
+    project.codings.own(project.rounds.result())
+    assert stored_format() == 1
+    project.rename("Renamed")
+    assert (stored_format(), project.state) == (2, replace(before, name="Renamed"))
 
 
 def test_stored_lists_and_maps(project):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from catelab.analysis.terms.ranking import select_terms
 from catelab.errors import InputError
@@ -25,8 +26,9 @@ _WHY_SHORT = {
 }
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True, array_like=True):
+    """Stored as a row, since field names would double a snapshot's size. So a new field goes last."""
+
     text: str
     similarity: float
     kappa: float | None  # only CatE learns one
@@ -34,8 +36,7 @@ class Term:
     rival: str | None  # another category that the term is closer to
 
 
-@dataclass(frozen=True)
-class TermList:
+class TermList(Struct, frozen=True, array_like=True):
     label: str
     terms: tuple[Term, ...]
     note: str | None = None  # why the list is shorter than was asked for
@@ -69,9 +70,14 @@ def term_lists(model: Model, count: int = 10, ranking: str | None = None) -> lis
     chosen, lists = select_terms(model, ranking, count), []
     for category in model.shown_order:
         label, terms = model.labels[category], tuple(describe(model, category, term) for term in chosen[category])
-        note = f'"{label}" has only {len(terms)} of {count} terms: {_WHY_SHORT[ranking]}.'
-        lists.append(TermList(label, terms, note if len(terms) < count else None))
+        lists.append(first_terms(label, terms, count, ranking))
     return lists
+
+
+def first_terms(label: str, terms: tuple[Term, ...], count: int, ranking: str) -> TermList:
+    """Of all the terms that a ranking finds."""
+    note = f'"{label}" has only {len(terms)} of {count} terms: {_WHY_SHORT[ranking]}.'
+    return TermList(label, terms[:count], note if len(terms) < count else None)
 
 
 def band_terms(model: Model) -> dict[str, list[Term]]:

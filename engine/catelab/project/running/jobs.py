@@ -13,6 +13,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.projection import Frame
 from catelab.analysis.snapshot import Snapshot
 from catelab.analysis.terms.stability import measure_stability
 from catelab.errors import InputError
@@ -191,23 +192,24 @@ class Job:
         self._request_map(round, snapshot, lambda: model, 2 * held_bytes)  # with what the model has cached
 
     def _request_map(self, round: Round, snapshot: Snapshot, model: Callable[[], Model], held_bytes: int = 0) -> None:
-        def previous() -> Snapshot | None:
+        def previous() -> Frame | None:
             live, history = self.status.live, self._project.state.history(round.set_name)
             is_live = live and live.round.number == round.number
             own = live.snapshots if live and is_live else self._project.rounds.snapshots(round)
             if earlier := [each for each in own if each.iteration < snapshot.iteration]:
-                return earlier[-1]
+                return earlier[-1].frame
             before = [each for each in history if each.number < round.number]
-            return self._project.rounds.snapshot(before[-1]) if before else None
+            return self._project.rounds.snapshot(before[-1]).frame if before else None
 
-        def deliver(drawn: Snapshot) -> None:
+        def deliver(frame: Frame) -> None:
+            drawn = replace(snapshot, frame=frame)
             with self._lock:
                 if (live := self.status.live) and live.round.number == round.number:
                     snapshots = tuple(drawn if each is snapshot else each for each in live.snapshots)
                     self.status = replace(self.status, live=replace(live, snapshots=snapshots))
             self._project.contents.replace_snapshots(round.number, [drawn])
 
-        self._maps.request(Request(self, snapshot, model, previous, deliver, held_bytes))
+        self._maps.request(Request(self, snapshot.frame, model, previous, deliver, held_bytes))
 
     def _store_maps(self) -> None:
         """Maps that were redrawn before their iteration was saved. Later ones store themselves."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from threading import Lock, Thread
 
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.snapshot import Snapshot, with_umap
+from catelab.analysis.maps.projection import Frame, umap_frame
 from catelab.errors import InputError
 from catelab.training.model import Model
 
@@ -23,10 +23,10 @@ _POLL_SECONDS = 0.2
 @dataclass(frozen=True, eq=False)
 class Request:
     owner: object
-    snapshot: Snapshot
+    frame: Frame  # as PCA drew it
     model: Callable[[], Model]
-    previous: Callable[[], Snapshot | None]
-    deliver: Callable[[Snapshot], None]
+    previous: Callable[[], Frame | None]
+    deliver: Callable[[Frame], None]
     held_bytes: int = 0
 
 
@@ -58,8 +58,8 @@ class Maps:
             time.sleep(_POLL_SECONDS)
         while request := self._next():
             try:
-                drawn = with_umap(request.snapshot, request.model(), request.previous(), self.mapper)
-                if drawn is not request.snapshot:
+                drawn = umap_frame(request.model(), request.frame, request.previous(), self.mapper)
+                if drawn is not request.frame:
                     request.deliver(drawn)
             except InputError:
                 continue  # its round or project has gone meanwhile

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
+from catelab.progress import Training
 from catelab.project.project import Project
 from catelab.project.running.runner import new_round
 from catelab.project.storage.state import Round
-from catelab.training.warmup import WARMING_UP
 
 _TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 negatives
 _SECONDS_AFTER_A_PASS = 0.5
@@ -42,17 +42,15 @@ class Pace:
     """Turns the stages of some work into one share, and the share into seconds left."""
 
     def __init__(self, round: Round | None = None, steps: int = 0) -> None:
-        self._warm_up_passes, self._steps = round.plan.warmup if round else 0, steps
-        self._stages: set[str] = set()
+        self._start = self._end = round.plan.warmup + round.iteration + steps if round else 0  # in passes
         self._first: tuple[float, float] | None = None
 
     def measure(self, stage: str, share: float) -> tuple[float, float | None]:
-        if self._steps:
-            if not stage.startswith((WARMING_UP, "Iteration")):
+        if self._end:
+            if not isinstance(stage, Training):
                 return share, None  # a download or a look-up, before the passes
-            self._stages.add(stage)
-            warm_up, begun = self._warm_up_passes * (WARMING_UP in self._stages), len(self._stages - {WARMING_UP})
-            share = (warm_up + begun - 1 + share if begun else warm_up * share) / (warm_up + self._steps)
+            self._start = min(self._start, stage.passes.start)
+            share = (stage.passes.start + share * len(stage.passes) - self._start) / (self._end - self._start)
         now = time.monotonic()
         began, first_share = self._first = self._first or (now, share)
         gained = share - first_share

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import hashlib
-import json
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,6 +17,7 @@ from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress
 from catelab.project.memory import Memory
+from catelab.project.storage.encoding import MALFORMED, from_json, to_json
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.project.storage.state import Item, Round, State, Text, item_for
 from catelab.project.storage.store import Store, new_item
@@ -66,9 +66,9 @@ class Contents:
         path = self._store.path(item) / _SNAPSHOT
         try:
             return self.memory.recall(
-                "snapshots", path, lambda: Snapshot.from_json(json.loads(gzip.decompress(path.read_bytes())))
+                "snapshots", path, lambda: from_json(gzip.decompress(path.read_bytes()), Snapshot)
             )
-        except (OSError, EOFError, zlib.error, json.JSONDecodeError) as error:
+        except (OSError, EOFError, zlib.error, *MALFORMED) as error:
             raise InputError(f"The results in {path} are missing or damaged. Train again.") from error
 
     def stage_table(self, table: Table) -> Item:
@@ -128,7 +128,7 @@ class Contents:
         return None
 
     def _put_snapshot(self, snapshot: Snapshot) -> Item:
-        data = gzip.compress(json.dumps(snapshot.to_json()).encode(), compresslevel=3)
+        data = gzip.compress(to_json(snapshot), compresslevel=3)
         item = self._store.put(new_item("snapshot"), lambda folder: (folder / _SNAPSHOT).write_bytes(data))
         self.memory.keep("snapshots", self._store.path(item) / _SNAPSHOT, snapshot)
         return item

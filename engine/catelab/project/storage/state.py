@@ -5,7 +5,9 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import dataclass, field, replace
-from typing import NewType
+from typing import Annotated, NewType
+
+from msgspec import Meta
 
 from catelab.errors import InputError
 from catelab.project.storage.drafts import CategorySet, Draft
@@ -16,10 +18,10 @@ KEPT_MODELS = 3
 LONGEST_NAME = 200
 DEFAULT_SET = "Categories"
 
-Item = NewType("Item", str)
-"""The name of a folder in the store. Its contents never change."""
-
 ITEM_PATTERN = r"[a-z]+-[0-9a-f]{20}"
+
+Item = NewType("Item", Annotated[str, Meta(pattern=rf"\A{ITEM_PATTERN}\Z")])
+"""The name of a folder in the store. Its contents never change."""
 
 
 def item_for(kind: str, *recipe: object) -> Item:

@@ -15,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from catelab.errors import InputError
-from catelab.project.storage.encoding import decode, encode
+from catelab.project.storage.encoding import decode, encode, from_json
 from catelab.project.storage.state import Item, State
 
 MANIFEST = "project.json"
@@ -148,7 +148,7 @@ class Store:
 
     def _commit(self, state: State) -> None:
         data = encode(state)
-        decode(data, "The change")  # what can't be read back must never replace what can
+        from_json(data, State)  # what can't be read back must never replace what can
         with (self.folder / _PARTIAL).open("wb") as file:
             file.write(data)
             file.flush()

@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+import pandas as pd
+from joblib import effective_n_jobs
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, TransformerTags, check_random_state
 
-from catelab.analysis.coding.codes import STRICTNESS, code_rows
+from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
@@ -22,9 +25,10 @@ from catelab.project.parts.codes import checked_strictness
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.text.building import Encoded, build_corpus, encode_texts
-from catelab.text.categories.codebook import Categories
+from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.corpus import TextSettings
-from catelab.text.table import Table
+from catelab.text.table import Table, listing
+from catelab.text.tokenising import join_words, tokenise
 from catelab.training.loop import train
 from catelab.training.model import Model
 from catelab.training.settings import DEFAULT_ENCODER, Settings
@@ -33,7 +37,7 @@ from catelab.training.vectors import unit
 CategoryNames = Mapping[str, Iterable[str] | str] | Iterable[str] | Categories
 
 
-class _Embedding(BaseEstimator):
+class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
     _kind: ClassVar[str]
 
     def __init__(
@@ -50,22 +54,29 @@ class _Embedding(BaseEstimator):
         learning_rate: float | None = None,
         guidance: float = Settings.guidance,
         threads: int | None = None,
-        seed: int = Settings.seed,
+        seed: int | None = Settings.seed,
         pretrained: str | PathLike[str] | bool | None = None,
         min_count: int | None = None,
-        stop_words: Iterable[str] = (),
+        stop_words: Iterable[str] | None = (),
         clean: bool = True,
         phrases: bool = True,
         strictness: float = STRICTNESS,
+        random_state: int | np.random.RandomState | None = None,
+        n_jobs: int | None = None,
+        keep_texts: bool = True,
     ) -> None:
         self.__dict__.update({name: value for name, value in locals().items() if name != "self"})
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array, tags.input_tags.allow_nan = True, False, True
+        tags.transformer_tags = TransformerTags(preserves_dtype=[])
+        return tags
 
     def fit(self, texts: Iterable[str], y: object = None) -> Self:
         """Train on one string a document. `y` is ignored: the category names are the only supervision."""
         given = self.get_params()
-        start = DEFAULT_ENCODER if given["pretrained"] is True else str(given["pretrained"] or "") or None
-        settings = Settings(**_for(Settings, given | {"model": self._kind, "pretrained": start}))
-        categories, table = _categories(given["categories"]), _table(texts)
+        settings, categories, table = _settings(self._kind, given), _categories(given["categories"]), _table(texts)
         corpus = build_corpus(table.iter_texts, TextSettings(**_for(TextSettings, given)))
         plan = settings.resolve(corpus.n_tokens)
         runner.fetch_start(plan, silent)
@@ -81,12 +92,37 @@ class _Embedding(BaseEstimator):
         return np.vstack([vectors, np.zeros(model.plan.dimensions, np.float32)])[rows.row_document]
 
     def fit_transform(self, texts: Iterable[str], y: object = None) -> np.ndarray:
-        return self.fit(texts).transform(self._training_table.iter_texts())
+        table = _table(texts)  # an iterator can be read only once
+        return self.fit(table.iter_texts(), y).transform(table.iter_texts())
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
         """Each text's code: a label, "Other", "(blank)" or "(non-answer)"."""
-        strictness = checked_strictness(self.get_params()["strictness"])
-        return code_rows(self._fitted(), self._encode(texts), self._corrections).categories(strictness)
+        return self._code(texts).categories(self._strictness)
+
+    def decision_function(self, texts: Iterable[str]) -> np.ndarray:
+        """Texts by `classes_`: each score less the strictness, so a text that is negative throughout gets no label."""
+        return np.nan_to_num(self._code(texts).scores) - self._strictness
+
+    def score(self, texts: Iterable[str], y: Iterable[object]) -> float:
+        """The share of texts that `predict` gives the label in `y`. Those whose label is missing are left out."""
+        codes, true = self.predict(texts), np.array(["" if _is_missing(label) else str(label) for label in y])
+        if len(true) != len(codes):
+            raise InputError(f"There are {len(codes)} texts and {len(true)} labels. Give one label for each text.")
+        if not np.isin(true, [*self.classes_, OTHER]).any():
+            raise InputError(f"No label in y names a category. Spell them like these: {listing(list(self.classes_))}.")
+        return float(np.mean((codes == true)[true != ""]))
+
+    def most_similar(
+        self, positive: str | Iterable[str] = (), negative: str | Iterable[str] = (), topn: int = 10
+    ) -> list[tuple[str, float]]:
+        """As in gensim: the terms nearest to the sum of the positive ones less the negative ones, with cosines."""
+        model, added, taken = self._fitted(), self._term_ids(positive), self._term_ids(negative)
+        if not added + taken or topn < 1:
+            raise InputError('Give at least one term, as in most_similar("price"), and a topn of 1 or more.')
+        words = model.unit_words
+        cosines = words @ unit((words[added].sum(axis=0) - words[taken].sum(axis=0))[None])[0]
+        order = np.argsort(-cosines, kind="stable")
+        return [(model.corpus.terms[i], float(cosines[i])) for i in order[~np.isin(order, added + taken)][:topn]]
 
     def terms(self, top: int = 10, rank: str | None = None) -> dict[str, list[str]]:
         """Each category's terms, ranked by "evidence", "similarity" or, for CatE, "paper"."""
@@ -97,7 +133,10 @@ class _Embedding(BaseEstimator):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Save as a project that the app and the command line open. On an existing project, this adds a round."""
-        model, project = self._fitted(), Project.create(Path(path))
+        model = self._fitted()
+        if self._training_table is None:
+            raise InputError("A project holds its texts, and these were not kept. Fit with keep_texts=True to save.")
+        project = Project.create(Path(path))
         with project.store.working():
             project.texts.change(self._training_table, model.corpus.settings)
             name = project.state.active_set
@@ -108,7 +147,9 @@ class _Embedding(BaseEstimator):
             project.codes.correct(project.contents.save_round(round, model, [take_snapshot(model)]), self._corrections)
 
     def _adopt(self, model: Model, table: Table, settings: Settings, corrections: dict[int, str]) -> None:
-        self._model, self._training_table, self._settings, self._corrections = model, table, settings, corrections
+        self._model, self._settings, self._corrections = model, settings, corrections
+        self._training_table = table if self.get_params()["keep_texts"] else None
+        self._n_features_out = model.plan.dimensions
         self.classes_ = np.array(model.categories.labels, object)
         self.vocabulary_ = dict(model.corpus.index)
         self.word_vectors_ = model.vectors.word
@@ -119,6 +160,23 @@ class _Embedding(BaseEstimator):
         if not hasattr(self, "_model"):
             raise NotFittedError(f"This {type(self).__name__} is not trained yet. Call fit(texts) first.")
         return self._model
+
+    @property
+    def _strictness(self) -> float:
+        return checked_strictness(self.get_params()["strictness"])
+
+    def _code(self, texts: Iterable[str]) -> Coding:
+        return code_rows(self._fitted(), self._encode(texts), self._corrections)
+
+    def _term_ids(self, typed: str | Iterable[str]) -> list[int]:
+        """A term may be typed in any case, and a phrase with gensim's underscores."""
+        ids, index = [], self._fitted().corpus.index
+        for term in [typed] if isinstance(typed, str) else typed:
+            spellings = [term, *map(join_words, filter(None, map(tokenise, (term, term.replace("_", " ")))))]
+            if not (known := [index[each] for each in spellings if each in index]):
+                raise InputError(f'"{term}" is not a term of this model. Choose one from its vocabulary_.')
+            ids.append(known[0])
+        return ids
 
     def _encode(self, texts: Iterable[str]) -> Encoded:
         return encode_texts(self._fitted().corpus, _table(texts).iter_texts)
@@ -159,9 +217,20 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
     return estimator
 
 
+def _settings(kind: str, given: dict[str, Any]) -> Settings:
+    """scikit-learn's names, where they are given, win over ours."""
+    seed = given["seed"] if given["random_state"] is None else given["random_state"]
+    if seed is None or isinstance(seed, np.random.RandomState):
+        seed = check_random_state(seed).randint(2**31 - 1)
+    jobs = given["n_jobs"]
+    threads = given["threads"] if jobs is None else effective_n_jobs(jobs) if jobs < 0 else jobs
+    start = DEFAULT_ENCODER if given["pretrained"] is True else str(given["pretrained"] or "") or None
+    return Settings(**_for(Settings, given | {"model": kind, "seed": seed, "threads": threads, "pretrained": start}))
+
+
 def _for(kind: type[Settings | TextSettings], given: dict[str, Any]) -> dict[str, Any]:
-    """NumPy's numbers, as a parameter search gives them, become Python's."""
-    values = {each.name: given[each.name] for each in fields(kind) if each.name in given}
+    """NumPy's numbers, as a parameter search gives them, become Python's. None leaves a value at its default."""
+    values = {each.name: given[each.name] for each in fields(kind) if given.get(each.name) is not None}
     return {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
 
 
@@ -174,4 +243,8 @@ def _categories(given: CategoryNames) -> Categories:
 def _table(texts: Iterable[str]) -> Table:
     if isinstance(texts, str) or hasattr(texts, "columns"):
         raise InputError('The texts must be a list of strings, one a document, or one column such as frame["text"].')
-    return Table.from_texts(texts)
+    return Table.from_texts("" if _is_missing(text) else text for text in texts)
+
+
+def _is_missing(value: object) -> bool:
+    return not isinstance(value, str) and pd.api.types.is_scalar(value) and pd.isna(value)

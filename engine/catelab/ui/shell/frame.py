@@ -1,4 +1,4 @@
-"""What every page shares: the open project, the bar above the title, empty states, errors and progress."""
+"""What every page shares: the open project, the menu, empty states, errors and progress."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from functools import wraps
 from typing import NoReturn, ParamSpec
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from catelab.errors import InputError
 from catelab.figures.style import Look, look_of
@@ -22,7 +23,7 @@ from catelab.project.views.results import Results
 from catelab.text.categories.codebook import Categories
 from catelab.ui.shell.chart import is_dark
 from catelab.ui.shell.escaping import html_text, markdown_text
-from catelab.ui.shell.menu import EndOfPage, ensure_menu, go_to, link, next_step
+from catelab.ui.shell.menu import EndOfPage, draw_menu, go_to, link, next_step
 
 __all__ = [
     "Session",
@@ -53,6 +54,7 @@ class Session:
     project_id: str | None
     set_name: str
     look: Look
+    tools: DeltaGenerator  # the right end of the row of tabs
 
     @property
     def job(self) -> Job:
@@ -60,24 +62,27 @@ class Session:
         return self.jobs.of(self.project or _no_text())
 
 
-def enter() -> Session:
-    """The first call of every page."""
-    ensure_menu()
+def enter(note_job: bool = True) -> Session:
+    """The first call of every page. One that shows the job's progress itself needs no note of it in the menu."""
+    bar, tools = draw_menu()
     library, jobs = _library(), _jobs()
-    bar = st.container(key="shell", horizontal=True, vertical_alignment="center")
     id, project = st.query_params.get(_PROJECT) or st.session_state.get(_PROJECT, library.opened_id), None
     if id:
         with friendly():
             project = library.open(id)
     open_project(id if project else None)
     if project is None:
-        return Session(library, jobs, None, None, DEFAULT_SET, look_of({}, is_dark()))
+        with bar:
+            link("projects", "Projects", ":material/folder_open:")
+        return Session(library, jobs, None, None, DEFAULT_SET, look_of({}, is_dark()), tools)
     state = project.state
     look = look_of(state.set(state.active_set).draft.colours, is_dark())
     with bar:
+        with st.container(width="content"):
+            if note_job:
+                poll_while(jobs.of(project), every=1)(_job_note)(jobs.of(project))
         _switchers(project)
-        poll_while(jobs.of(project), every=1)(_job_note)(jobs.of(project))
-    return Session(library, jobs, project, id, state.active_set, look)
+    return Session(library, jobs, project, id, state.active_set, look, tools)
 
 
 def open_project(id: str | None) -> None:
@@ -96,7 +101,7 @@ def need_text(session: Session) -> Project:
 def need_categories(session: Session) -> Categories:
     return need_text(session).sets.categories(session.set_name) or empty_state(
         "There are no categories yet. Name a few things that you want to find in the text.",
-        "categories",
+        "train",
         "Name your categories",
     )
 
@@ -212,10 +217,10 @@ def _switchers(project: Project) -> None:
             on_change=choose,
             label_visibility="collapsed",
             icon=":material/category:",
-            width=230,
+            width=200,
         )
 
 
 def _job_note(job: Job) -> None:
     if (status := job.status).running:
-        st.caption(f":material/progress_activity: {markdown_text(status.stage)} · {status.share:.0%}")
+        st.caption(f":material/progress_activity: {markdown_text(status.stage)} · {status.share:.0%}", width="content")

@@ -1,4 +1,4 @@
-"""The app's pages, in the order of the work, and the ways from one to another."""
+"""The app's pages, gathered into the steps of the work, and the ways from one to another."""
 
 from __future__ import annotations
 
@@ -6,26 +6,34 @@ from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from catelab.home import app_folder
+from catelab.ui.shell.chart import asset
 
-PAGES = (
-    *("text", "categories"),
-    *("train", "explore", "history", "compare"),
-    *("documents", "shares", "check", "themes", "export"),
-    "projects",
-)
-_NAVIGATED = "navigated"
+SECTIONS = {
+    "Text": {"text": "Text"},
+    "Categories": {
+        "categories": "Names",
+        "train": "Train",
+        "themes": "Themes",
+        "explore": "Explore",
+        "history": "History",
+    },
+    "Codes": {"documents": "Documents", "shares": "Shares", "check": "Check"},
+    "Compare": {"compare": "Compare"},
+    "Export": {"export": "Export"},
+}
+"""The menu. Each entry opens its first page, and the others are tabs inside it."""
+
+_TITLES = {name: title for pages in SECTIONS.values() for name, title in pages.items()}
+_TITLES |= {"projects": "Projects"}
+_FIRST = "text"
+_SHOWN = "page shown"
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="10" cy="10" r="7" fill="#0072B2"/>'
     '<circle cx="24" cy="14" r="5.5" fill="#D55E00"/><circle cx="14" cy="25" r="5" fill="#009E73"/></svg>'
 )
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 4.2rem 3rem 4rem; max-width: 1560px; }
-[data-testid="stStatusWidget"] { display: none; } /* its Stop ends a redraw, and would be taken for the job's */
-.st-key-shell { min-height: 2.6rem; margin-bottom: -1.2rem; position: relative; z-index: 1; }
-a[data-testid="stPageLink-NavLink"]:has(strong) { padding: .2rem .9rem; background: #2E8F9926; }
-</style>"""
 
 
 class EndOfPage(Exception):
@@ -38,21 +46,43 @@ def show_page() -> None:
 
 
 def _navigate() -> st.Page:
-    """Show the menu, and return the page that was asked for."""
-    st.session_state[_NAVIGATED] = True
+    """The page that was asked for."""
     st.set_page_config(page_icon=_ICON, layout="wide")
-    page = st.navigation([_page(name) for name in PAGES], position="top")
+    page = st.navigation([_page(name) for name in _TITLES], position="hidden")
+    st.session_state[_SHOWN] = page.url_path or _FIRST
     st.set_page_config(page_title=f"{page.title} · catelab")
     st.logo(_ICON)
-    st.html(_STYLE)
+    st.html(f"<style>{asset(__file__, '.css')}</style>")
     return page
 
 
-def ensure_menu() -> None:
-    """When a server's first request is a deep link, Streamlit runs that page without app.py."""
-    if _NAVIGATED not in st.session_state:
+def draw_menu() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Draw the menu, and the tabs of the page's section. Returns the free right end of each."""
+    if _SHOWN not in st.session_state:  # when a server's first request is a deep link, Streamlit skips app.py
         _navigate()
         st.rerun()
+    shown = st.session_state[_SHOWN]
+    with st.container(key="shell", gap=None):
+        with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            for title, pages in SECTIONS.items():
+                _entry(next(iter(pages)), title, shown in pages, "section")
+            bar = _right_end("switchers")
+        tabs = next((pages for pages in SECTIONS.values() if shown in pages and len(pages) > 1), {})
+        with st.container(key="tabs", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            for name, title in tabs.items():
+                _entry(name, title, name == shown, "tab")
+            return bar, _right_end("tools")
+
+
+def _entry(page: str, title: str, is_current: bool, kind: str) -> None:
+    with st.container(key=f"{'current' if is_current else 'other'}_{kind}_{page}", width="content"):
+        st.page_link(_page(page), label=title)
+
+
+def _right_end(key: str) -> DeltaGenerator:
+    return st.container(
+        key=key, horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall", wrap=False
+    )
 
 
 def next_step(page: str, label: str) -> None:
@@ -71,4 +101,4 @@ def go_to(page: str) -> None:
 
 def _page(name: str) -> st.Page:
     name = Path(name).stem
-    return st.Page(app_folder() / "pages" / f"{name}.py", title=name.capitalize(), default=name == PAGES[0])
+    return st.Page(app_folder() / "pages" / f"{name}.py", title=_TITLES[name], default=name == _FIRST)

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.mapper import FEWEST_POINTS, Mapper
 from catelab.analysis.terms.lists import TermList
 from catelab.training.model import Model
 from catelab.training.vectors import unit
+
+PROJECTIONS = ("PCA", "t-SNE", "UMAP")
+Layout = Callable[[np.ndarray, np.ndarray, bool], np.ndarray | None]
+"""From vectors, the places that they start at and whether to move them only gently, to their places if it can."""
 
 MAP_TERMS = 400
 """Shared out among the categories."""
@@ -77,22 +81,53 @@ def point_vectors(model: Model, points: Sequence[Point]) -> np.ndarray:
 
 
 def pca_frame(model: Model, points: Sequence[Point], previous: Frame | None = None) -> Frame:
-    return _frame(points, pca(point_vectors(model, points)), "PCA", previous)
+    return flat_frame(point_vectors(model, points), points, previous)
 
 
 def umap_frame(model: Model, frame: Frame, previous: Frame | None, mapper: Mapper | None) -> Frame:
     """The same points by UMAP, moving on from `previous`. Without a ready mapper, `frame` itself."""
     if mapper is None or not mapper.ready:
         return frame
-    vectors, start = point_vectors(model, frame.points), frame.positions
-    steady = False
-    if previous and previous.method == "UMAP":
+    return curved_frame(point_vectors(model, frame.points), frame, previous, "UMAP", mapper.layout)
+
+
+def tsne_frame(model: Model, frame: Frame, previous: Frame | None = None) -> Frame:
+    """The same points by t-SNE, the paper's view, moving on from `previous`."""
+    return curved_frame(point_vectors(model, frame.points), frame, previous, "t-SNE", tsne)
+
+
+def flat_frame(vectors: np.ndarray, points: Sequence[Point], previous: Frame | None = None) -> Frame:
+    return _frame(points, pca(vectors), "PCA", previous)
+
+
+def curved_frame(vectors: np.ndarray, frame: Frame, previous: Frame | None, method: str, layout: Layout) -> Frame:
+    """Starts from `previous` if that is by the same method, and else from `frame`, which stays if there's no layout."""
+    start, steady = frame.positions, False
+    if previous and previous.method == method:
         kept, before = _shared(frame.points, previous)
         if steady := len(kept) > len(vectors) / 2:
             start = interpolate(vectors, vectors[kept], before)
             start[kept] = before
-    positions = mapper.layout(vectors, start, steady)
-    return frame if positions is None else _frame(frame.points, positions, "UMAP", previous or frame)
+    positions = layout(vectors, start, steady)
+    return frame if positions is None else _frame(frame.points, positions, method, previous or frame)
+
+
+def tsne(vectors: np.ndarray, start: np.ndarray, steady: bool = False) -> np.ndarray | None:
+    from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
+
+    if len(vectors) < FEWEST_POINTS:
+        return None
+    layout = TSNE(
+        perplexity=min(30, len(vectors) / 4),
+        # A finished layout has a radius of about ten, and its clusters need no gathering.
+        init=start * (10 if steady else 1e-4),
+        early_exaggeration=1 if steady else 12,
+        max_iter=250 if steady else 500,
+        random_state=0,
+    )
+    with threadpool_limits(1, "openmp"):  # more threads only get in each other's way on so few points
+        return layout.fit_transform(unit(vectors)).astype(float)
 
 
 def pca(vectors: np.ndarray) -> np.ndarray:

@@ -50,9 +50,9 @@ def test_corrections_follow_renames_merges_and_undo(project):
     project.sets.edit(SET, lambda old: old.rename("price", "Cost"))
     project.sets.edit(SET, lambda old: old.merge("staff", into="Cost"))
     assert project.codings.own(train(project)).categories()[:3].tolist() == ["Cost", "Cost", "Other"]
-    assert project.codes.corrections(first) == {0: "price", 1: "staff", 2: "Other"}
+    assert project.codes.corrections(first) == {0: ("price",), 1: ("staff",), 2: ("Other",)}
     project.sets.undo(SET)
-    assert project.codes.corrections(train(project)) == {0: "Cost", 1: "staff", 2: "Other"}
+    assert project.codes.corrections(train(project)) == {0: ("Cost",), 1: ("staff",), 2: ("Other",)}
     with pytest.raises(InputError, match="no row 300"):
         project.codes.correct(first, {300: "food"})
 
@@ -60,7 +60,7 @@ def test_corrections_follow_renames_merges_and_undo(project):
 def test_blind_answers_change_no_code(project):
     round = train(project)
     project.codes.answer(round, {0: "price"})
-    assert project.codes.answers(round) == {0: "price"}
+    assert project.codes.answers(round) == {0: ("price",)}
     assert set(project.codings.own(round).corrected) == {""}
 
 
@@ -89,7 +89,7 @@ def test_restoring_brings_back_text_settings_categories_and_model(project):
     project.texts.change(settings=TextSettings(stop_words=("pizza",)))
     project.sets.edit(SET, lambda old: old.delete("food"))
     project.change_settings(dimensions=8)
-    assert project.codes.corrections(train(project)) == {0: "price"}
+    assert project.codes.corrections(train(project)) == {0: ("price",)}
     again = project.rounds.restore(first.number)
     assert (again.number, again.restored_from, project.rounds.result()) == (3, 1, again)
     assert (project.texts.current, project.state.settings) == (first.text, first.settings)
@@ -102,7 +102,7 @@ def test_corrections_stay_with_their_own_table(project):
     project.codes.correct(first, {0: "price"})
     project.texts.change(Table.from_texts(samples.documents(200, seed=1)[0]))
     assert project.codes.corrections(train(project)) == {}
-    assert (len(project.texts.table(first)), project.codes.corrections(first)) == (300, {0: "price"})
+    assert (len(project.texts.table(first)), project.codes.corrections(first)) == (300, {0: ("price",)})
 
 
 def test_text_that_is_refused_changes_nothing(project):

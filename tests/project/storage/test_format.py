@@ -35,7 +35,7 @@ def test_text_categories_and_history(project):
     first, second = project.state.history()
     assert [(each.number, each.iteration, each.finished) for each in (first, second)] == [(1, 2, True), (2, 2, True)]
     assert (second.plan.model, second.plan.dimensions, second.plan.warmup) == ("cate", 16, 30)
-    assert (project.codes.corrections(second), project.codes.answers(second)) == ({1: "price"}, {2: "Other"})
+    assert (project.codes.corrections(second), project.codes.answers(second)) == ({1: ("price",)}, {2: ("Other",)})
     project.sets.undo(SET)
     assert project.sets.categories(SET) == first.draft.categories != second.draft.categories
 
@@ -91,7 +91,7 @@ def test_it_codes_its_own_rows_and_new_ones(project):
 
 def test_it_trains_on_when_a_later_release_names_items_differently(project, monkeypatch):
     monkeypatch.setattr(state, "item_for", lambda *recipe, real=state.item_for: real(*recipe, "one more setting"))
-    assert project.codes.corrections(train(project)) == {1: "price"}
+    assert project.codes.corrections(train(project)) == {1: ("price",)}
     assert project.rounds.model(project.state.round(2)).iteration == 2
 
 
@@ -104,5 +104,5 @@ def test_text_that_comes_out_differently_asks_for_training_and_loses_nothing(pro
     project.rounds.restore(2)
     with pytest.raises(InputError, match="came out differently"):
         project.rounds.model(project.rounds.result())
-    assert project.codes.corrections(train(project)) == {1: "price"}
+    assert project.codes.corrections(train(project)) == {1: ("price",)}
     assert len(project.rounds.model(project.rounds.result()).corpus.terms) < 81

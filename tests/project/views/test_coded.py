@@ -21,9 +21,9 @@ def test_a_correction_is_changed_and_undone_from_any_duplicate(project):
     round = project.rounds.result()
     Coded.of(project, round).correct(0, OTHER)
     undo = Coded.of(project, round).correct(300, "staff")
-    assert project.codes.corrections(round) == {300: "staff"}
+    assert project.codes.corrections(round) == {300: ("staff",)}
     project.codes.correct(round, undo)
-    assert project.codes.corrections(round) == {0: OTHER}
+    assert project.codes.corrections(round) == {0: (OTHER,)}
     Coded.of(project, round).correct(300, None)
     assert not project.codes.corrections(round)
 

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
 
+from catelab.analysis.coding.labels import Codes, Corrections, as_codes
 from catelab.analysis.coding.members import NOBODY
 from catelab.analysis.coding.words import Coder, fit_coder, word_coder
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
+from catelab.text.clauses import Span, clauses
 from catelab.text.corpus import RowStatus
+from catelab.text.highlighting import find_spans
 from catelab.training.model import Model
 
 STRICTNESS = 0.5
@@ -43,6 +46,13 @@ class Rows(Protocol):
     def row_status(self) -> np.ndarray: ...
 
 
+class Accuracy(NamedTuple):
+    """The F1 of the codes over the whole text, as estimated by cross-validation on so many labelled rows."""
+
+    value: float
+    rows: int
+
+
 @dataclass(frozen=True, eq=False)
 class Coding:
     """Every array has an entry for each input row, and categories are in the user's order."""
@@ -51,10 +61,19 @@ class Coding:
     scores: np.ndarray  # from 0 to 1; NaN for a row without usable words
     best: np.ndarray  # the position of the nearest category, or -1 for a row without usable words
     status: np.ndarray  # RowStatus
-    corrected: np.ndarray  # the user's own code, or ""
+    corrected: np.ndarray  # the user's own first code, or ""
     further_scores: np.ndarray  # as `scores`, but zero where a category has no words of its own in the text
     evidence_ids: np.ndarray  # the terms that speak most for the best category, padded with -1
     terms: list[str]
+    given: Mapping[int, Codes] = field(default_factory=dict)  # all of the user's own codes, by row
+    calibrated: bool = False
+    accuracy: Accuracy | None = None
+    warnings: tuple[str, ...] = ()
+    locate: Callable[[int, str, list[int]], list[Span | None]] | None = None  # from a row, its text and categories
+
+    @property
+    def probabilities(self) -> np.ndarray:
+        return np.where(self.scores == self.scores.max(axis=1, keepdims=True), self.scores, self.further_scores)
 
     def best_categories(self) -> np.ndarray:
         """The nearest of the user's categories, whatever its score; "" for a row without usable words."""
@@ -71,7 +90,31 @@ class Coding:
         """Rows by categories: whether the text is about that category as well as the one it is coded to."""
         codes = self.categories(strictness)
         further = (self.further_scores >= strictness) & (codes[:, None] != _names(self.labels))
-        return further & np.isin(codes, self.labels)[:, None]
+        further &= np.isin(codes, self.labels)[:, None]
+        for row, own in self.given.items():
+            if len(own) > 1:
+                further[row] = [label in own[1:] for label in self.labels]
+        return further
+
+    def membership(self, strictness: float = STRICTNESS) -> np.ndarray:
+        """Rows by categories: every code of each row."""
+        return (self.categories(strictness)[:, None] == _names(self.labels)) | self.further_categories(strictness)
+
+    def spans(self, row: int, text: str, strictness: float = STRICTNESS) -> dict[str, Span]:
+        """For each of a row's codes, where in its text the clause is that earned it."""
+        own = [label in self.given.get(row, ()) for label in self.labels]
+        if row not in self.given and self.scores[row].max() >= strictness:
+            own = self.further_scores[row] >= strictness
+            own[self.best[row]] = True
+        categories = np.flatnonzero(own).tolist()
+        found = self.locate(row, text, categories) if self.locate and categories else []
+        return {self.labels[at]: span for at, span in zip(categories, found, strict=False) if span}
+
+    def queue(self, n: int, skip: Collection[int] = ()) -> list[int]:
+        """The unlabelled rows that would teach most, the best first."""
+        rows = np.flatnonzero((self.status == RowStatus.USED) & (self.corrected == "") & (self.best >= 0))
+        rows = rows[~np.isin(rows, list(skip))]
+        return rows[np.argsort(self.certainty()[rows], kind="stable")[:n]].tolist()
 
     def certainty(self, strictness: float = STRICTNESS) -> np.ndarray:
         """How far the best score is from changing the code: from the runner-up's, and from the line to Other."""
@@ -84,7 +127,7 @@ class Coding:
 
 
 def code_rows(
-    model: Model, rows: Rows | None = None, corrections: Mapping[int, str] | None = None, progress: Progress = silent
+    model: Model, rows: Rows | None = None, corrections: Corrections | None = None, progress: Progress = silent
 ) -> Coding:
     """Code the model's own text, or other rows.
 
@@ -95,8 +138,9 @@ def code_rows(
         raise InputError("This model has no categories to code with. Name some and train again.")
     own = model.corpus
     coded: Rows = own if rows is None else rows
-    corrections = {row: code for row, code in (corrections or {}).items() if code in (*model.labels, OTHER)}
-    coder, order = _taught(model, corrections), model.shown_order
+    own_codes = {row: as_codes(codes) for row, codes in (corrections or {}).items()}
+    own_codes = {row: codes for row, codes in own_codes.items() if codes[0] in (*model.labels, OTHER)}
+    coder, order = _taught(model, {row: codes[0] for row, codes in own_codes.items()}), model.shown_order
     # A rare word owes its weight to the very text that it would be evidence for.
     telling = coder.word_weights * (1 - _DOUBT / (model.bags.frequency.clip(1) + _DOUBT))[:, None]
     nothing = model.bags.weigh(coded.tokens, np.zeros(2, int))  # what row_document's -1 picks
@@ -107,10 +151,24 @@ def code_rows(
     scores, further = scores[:, order], further[:, order]
 
     corrected = np.full(len(scores), "", object)
+    given: dict[int, Codes] = {}
     if rows is None:
-        for row, code in corrections.items():
-            corrected[own.row_document == own.row_document[row] if own.row_document[row] >= 0 else row] = code
-    return Coding(model.categories.labels, scores, best, coded.row_status, corrected, further, evidence, own.terms)
+        for row, codes in own_codes.items():
+            twins = np.flatnonzero(own.row_document == own.row_document[row]) if own.row_document[row] >= 0 else [row]
+            given |= dict.fromkeys(map(int, twins), codes)
+            corrected[twins] = codes[0]
+
+    def locate(row: int, text: str, categories: list[int]) -> list[Span | None]:
+        if (document := coded.row_document[row]) < 0:
+            return []
+        ids = np.unique(coded.tokens[coded.offsets[document] : coded.offsets[document + 1]])
+        loudest = [own.terms[ids[telling[ids, order[at]].argmax()]] for at in categories]
+        starts = {term: start for start, _, term in reversed(find_spans(text, loudest))}
+        parts = clauses(text)
+        return [next((part for part in parts if part[1] > starts.get(term, len(text))), None) for term in loudest]
+
+    arrays = scores, best, coded.row_status, corrected, further, evidence
+    return Coding(model.categories.labels, *arrays, own.terms, given, locate=locate)
 
 
 def _names(labels: list[str]) -> np.ndarray:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from catelab.analysis.coding.codes import STRICTNESS
+from catelab.analysis.coding.labels import as_codes
 from catelab.errors import InputError
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.drafts import CategorySet
 from catelab.project.storage.state import Round
 from catelab.project.storage.store import Store
+from catelab.text.categories.codebook import OTHER
+
+Changes = Mapping[int, str | Sequence[str] | None]
 
 
 class Codes:
@@ -25,26 +29,33 @@ class Codes:
     def set_strictness(self, strictness: float) -> None:
         self._store.set(strictness=checked_strictness(strictness))
 
-    def corrections(self, round: Round) -> dict[int, str]:
-        """The user's code for some rows of the round's table, under the labels that the round knows."""
+    def corrections(self, round: Round) -> dict[int, tuple[str, ...]]:
+        """The user's codes for some rows of the round's table, under the labels that the round knows."""
         return round.draft.codes(self._store.read().set(round.set_name).corrections.get(round.text.table, {}))
 
-    def answers(self, round: Round) -> dict[int, str]:
-        """As `corrections`, for the blind check. Nothing learns from these."""
-        return round.draft.codes(self._store.read().set(round.set_name).answers.get(round.text.table, {}))
+    def answers(self, round: Round) -> dict[int, tuple[str, ...]]:
+        """As `corrections`, for the blind check. Nothing learns from these.
 
-    def correct(self, round: Round, codes: Mapping[int, str | None]) -> None:
-        """Give rows one of the round's labels or Other. None takes a correction back."""
+        An answer whose categories were all deleted is Other: without it the sample would no longer be random.
+        """
+        stored = self._store.read().set(round.set_name).answers.get(round.text.table, {})
+        return dict.fromkeys(stored, (OTHER,)) | round.draft.codes(stored)
+
+    def correct(self, round: Round, codes: Changes) -> None:
+        """Give rows one or several of the round's labels, or Other. None takes a correction back."""
         self._record("corrections", round, codes)
 
-    def answer(self, round: Round, codes: Mapping[int, str | None]) -> None:
+    def answer(self, round: Round, codes: Changes) -> None:
         self._record("answers", round, codes)
 
-    def _record(self, kind: Literal["corrections", "answers"], round: Round, codes: Mapping[int, str | None]) -> None:
+    def _record(self, kind: Literal["corrections", "answers"], round: Round, codes: Changes) -> None:
         n_rows = len(self._contents.table(round.text))
         if outside := [row for row in codes if not 0 <= row < n_rows]:
             raise InputError(f"There is no row {outside[0]}. Rows are numbered from 0 to {n_rows - 1}.")
-        given = {int(row): code and round.draft.key_of(code) for row, code in codes.items()}
+        given = {
+            int(row): None if code is None else tuple(map(round.draft.key_of, as_codes(code)))
+            for row, code in codes.items()
+        }
 
         def change(old: CategorySet) -> CategorySet:
             tables = getattr(old, kind)

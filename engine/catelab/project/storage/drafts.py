@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from catelab.analysis.coding.labels import Codes, as_codes
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER, Categories
 
 UNDO_STEPS = 50
 
-RowKeys = dict[str, dict[int, str]]
-"""For each table, the key of the category that the user gave to some of its rows."""
+Keys = str | tuple[str, ...]
+RowKeys = dict[str, dict[int, Keys]]
+"""For each table, the keys of the categories that the user gave to some of its rows. Format 1 has one a row."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,12 @@ class Draft:
     def key_of(self, code: str) -> str:
         return OTHER if code == OTHER else self.keys[self.categories[code].label]
 
-    def codes(self, keys: Mapping[int, str]) -> dict[int, str]:
+    def codes(self, rows: Mapping[int, Keys]) -> dict[int, Codes]:
         """Stored keys as this draft's labels. Those of a deleted category lie dormant."""
         labels = {key: label for label, key in self.keys.items()} | {OTHER: OTHER}
-        return {row: label for row, key in keys.items() if (label := labels.get(self.merged.get(key, key)))}
+        labels |= {key: labels.get(into, "") for key, into in self.merged.items()}
+        found = {row: [labels[key] for key in as_codes(keys) if labels.get(key)] for row, keys in rows.items()}
+        return {row: as_codes(names) for row, names in found.items() if names}
 
 
 @dataclass(frozen=True)

@@ -102,10 +102,7 @@ class Passes:
 
         def train(index: int) -> None:
             part = slice(bounds[index], bounds[index + 1])
-            # Every step writes to every category, so threads would fight over those rows. The last slice wins.
-            own = matrices._replace(category=padded(matrices.category, matrices.category.shape[1]))
-            sweep(pieces[part], self._text, own, guide, objective, rates[part], seeds[index])
-            matrices.category[:] = own.category
+            sweep(pieces[part], self._text, matrices, guide, objective, rates[part], seeds[index])
 
         pool = ThreadPoolExecutor(self._plan.threads)
         try:

@@ -28,7 +28,7 @@ from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
-from catelab.text.corpus import Corpus
+from catelab.text.corpus import Corpus, TextSettings
 from catelab.training.kernels.simd import LANES, fma, splat, total
 from catelab.training.loop import begin, iterate, train
 from catelab.training.passes import keep_chances
@@ -134,9 +134,17 @@ def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
 
 
 def probes(task: Task, corpus: Corpus, tokens: Path, plan: Plan) -> None:
-    ours = train(corpus, Categories(), replace(plan, model="word2vec")).vectors.word
     theirs = gensim_passes(tokens, corpus, plan, plan.warmup + plan.iterations)[1]
-    print(f"linear probe: {probe(task, corpus, ours):.3f}, gensim {probe(task, corpus, theirs):.3f}")
+    print(f"linear probe: {our_probes(task, corpus, task.names, plan)}, gensim {probe(task, corpus, theirs):.3f}")
+    # Encoded attachments and little subsampling: a few tokens fill whole windows, which strains CatE's kappa.
+    raw = build_corpus(lambda: task.texts, TextSettings(clean=False, phrases=False))
+    harsh = Settings(iterations=12, subsample=1e-3, threads=THREADS).resolve(raw.n_tokens)
+    print(f"linear probe, uncleaned text and four names: {our_probes(task, raw, task.names[::5], harsh)}")
+
+
+def our_probes(task: Task, corpus: Corpus, names: list[str], plan: Plan) -> str:
+    models = (train(corpus, Categories.of(names), replace(plan, model=model)) for model in ("cate", "word2vec"))
+    return ", ".join(f"{each.plan.method.title} {probe(task, each.corpus, each.vectors.word):.3f}" for each in models)
 
 
 def jose(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:

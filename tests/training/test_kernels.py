@@ -103,6 +103,12 @@ def test_skip_gram_is_prediction_with_kappa_held_at_one():
     assert (kappa[:, 0] == 7).all()
 
 
+def test_kappa_cannot_leap():
+    words, kappa = pad(np.full((1, 8), 10.0)), padded(np.full((1, 1), 0.01), LINE)
+    predict(words, kappa, ids([0]), pad(np.array([[1.0] * 8, [-1.0] * 8])), ids([0, 1]), 0.1, 0.5, scratch())
+    assert kappa[0, 0] == pytest.approx(0.01 + prediction.MOST_RISE)
+
+
 def test_kappa_stops_at_zero():
     words, kappa = pad(np.ones((1, 8))), padded(np.full((1, 1), 0.01), LINE)
     predict(words, kappa, ids([0]), pad(np.array([[-1.0] * 8, [1.0] * 8])), ids([0, 1]), 0.1, 0.5, scratch())

@@ -12,6 +12,10 @@ from catelab.training.kernels.simd import LANES, advance, clamp, first_lane, fma
 SATURATED = 20.0
 """A logit beyond this teaches nothing. Without the cut, a text that repeats itself can blow the vectors up."""
 
+MOST_RISE = 0.1
+"""Of kappa in one step. A word's steps grow with its kappa squared, so a leap throws the word far out, and that word
+throws out its contexts, until the whole space is saturated. A fall only calms the word, and so has no limit."""
+
 
 @helper
 def sigmoid(logit: Lanes) -> Lanes:
@@ -62,7 +66,8 @@ def predict(
             errors = where_below(logits * logits, splat(SATURATED**2), (truth - sigmoid(logits)) * rates)
             store(steps, i * LANES, errors * specificity)
             if kappa_share:
-                kappa[0] = max(kappa[0] + np.float32(kappa_share) * total(errors * products), np.float32(0))
+                rise = min(np.float32(kappa_share) * total(errors * products), np.float32(MOST_RISE))
+                kappa[0] = max(kappa[0] + rise, np.float32(0))
         _exchange(words, inputs, n_inputs, tile, steps, width)
 
 

@@ -30,3 +30,16 @@ def test_a_rejection_can_be_taken_back():
     rejected = edits.rejected(CATEGORIES, picks)
     assert [category.rejected for category in rejected] == [("pizza",), ("rude",), ()]
     assert edits.allowed(rejected, picks) == CATEGORIES
+
+
+def test_descriptions_examples_and_nesting_are_accounted_for():
+    nested = CATEGORIES.nest("food", "Meal").describe("staff", "The crew.").set_examples("price", ["Too dear."])
+    before = SHOWN.edited(nested)
+    assert edits.edits_between(SHOWN, before) == [
+        'moved "food" under "Meal"',
+        'described "staff"',
+        'changed the examples of "price"',
+    ]
+    renamed = before.edited(nested.rename("Meal", "Dinner").describe("Dinner", "What was eaten."))
+    assert edits.edits_between(before, renamed) == ['renamed "Meal" to "Dinner"', 'described "Dinner"']
+    assert edits.edits_between(before, before.edited(nested.delete("Meal"))) == ['moved "food" to the top']

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
-from catelab.text.categories.codebook import Categories
+from catelab.text.categories.codebook import Categories, Entry
 
 
 class Pick(NamedTuple):
@@ -50,7 +50,7 @@ def moved(categories: Categories, picks: Sequence[Pick], to: str) -> Categories:
 def edits_between(before: Draft, after: Draft) -> list[str]:
     """A short phrase for each difference."""
     was = {before.keys[category.label]: category for category in before.categories}
-    phrases = []
+    phrases, renamed = [], _later_labels(before, after)
     for new in after.categories:
         if (old := was.pop(after.keys[new.label], None)) is None:
             phrases.append(f'added "{new.label}"')
@@ -64,6 +64,12 @@ def edits_between(before: Draft, after: Draft) -> list[str]:
             "allowed": [term for term in old.rejected if term not in new.seeds + new.rejected],
         }
         phrases += [f'{verb} {some(terms)} in "{new.label}"' for verb, terms in changes.items() if terms]
+        phrases += [f'changed the examples of "{new.label}"'] * (old.examples != new.examples)
+        phrases += _outline_edits(old, new, renamed)
+    for heading in after.categories.headings:
+        if former := next((each for each in before.categories.headings if renamed[each.label] == heading.label), None):
+            phrases += [f'renamed "{former.label}" to "{heading.label}"'] * (former.label != heading.label)
+            phrases += _outline_edits(former, heading, renamed)
     return phrases + [f'{"merged" if key in after.merged else "deleted"} "{old.label}"' for key, old in was.items()]
 
 
@@ -79,6 +85,27 @@ def differences(before: Round, after: Round) -> list[str]:
 
 def some(items: Sequence[str], most: int = 4, between: str = ", ") -> str:
     return between.join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+
+
+def _later_labels(before: Draft, after: Draft) -> dict[str | None, str | None]:
+    """What each label became. A heading has no key, and is known by the categories under it."""
+    heirs = after.codes(dict(enumerate(before.keys.values())))
+    labels: dict[str | None, str | None] = {label: heirs.get(at) for at, label in enumerate(before.keys)}
+    old_labels = {entry.label for _, entry in before.categories.outline()}
+    new = [heading.label for heading in after.categories.headings if heading.label not in old_labels]
+    for heading in before.categories.headings:
+        held = {labels[label] for label in before.categories.under(heading.label)}
+        stays = heading.label in after.categories.parents
+        heir = None if stays else next((label for label in new if set(after.categories.under(label)) == held), None)
+        labels[heading.label] = heir or heading.label
+    return labels
+
+
+def _outline_edits(old: Entry, new: Entry, renamed: Mapping[str | None, str | None]) -> list[str]:
+    phrases = [f'described "{new.label}"'] * (old.description != new.description)
+    if renamed.get(old.parent) != new.parent:
+        phrases.append(f'moved "{new.label}" ' + (f'under "{new.parent}"' if new.parent else "to the top"))
+    return phrases
 
 
 def _by_label(picks: Sequence[Pick]) -> dict[str, list[str]]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from catelab.commands.grammar import parse
+from catelab.disk import cause_of
 from catelab.errors import InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse("There is not enough memory. Use less text, fewer --dimensions or a higher --min-count.")
     except OSError as error:
         _drop_output()
-        return _refuse(f"{error}. Check the path, its permissions and the free space on the disk.")
+        return _refuse(f"Could not use {error.filename or 'a file or the output'}. {cause_of(error)}")
     return 0
 
 

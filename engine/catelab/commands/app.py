@@ -30,5 +30,6 @@ def _free(port: int) -> int:
     try:
         socket.create_server((LOOPBACK, port)).close()
     except (OSError, OverflowError) as error:
-        raise InputError(f"Port {port} can't be used ({error}). Give another --port, or leave it out.") from error
+        cause = "taken or reserved" if isinstance(error, OSError) else "not from 0 to 65535"
+        raise InputError(f"Port {port} can't be used: it is {cause}. Give another --port, or leave it out.") from error
     return port

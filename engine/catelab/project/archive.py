@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 import stat
 import zipfile
 import zlib
@@ -14,7 +15,7 @@ import numpy as np
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.storage.state import ITEM_PATTERN
-from catelab.project.storage.store import ITEMS, MANIFEST
+from catelab.project.storage.store import BACKUP, ITEMS, MANIFEST
 from catelab.text.corpus import Corpus
 from catelab.text.reading.limits import GB, MB, Limit
 
@@ -45,12 +46,13 @@ def unpack(source: Path | IO[bytes], folder: Path) -> None:
             _check_members(archive.infolist())
             archive.extractall(folder, [name for name in archive.namelist() if _MEMBER.fullmatch(name)])
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError) as error:
-        raise InputError(f"This file is no catelab project, or is damaged ({error}). {_REMEDY}") from error
+        raise InputError(f"This file is no catelab project, or is damaged. {_REMEDY}") from error
     project = Project.open(folder)
     if not all(project.store.path(item).is_dir() for item in project.state.items() if not item.startswith("warmup")):
         raise InputError(f"Parts of this project are missing. {_REMEDY}")
     if text := project.state.text:
         _check_corpus(Corpus.load(project.store.path(text.corpus)))
+    shutil.copyfile(folder / MANIFEST, folder / BACKUP)
 
 
 def _check_members(members: list[zipfile.ZipInfo]) -> None:

@@ -10,22 +10,25 @@ import uuid
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from platformdirs import user_data_path
 
+from catelab.disk import cause_of, patiently, scratch_folder, writing
 from catelab.errors import InputError
 from catelab.project import archive
 from catelab.project.memory import Memory
 from catelab.project.project import Project
-from catelab.project.storage.store import MANIFEST, writing
+from catelab.project.storage.store import BACKUP, MANIFEST, Recoverable, Store
 
 HOME = "CATELAB_HOME"
 OPENED_PROJECT = "CATELAB_PROJECT"
 """A folder elsewhere that `catelab app PROJECT` was asked to open."""
 
 _ID_LENGTH = 12
+_DAMAGED = "Its project.json is damaged or missing. Recover puts back the good copy that was kept."
+_DELETED = "deleted"
+"""Marks what is left of a deleted project, after a kill or because Windows keeps a file while it is mapped."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Entry:
     changed: float  # seconds since 1970
     rounds: int = 0
     problem: str | None = None  # why it can't be opened
+    recoverable: bool = False
 
 
 class Library:
@@ -51,16 +55,9 @@ class Library:
 
     def entries(self) -> list[Entry]:
         """Every project, the last changed first."""
-        entries = []
-        for id in {*filter(_is_id, (path.name for path in self.folder.glob("*"))), *filter(None, [self.opened_id])}:
-            with suppress(OSError):  # it is just being made or deleted
-                changed = (self._folder_of(id) / MANIFEST).stat().st_mtime
-                try:
-                    state = self.open(id).state
-                    entries.append(Entry(id, state.name, changed, len(state.history())))
-                except InputError as error:
-                    entries.append(Entry(id, "Unreadable project", changed, problem=str(error)))
-        return sorted(entries, key=lambda entry: -entry.changed)
+        self._sweep()
+        ids = {*filter(_is_id, (path.name for path in self.folder.glob("*"))), *filter(None, [self.opened_id])}
+        return sorted(filter(None, map(self._entry, ids)), key=lambda entry: -entry.changed)
 
     def create(self, name: str) -> str:
         """Returns the new project's id."""
@@ -69,9 +66,9 @@ class Library:
 
     def open(self, id: str) -> Project:
         folder = self._folder_of(id)
-        if not (folder / MANIFEST).is_file():
-            raise _unknown()
         project = self._memory.recall("projects", folder, lambda: Project(folder, self._memory))
+        if project.store.changed() is None:
+            raise _unknown()
         project.store.read()
         return project
 
@@ -79,10 +76,16 @@ class Library:
         folder = self._folder_of(id)
         if folder.parent != self.folder:
             raise InputError(f"This project is outside the app's own folder. To delete it, remove {folder} yourself.")
-        store = Project(folder).store
+        store = Store(folder)
         with store.working(), store.locked():
-            (folder / MANIFEST).unlink(missing_ok=True)  # first, so that no half of a project is ever listed
-        shutil.rmtree(folder, ignore_errors=True)
+            for name in (BACKUP, MANIFEST):  # first, so that no half of a project is ever listed
+                with suppress(FileNotFoundError):
+                    patiently((folder / name).replace, folder / _DELETED)
+        self._memory.forget()
+        self._sweep()
+
+    def recover(self, id: str) -> None:
+        Store(self._folder_of(id)).recover()
 
     def download(self, id: str, target: Path | IO[bytes]) -> None:
         archive.pack(self.open(id), target)
@@ -91,18 +94,37 @@ class Library:
         """Add a downloaded project, under a new id."""
         id = _new_id()
         self._make_folder()
-        with writing(self.folder), TemporaryDirectory(prefix="importing-", dir=self.folder) as scratch:
-            archive.unpack(source, Path(scratch, id))
-            Path(scratch, id).replace(self.folder / id)
+        with writing(self.folder), scratch_folder(self.folder) as scratch:
+            archive.unpack(source, scratch / id)
+            patiently((scratch / id).replace, self.folder / id)
         return id
+
+    def _entry(self, id: str) -> Entry | None:
+        store = Store(self._folder_of(id))
+        if (changed := store.changed()) is None:  # it is just being made or deleted
+            return None
+        try:
+            state = self.open(id).state
+            return Entry(id, state.name, changed, len(state.history()))
+        except InputError as error:
+            if isinstance(error, Recoverable) and (copy := store.backup()):
+                return Entry(id, copy.name, changed, len(copy.history()), _DAMAGED, recoverable=True)
+            return Entry(id, "Unreadable project", changed, problem=str(error))
+
+    def _sweep(self) -> None:
+        for mark in list(self.folder.glob(f"*/{_DELETED}")):
+            with suppress(OSError):
+                for part in filter(Path.is_dir, mark.parent.iterdir()):
+                    shutil.rmtree(part)
+                shutil.rmtree(mark.parent)
 
     def _make_folder(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(
-                f"Projects can't be kept in {self.folder} ({error.strerror}). Set the environment variable {HOME} "
-                "to a folder that you may write to, and start catelab again."
+                f"Projects can't be kept in {self.folder}. {cause_of(error)} To keep them elsewhere, set the "
+                f"environment variable {HOME} to another folder, and start catelab again."
             ) from error
 
     def _id_of(self, folder: Path) -> str:

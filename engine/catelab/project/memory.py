@@ -41,6 +41,10 @@ class Memory:
             return self._kinds[kind][key]
         return self.keep(kind, key, make())
 
+    def forget(self) -> None:
+        with self._lock:
+            self._kinds.clear()
+
     def keep(self, kind: str, key: Hashable, value: T) -> T:
         with self._lock:
             self._kinds.setdefault(kind, LRUCache(KEPT.get(kind, KEPT_OTHERWISE)))[key] = value

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from catelab.disk import save_array
 from catelab.errors import InputError
 
 TermSets = list[list[int]]
@@ -35,11 +36,11 @@ class Vectors:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name, array in vars(self).items():
-            np.save(folder / f"{name}.npy", array, allow_pickle=False)
+            save_array(folder / f"{name}.npy", array)
 
     @classmethod
     def load(cls, folder: Path) -> Vectors:
         try:
             return cls(*(np.load(folder / f"{field.name}.npy", allow_pickle=False) for field in fields(cls)))
         except (OSError, ValueError, EOFError) as error:
-            raise InputError(f"The vectors in {folder} are damaged ({error}). Train again.") from error
+            raise InputError(f"The vectors in {folder} are damaged. Train again.") from error

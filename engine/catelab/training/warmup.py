@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from catelab.disk import save_array
 from catelab.errors import InputError
 from catelab.progress import Progress, Training, silent
 from catelab.text.corpus import Corpus
@@ -29,14 +30,14 @@ class WarmUp:
 
     def save(self, folder: Path) -> None:
         self.vectors.save(folder)
-        np.save(folder / "known.npy", self.known, allow_pickle=False)
+        save_array(folder / "known.npy", self.known)
 
     @classmethod
     def load(cls, folder: Path) -> WarmUp:
         try:
             return cls(Vectors.load(folder), np.load(folder / "known.npy", allow_pickle=False))
         except (OSError, ValueError, EOFError) as error:
-            raise InputError(f"The warm-up in {folder} is damaged ({error}). Train again.") from error
+            raise InputError(f"The warm-up in {folder} is damaged. Train again.") from error
 
 
 def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:

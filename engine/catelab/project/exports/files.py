@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import regex
 
+from catelab.disk import patiently, scratch_folder, writing
 from catelab.errors import InputError
 
 _LONGEST_STEM = 50  # characters of up to four bytes, where a name may have 255
@@ -32,7 +33,7 @@ def file_name(title: str, ending: str) -> str:
 
 def as_download(name: str, write: Callable[[Path], list[str]]) -> Download:
     """What a writer makes under this name, in memory. Several files come as one ZIP."""
-    with TemporaryDirectory() as folder:
+    with writing("the temporary folder"), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder) / Path(name).name
         notes = write(path)
         files = sorted(file for file in Path(folder).rglob("*") if file.is_file())
@@ -65,19 +66,10 @@ def check_place(path: Path) -> None:
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """A path of the same name in a scratch folder. If all goes well, every file in that folder moves beside `path`."""
-    try:
+    with writing(path):
         check_place(path)
-        with TemporaryDirectory(prefix=".catelab-", dir=path.parent, ignore_cleanup_errors=True) as folder:
-            draft = Path(folder) / path.name
+        with scratch_folder(path.parent) as folder:
+            draft = folder / path.name
             yield draft
-            for file in sorted(Path(folder).iterdir(), key=lambda file: file != draft):
-                file.replace(path.parent / file.name)
-    except OSError as error:
-        raise unwritable(path, error) from error
-
-
-def unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(
-        f"{path} can't be written ({error.strerror or error}). "
-        "Close it if another program has it open, or choose another place."
-    )
+            for file in sorted(folder.iterdir(), key=lambda file: file != draft):
+                patiently(file.replace, path.parent / file.name)

@@ -10,8 +10,9 @@ import numpy as np
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.shares import check_rows
+from catelab.disk import save_array, writing
 from catelab.errors import InputError
-from catelab.project.exports.files import drafting, pack, suffix_of, unwritable
+from catelab.project.exports.files import drafting, pack, suffix_of
 from catelab.project.exports.lists import check_has_categories
 from catelab.text.csv_safety import guard_cell
 from catelab.text.table import Table
@@ -59,13 +60,11 @@ def write_projector(
     else:
         vectors, metadata = model.vectors.word, _about_words(model)
     zipped = path.suffix.lower() == ".zip"
-    try:
+    with writing(path):
         if path.suffix and not zipped and not path.is_dir():
             raise InputError(f'"{path.name}" names no format for this export. Give a folder, or a name ending in .zip.')
         if not zipped:
             path.mkdir(exist_ok=True)
-    except OSError as error:
-        raise unwritable(path, error) from error
     with drafting(path if zipped else path / "vectors.tsv") as draft:
         files = [draft.with_name("vectors.tsv"), draft.with_name("metadata.tsv")]
         with files[0].open("wb") as file:
@@ -82,11 +81,12 @@ def write_projector(
 
 def _write(path: Path, keys: Sequence[str], vectors: np.ndarray, keys_suffix: str | None) -> list[str]:
     suffix = suffix_of(path, _SUFFIXES)
-    with drafting(path) as draft, draft.open("wb") as file:
+    with drafting(path) as draft:
         if suffix != ".npy":
-            write_vectors(file, keys, vectors, binary=suffix == ".bin")
+            with draft.open("wb") as file:
+                write_vectors(file, keys, vectors, binary=suffix == ".bin")
             return []
-        np.save(file, vectors.astype(np.float32, copy=False), allow_pickle=False)
+        save_array(draft, vectors.astype(np.float32, copy=False))
         if not keys_suffix:
             return []
         _write_lines(draft.with_suffix(keys_suffix), keys)

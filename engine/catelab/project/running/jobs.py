@@ -16,6 +16,7 @@ from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import Frame
 from catelab.analysis.snapshot import Snapshot
 from catelab.analysis.terms.stability import measure_stability
+from catelab.disk import UNHARMED, cause_of
 from catelab.errors import InputError
 from catelab.progress import Stopped
 from catelab.project.project import Project
@@ -156,9 +157,11 @@ class Job:
             outcome = {
                 "error": "There is not enough memory. Use less text, fewer dimensions or a higher minimum count."
             }
-        except Exception as error:  # a page must never wait for a thread that has died
+        except OSError as error:
+            outcome = {"error": f"The work failed. {cause_of(error)} {UNHARMED}"}
+        except Exception:  # a page must never wait for a thread that has died
             logging.getLogger(__name__).exception("A job failed")
-            outcome = {"error": f"The work failed unexpectedly ({error!r}). What was saved before is unharmed."}
+            outcome = {"error": f"The work failed unexpectedly; the app's terminal has the details. {UNHARMED}"}
         self._publish(running=False, seconds_left=None, live=None, **outcome)
 
     def _publish(self, **changes: Any) -> None:

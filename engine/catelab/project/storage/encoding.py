@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -18,6 +18,15 @@ FORMAT = 2
 MALFORMED = (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError)
 
 T = TypeVar("T")
+
+
+class NewerFormat(InputError):
+    """Not damage, so no older copy may take its place."""
+
+
+class Manifest(NamedTuple):
+    format: int
+    state: State
 
 
 def to_json(record: object) -> bytes:
@@ -34,14 +43,12 @@ def encode(state: State) -> bytes:
     return to_json({"catelab_format": FORMAT, **vars(state)})
 
 
-def decode(data: bytes, file: Path) -> State:
-    try:
-        record = json.loads(data)
-        if (version := record["catelab_format"]) <= FORMAT:
-            return _typed(record, State)
-    except MALFORMED as error:
-        raise InputError(f"{file} is damaged. Use a backup, or start a new project.") from error
-    raise InputError(
+def decode(data: bytes, file: Path) -> Manifest:
+    """Raises one of MALFORMED if it is damaged."""
+    record = json.loads(data)
+    if (version := record["catelab_format"]) <= FORMAT:
+        return Manifest(version, _typed(record, State))
+    raise NewerFormat(
         f"{file} was saved by a newer catelab (format {version}; this one reads {FORMAT}). Upgrade catelab to open it."
     )
 

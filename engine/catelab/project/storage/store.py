@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import shutil
-import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,13 +14,16 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from catelab.disk import cause_of, patiently, writing
 from catelab.errors import InputError
-from catelab.project.storage.encoding import decode, encode, from_json
+from catelab.project.storage.encoding import FORMAT, MALFORMED, Manifest, NewerFormat, decode, encode, from_json
 from catelab.project.storage.state import Item, State
 
-MANIFEST = "project.json"
+MANIFEST, BACKUP = "project.json", "project.backup.json"
 ITEMS = "items"
-_SCRATCH, _PARTIAL, _EDIT_LOCK, _WORK_LOCK = "scratch", "project.json.partial", "edit.lock", "work.lock"
+_SCRATCH, _DAMAGED, _EDIT_LOCK, _WORK_LOCK = "scratch", "project.damaged.json", "edit.lock", "work.lock"
+_PARTIALS = {MANIFEST: "project.json.partial", BACKUP: "project.backup.json.partial"}
+_HARMLESS = {_EDIT_LOCK, _WORK_LOCK, *_PARTIALS.values(), ".DS_Store", "desktop.ini", "Thumbs.db"}
 _EDIT_PATIENCE, _WORK_PATIENCE = 60, 1  # seconds
 
 
@@ -28,15 +31,8 @@ def new_item(kind: str) -> Item:
     return Item(f"{kind}-{uuid.uuid4().hex[:20]}")
 
 
-@contextmanager
-def writing(place: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Could not write to {place} ({error.strerror or error}). Free some disk space, or choose a place that "
-            "you may write to. What was saved before is unharmed."
-        ) from error
+class Recoverable(InputError):
+    """project.json is damaged or missing, and `Store.recover` can put its good copy back."""
 
 
 class Store:
@@ -46,32 +42,51 @@ class Store:
         self.folder = folder
         self._edit_lock = FileLock(folder / _EDIT_LOCK, timeout=_EDIT_PATIENCE)
         self._work_lock = FileLock(folder / _WORK_LOCK, timeout=_WORK_PATIENCE)
-        self._last: tuple[bytes, State] | None = None
+        self._last: tuple[bytes, Manifest] | None = None
 
     def create(self, state: State) -> None:
-        """Start a project, unless another process just has."""
+        """Start a project, unless there is one or another process has just made one."""
         with writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
             present = {path.name for path in self.folder.iterdir()}
-        if MANIFEST not in present and present - {_EDIT_LOCK, _PARTIAL, ".DS_Store"}:
+        if not present & {MANIFEST, BACKUP} and present - _HARMLESS:
             raise InputError(f"{self.folder} holds other files and is no catelab project. Name a new or empty folder.")
         with self.locked():
-            if not (self.folder / MANIFEST).exists():
+            if self.changed() is None:
                 self._commit(state)
 
+    def changed(self) -> float | None:
+        """When the project was last saved, in seconds since 1970. None if there is no project."""
+        for name in (MANIFEST, BACKUP):
+            with suppress(OSError):
+                return (self.folder / name).stat().st_mtime
+        return None
+
     def read(self) -> State:
-        try:
-            data = (self.folder / MANIFEST).read_bytes()
-        except OSError as error:
-            raise InputError(
-                f"There is no catelab project in {self.folder} ({error.strerror}). "
-                "Name a folder that `catelab train` or the app made"
-                + (", or unzip a downloaded project first." if self.folder.is_file() else ".")
-            ) from error
-        last = self._last
-        if last is None or last[0] != data:
-            last = self._last = data, decode(data, self.folder / MANIFEST)
-        return last[1]
+        return self._read().state
+
+    @property
+    def is_older_format(self) -> bool:
+        """Whether the release that saved it can still open it, until the next change."""
+        return self._read().format < FORMAT
+
+    def backup(self) -> State | None:
+        with suppress(OSError, *MALFORMED):
+            return decode((self.folder / BACKUP).read_bytes(), self.folder / BACKUP).state
+        return None
+
+    def recover(self) -> bool:
+        """Put the good copy in the place of a damaged project.json, which is set aside. False if it is sound."""
+        if self.changed() is None:
+            raise self._absent()
+        with self.locked():
+            with suppress(Recoverable):
+                self.read()
+                return False
+            with suppress(FileNotFoundError):
+                patiently((self.folder / MANIFEST).replace, self.folder / _DAMAGED)
+            self._commit(decode((self.folder / BACKUP).read_bytes(), self.folder / BACKUP).state)
+        return True
 
     def path(self, item: Item) -> Path:
         return self.folder / ITEMS / item
@@ -98,8 +113,7 @@ class Store:
             (self.folder / ITEMS).mkdir(exist_ok=True)
             for staged in (self.folder / _SCRATCH).glob("*"):
                 if self._work_lock.is_locked and staged.name in wanted:
-                    shutil.rmtree(self.path(Item(staged.name)), ignore_errors=True)  # a damaged one that was made again
-                    staged.replace(self.path(Item(staged.name)))
+                    _move_item(staged, self.path(Item(staged.name)))
             _sync_folder(self.folder / ITEMS)
             self._commit(state)
             for stored in (self.folder / ITEMS).iterdir():
@@ -146,24 +160,56 @@ class Store:
         finally:
             lock.release()
 
+    def _read(self) -> Manifest:
+        file, last = self.folder / MANIFEST, self._last
+        try:
+            data = patiently(file.read_bytes)
+            if last is None or last[0] != data:
+                last = self._last = data, decode(data, file)
+            return last[1]
+        except NewerFormat:
+            raise
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise self._offer(f"{file} is missing.") or self._absent() from error
+        except OSError as error:
+            raise InputError(f"Could not read {file}. {cause_of(error)}") from error
+        except MALFORMED as error:
+            lost = InputError(f"{file} is damaged, and has no good copy. Use a backup, or start a new project.")
+            raise self._offer(f"{file} is damaged.") or lost from error
+
+    def _offer(self, problem: str) -> Recoverable | None:
+        remedy = f'Press Recover on the app\'s Projects page, or run: catelab recover "{self.folder}"'
+        return Recoverable(f"{problem} A good copy of it was kept. {remedy}") if self.backup() else None
+
+    def _absent(self) -> InputError:
+        return InputError(
+            f"There is no catelab project in {self.folder}. Name a folder that `catelab train` or the app made"
+            + (", or unzip a downloaded project first." if self.folder.is_file() else ".")
+        )
+
     def _commit(self, state: State) -> None:
+        """Both copies are written before either is replaced, so the backup never names an item that is swept away."""
         data = encode(state)
         from_json(data, State)  # what can't be read back must never replace what can
-        with (self.folder / _PARTIAL).open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file)
-        _replace(self.folder / _PARTIAL, self.folder / MANIFEST)
+        for partial in _PARTIALS.values():
+            with (self.folder / partial).open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file)
+        for name, partial in _PARTIALS.items():
+            patiently((self.folder / partial).replace, self.folder / name)
         _sync_folder(self.folder)
 
 
-def _replace(source: Path, target: Path) -> None:
-    for pause in (0.01, 0.05, 0.25):
-        with suppress(PermissionError):  # Windows refuses for as long as someone is reading the target
-            source.replace(target)
-            return
-        time.sleep(pause)
-    source.replace(target)
+def _move_item(source: Path, target: Path) -> None:
+    """File by file, as the target may be there: damaged, or swept but for files that Windows keeps while mapped."""
+    target.mkdir(exist_ok=True)
+    for file in source.iterdir():
+        twin = target / file.name
+        if not (twin.exists() and filecmp.cmp(file, twin, shallow=False)):
+            patiently(file.replace, twin)
+    shutil.rmtree(source, ignore_errors=True)
+    _sync_folder(target)
 
 
 def _write_item(folder: Path, save: Callable[[Path], object]) -> None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import importlib.util
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from catelab.disk import cause_of
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 
@@ -64,7 +66,9 @@ def _from_hub(name: str, file: str, download: bool, progress: Progress) -> Path 
 
     try:
         return Path(hf_hub_download(name, file, local_files_only=not download, tqdm_class=Reporter))
-    except Exception:  # the hub's client raises many unrelated types, and all of them mean "not to be had"
+    except Exception as error:  # the hub's client raises many unrelated types, and most mean "not to be had"
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise InputError(f'The pretrained model "{name}" could not be saved. {cause_of(error)}') from error
         return None
 
 
@@ -83,7 +87,7 @@ class Encoder:
             self._tokenizer = Tokenizer.from_file(str(files[0])).compile()
             self._session = onnxruntime.InferenceSession(files[1], providers=["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise plain exceptions
-            raise InputError(f'The pretrained model "{name}" is damaged ({error}). Get it again.') from error
+            raise InputError(f'The pretrained model "{name}" is damaged. Get it again.') from error
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         pieces = [self._pieces(text) for text in texts]

@@ -53,7 +53,8 @@ def read_vectors(path: Path, wanted: Collection[str]) -> dict[str, np.ndarray]:
                 if term in wanted and np.isfinite(vector).all():
                     found.setdefault(term, vector)
     except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise InputError(f"{path.name} can't be read as word vectors: {error}. {_REMEDY}") from error
+        cause = error if isinstance(error, InputError) else "it is missing, locked, damaged or cut short"
+        raise InputError(f"{path.name} can't be read as word vectors: {cause}. {_REMEDY}") from error
     return found
 
 
@@ -61,21 +62,21 @@ def _entries(file: IO[bytes]) -> Iterator[tuple[bytes, np.ndarray]]:
     first = file.readline(_LONGEST_LINE).removeprefix(b"\xef\xbb\xbf")
     fields = first.split()
     if len(fields) < 2:
-        raise ValueError("line 1 is neither a header nor a word with its numbers")
+        raise InputError("line 1 is neither a header nor a word with its numbers")
     lines = iter(lambda: file.readline(_LONGEST_LINE), b"")
     if len(fields) > 2 or not all(field.isdigit() for field in fields):
         yield from _text_entries(itertools.chain([first], lines), len(fields) - 1, first_line=1)
         return
     promised, dimensions = map(int, fields)
     if not 0 < dimensions < _LONGEST_LINE // 16:
-        raise ValueError(f"line 1 gives {dimensions} dimensions")
+        raise InputError(f"line 1 gives {dimensions} dimensions")
     is_text = _is_text(file, dimensions)
     count = 0
     for entry in _text_entries(lines, dimensions, first_line=2) if is_text else _binary_entries(file, dimensions):
         count += 1
         yield entry
     if count < promised:
-        raise ValueError(f"it is cut short after line {count + 1:,}, with {count:,} of {promised:,} words")
+        raise InputError(f"it is cut short after line {count + 1:,}, with {count:,} of {promised:,} words")
 
 
 def _is_text(file: IO[bytes], dimensions: int) -> bool:
@@ -99,7 +100,7 @@ def _text_entries(lines: Iterator[bytes], dimensions: int, first_line: int) -> I
                     raise ValueError
                 yield fields[0], np.array(fields[1:], np.float32).reshape(dimensions)
             except ValueError:
-                raise ValueError(f"line {number:,} is not a word and {dimensions} numbers") from None
+                raise InputError(f"line {number:,} is not a word and {dimensions} numbers") from None
 
 
 def _binary_entries(file: IO[bytes], dimensions: int) -> Iterator[tuple[bytes, np.ndarray]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import NoReturn, ParamSpec
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from catelab.disk import UNHARMED, cause_of
 from catelab.errors import InputError
 from catelab.figures.style import Look, look_of
 from catelab.progress import Progress
@@ -139,9 +139,7 @@ def friendly(show: Callable[[str], object] = st.error) -> Iterator[None]:
     except MemoryError:
         show("There is not enough memory for this. Close other programs, or use less text.")
     except OSError as error:
-        if error.errno != errno.ENOSPC:
-            raise
-        show("The disk is full. Free some space and try again. What was saved before is unharmed.")
+        show(markdown_text(f"{cause_of(error)} {UNHARMED}"))
 
 
 def progress_bar() -> Progress:

@@ -24,7 +24,10 @@ def project_row(session: Session, entry: Entry) -> None:
             rounds = {0: "Not trained yet", 1: "1 round"}.get(entry.rounds, f"{entry.rounds} rounds")
             changed = f"{datetime.fromtimestamp(entry.changed):%d %b %Y, %H:%M}"
             st.caption(markdown_text(entry.problem or f"{rounds} · changed {changed}"))
-        if st.button("Open", key=f"open {entry.id}", disabled=is_unreadable):
+        if entry.recoverable:
+            recover = friendly(st.toast)(lambda: library.recover(entry.id))
+            st.button("Recover", key=f"recover {entry.id}", type="primary", on_click=recover)
+        elif st.button("Open", key=f"open {entry.id}", disabled=is_unreadable):
             open_project(entry.id)
             go_to("explore" if entry.rounds else "text")
         if st.button("Rename", key=f"rename {entry.id}", type="tertiary", disabled=is_unreadable):

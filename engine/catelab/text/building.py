@@ -15,7 +15,17 @@ from catelab.text import stop_words
 from catelab.text.boilerplate import learn_boilerplate
 from catelab.text.categories.planting import plant_seeds
 from catelab.text.cleaning import strip_markup
-from catelab.text.corpus import BREAK, MAX_PHRASE_WORDS, Corpus, Lexicon, RowStatus, TextSettings, WordStream, blocks
+from catelab.text.corpus import (
+    BREAK,
+    MAX_PHRASE_WORDS,
+    NEW_TEXT,
+    Corpus,
+    Lexicon,
+    RowStatus,
+    TextSettings,
+    WordStream,
+    blocks,
+)
 from catelab.text.phrases import PhraseMatcher, learn_phrases
 from catelab.text.scanning import Scan, scan
 from catelab.text.tokenising import join_words, unsegmented_scripts
@@ -31,7 +41,6 @@ COMFORTABLE_TOKENS = 100_000
 TERMS_PER_CATEGORY = 30
 DOCUMENTS_PER_CATEGORY = 20
 ROWS_PER_REPORT = 500
-DEFAULT_SETTINGS = TextSettings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +54,7 @@ class Encoded:
     unknown_share: float
 
 
-def build_corpus(texts: Texts, settings: TextSettings = DEFAULT_SETTINGS, progress: Progress = silent) -> Corpus:
+def build_corpus(texts: Texts, settings: TextSettings = NEW_TEXT, progress: Progress = silent) -> Corpus:
     """Clean and tokenise the rows, find phrases and choose the vocabulary. `texts` is called twice."""
     progress("Looking through the text", 0.0)
     boilerplate, n_rows = _first_look(texts(), settings)

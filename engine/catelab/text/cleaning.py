@@ -7,6 +7,7 @@ import re
 
 from catelab.text.boilerplate import drop_boilerplate, drop_signature
 from catelab.text.corpus import Corpus, TextSettings
+from catelab.text.non_answers import without_deletion_marks
 
 # Only real tag names count: newswires write companies as <Acme Corp>.
 _INLINE_TAGS = "a|abbr|b|big|cite|code|em|font|i|img|ins|mark|o:p|s|small|span|strike|strong|sub|sup|tt|u|wbr"
@@ -43,6 +44,8 @@ def clean(text: str, settings: TextSettings, boilerplate: frozenset[str]) -> str
         return text
     text = strip_markup(text, settings)
     if "\n" in text:
+        if settings.missing_codes:
+            text = without_deletion_marks(text)
         if settings.drop_boilerplate:
             text = drop_boilerplate(drop_signature(text), boilerplate)
         text = "\n" + _drop_attributions(text)  # patterns find a newline much faster than a ^

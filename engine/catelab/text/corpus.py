@@ -25,7 +25,10 @@ BLOCK = 1 << 20
 
 @dataclass(frozen=True)
 class TextSettings:
-    """How text becomes tokens. The `drop_` switches count only while `clean` is on."""
+    """How text becomes tokens. The `drop_` switches count only while `clean` is on.
+
+    The defaults are what a project stored without the field means. New text starts from `NEW_TEXT`.
+    """
 
     clean: bool = True
     phrases: bool = True
@@ -35,11 +38,19 @@ class TextSettings:
     drop_addresses: bool = True
     drop_quotes: bool = False
     drop_boilerplate: bool = True
+    missing_codes: bool = False  # -99, [deleted] and their like are non-answers
+    non_answers: tuple[str, ...] = ()  # whole texts that the user has said are none
+    answers: tuple[str, ...] = ()  # whole texts that are answers, whatever they look like
+    symbols: bool = False  # emoji, emoticons, hashtags and handles can be seeds
 
     def __post_init__(self) -> None:
         if self.min_count is not None and self.min_count < 1:
             raise InputError(f"The minimum count is {self.min_count}. Use 1 or more, or leave it unset.")
-        object.__setattr__(self, "stop_words", tuple(self.stop_words))
+        for name in ("stop_words", "non_answers", "answers"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+
+NEW_TEXT = TextSettings(missing_codes=True, symbols=True)
 
 
 class RowStatus(IntEnum):

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pyarrow as pa
 
 from catelab.errors import InputError
 
 Unit = Literal["line", "paragraph", "file"]
+Layout = Literal["prose", "table", "transcript", "articles", "references"]
 
 TEXT = "text"
 _METADATA_KEY = b"catelab"
@@ -32,6 +33,9 @@ class ReadOptions:
     header_rows: int | None = None
     text_columns: tuple[str, ...] = ()
     unit: Unit | None = None
+    layout: Layout | None = None  # of a file that could hold running text
+    mend: bool | None = None  # rows that a stray quotation mark or separator has broken
+    without_speakers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Table:
     questions: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()  # notes on text that may be garbled, lost or merged
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> Table:
@@ -66,11 +71,25 @@ class Table:
     def column(self, name: str) -> list[str]:
         return self.data[self._spelling(name)].to_pylist()
 
+    def find(self, *names: str) -> str | None:
+        """The first of these columns that it has, as it spells it."""
+        spellings = {name_key(name): name for name in self.columns}
+        return next((spellings[key] for key in map(name_key, names) if key in spellings), None)
+
+    def with_options(self, **found: Any) -> Table:
+        return replace(self, options=replace(self.options, **found))
+
+    def with_notes(self, *notes: str) -> Table:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def with_warnings(self, *warnings: str) -> Table:
+        return replace(self, warnings=(*self.warnings, *warnings))
+
     def with_text_columns(self, names: Sequence[str] | str) -> Table:
         chosen = tuple(dict.fromkeys(map(self._spelling, [names] if isinstance(names, str) else names)))
         if not chosen:
             raise InputError(f"No text column is chosen. Choose one of: {listing(self.columns)}.")
-        return replace(self, options=replace(self.options, text_columns=chosen))
+        return self.with_options(text_columns=chosen)
 
     def texts(self, rows: Iterable[int] | None = None) -> list[str]:
         """The documents at these row numbers, or all of them. Text columns are joined with a blank line."""
@@ -92,6 +111,7 @@ class Table:
             "questions": dict(self.questions),
             "notes": self.notes,
             "names": self.names,
+            "warnings": self.warnings,
         }
         data = self.data.replace_schema_metadata({_METADATA_KEY: json.dumps(about)})
         # Written beside the target, because a loaded table may be mapping the old file.
@@ -107,13 +127,15 @@ class Table:
                 data = pa.ipc.open_file(file).read_all()
             data.validate(full=True)
             about = json.loads(data.schema.metadata[_METADATA_KEY])
+            options = {name: tuple(each) if isinstance(each, list) else each for name, each in about["options"].items()}
             return cls(
                 data.replace_schema_metadata(),
-                ReadOptions(**about["options"]),
+                ReadOptions(**options),
                 tuple(about["sheets"]),
                 about["questions"],
                 tuple(about["notes"]),
                 tuple(about["names"]),
+                tuple(about.get("warnings", ())),
             ).with_text_columns(about["options"]["text_columns"])
         except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
             raise InputError(f"The saved documents in {path} are missing or damaged. Load your files again.") from error
@@ -165,6 +187,16 @@ def release_dropped_tables() -> None:
 def listing(names: Sequence[str], most: int = 30) -> str:
     shown = ", ".join(f'"{name[:60]}"' for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def places(noun: str, numbers: Sequence[int | str], most: int = 5) -> str:
+    """As in "line 4" or "lines 4, 9 and 12"."""
+    named = [*map(str, numbers[:most]), *([f"{len(numbers) - most:,} more"] if numbers[most:] else [])]
+    return f"{noun} {named[0]}" if len(named) == 1 else f"{noun}s {', '.join(named[:-1])} and {named[-1]}"
 
 
 def _without_surrogates(text: str) -> str:

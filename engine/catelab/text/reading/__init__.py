@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import get_args
 
 from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.columns import repeated, stack
-from catelab.text.reading.decoding import decode_text
-from catelab.text.reading.forms import PROSE_READERS, READERS, reader_for
+from catelab.text.reading.damage import damage_warnings, encoding_warnings
+from catelab.text.reading.decoding import decode_text, detect_encoding
+from catelab.text.reading.forms import PROSE_READERS, READERS, TEXT_READERS, reader_for
+from catelab.text.reading.known_tables import with_whole_tweets
 from catelab.text.reading.sources import Source, Unpacker, Upload, naming
+from catelab.text.reading.speakers import without_speakers
 from catelab.text.reading.text_column import with_guessed_text_column
-from catelab.text.table import ReadOptions, Table, listing, name_key, unique_names
+from catelab.text.table import Layout, ReadOptions, Table, listing, name_key, unique_names
 
 __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
 
@@ -33,14 +37,20 @@ def read_table(
             return read_table(sources, replace(options, text_columns=usual_columns))
     if options.unit not in (None, "line", "paragraph", "file"):
         raise InputError(f'"{options.unit}" is not a document unit. Choose line, paragraph or file.')
+    if options.layout not in (None, *get_args(Layout)):
+        raise InputError(f'"{options.layout}" is not a layout. Choose one of: {", ".join(get_args(Layout))}.')
     if len(sources) == 1 and not _holds_files(sources[0]):
         table = _read_file(Source.of(sources[0]), options)
     else:
         table = _read_files(sources, options)
     table = replace(table, names=tuple(source.name for source in sources))
+    if options.without_speakers:
+        table = without_speakers(table, options.without_speakers)
     if options.text_columns:
-        return table.with_text_columns(options.text_columns)
-    return table if table.text_columns else with_guessed_text_column(table)
+        table = table.with_text_columns(options.text_columns)
+    elif not table.text_columns:
+        table = with_guessed_text_column(table)
+    return table.with_warnings(*damage_warnings(table))
 
 
 def _holds_files(source: Path | Upload) -> bool:
@@ -49,18 +59,20 @@ def _holds_files(source: Path | Upload) -> bool:
 
 def _read_file(file: Source, options: ReadOptions, is_one_of_many: bool = False) -> Table:
     with naming(file.name):
-        reader = reader_for(file, options)
-        if is_one_of_many and reader in PROSE_READERS:
-            options = replace(options, unit=options.unit or "file")
-        table = reader(file, options)
+        reader = reader_for(file)
+        is_guessed = reader in TEXT_READERS and not options.encoding
+        how = replace(options, encoding=detect_encoding(file.read())) if is_guessed else options
+        table = reader(file, how, "file") if is_one_of_many and reader in PROSE_READERS else reader(file, how)
         if not len(table) or not table.columns:
             remedy = "Check the header row, or choose" if table.options.header_row else "Choose"
             raise InputError(f"There are no documents in it. {remedy} a file with text in it.")
-    return table
+    table = with_whole_tweets(table).with_options(encoding=how.encoding if reader in TEXT_READERS else None)
+    return table.with_warnings(*encoding_warnings(table)) if is_guessed else table
 
 
 def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table:
     tables: list[tuple[str, Table]] = []
+    warnings: list[str] = []
     growth = 0  # each file may be within the limits, and all of them together far beyond
     with ExitStack() as open_archives:
         unpacker = Unpacker(open_archives)
@@ -81,13 +93,14 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table
                 continue
             tables.append((file.name, table))
             notes += [f'"{file.name}": {note}' for note in table.notes]
+            warnings += [f'"{file.name}": {warning}' for warning in table.warnings]
             growth += max(0, table.data.nbytes - file.size)
             with naming(file.name):
                 limits.UNPACKED_BYTES.check(growth)
     if not tables:
         raise InputError(" ".join(["No documents were found.", *notes[:5], f"Add files of: {', '.join(SUFFIXES)}."]))
     combined = _combine(tables, options)
-    return replace(combined, notes=(*notes, *combined.notes))
+    return replace(combined, notes=(*notes, *combined.notes), warnings=tuple(warnings))
 
 
 def _is_readable(file: Source) -> bool:
@@ -122,4 +135,4 @@ def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
     # Files with different columns each bring their own text column, so that none comes out blank.
     guesses = [with_guessed_text_column(replace(table, notes=())) for table in layouts.values()]
     notes = tuple(dict.fromkeys(note for guess in guesses for note in guess.notes))
-    return replace(combined, notes=notes).with_text_columns([guess.text_columns[0] for guess in guesses])
+    return replace(combined, notes=notes).with_text_columns([name for guess in guesses for name in guess.text_columns])

@@ -6,7 +6,7 @@ from itertools import zip_longest
 import pyarrow as pa
 
 from catelab.text.reading import limits
-from catelab.text.table import name_key, strings
+from catelab.text.table import Table, name_key, strings
 
 Row = Sequence[str]
 
@@ -37,6 +37,13 @@ def from_rows(rows: Iterable[Row]) -> pa.Table:
         pa.table({str(at): strings(cells) for at, cells in enumerate(zip_longest(*batch, fillvalue=""))})
         for batch in batches(rows)
     )
+
+
+def named_rows(names: Sequence[str], rows: Iterable[Row]) -> Table:
+    """For forms with fixed fields, of which the last is the text. Those that no row fills are left out."""
+    columns = dict(zip(names, from_rows(rows).columns, strict=False))
+    kept = {name: cells for name, cells in columns.items() if name == names[-1] or any(cell.as_py() for cell in cells)}
+    return Table(pa.table(kept))
 
 
 def stack(tables: Iterable[pa.Table]) -> pa.Table:

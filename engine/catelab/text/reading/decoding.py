@@ -1,108 +1,72 @@
-"""Bytes to text: a byte-order mark first, then UTF-8, then Windows-1252 unless the evidence is against it."""
+"""Bytes to text."""
 
 import codecs
 import io
-import re
-from functools import partial
 from typing import IO
 
 from catelab.errors import InputError
 from catelab.text.reading.sources import Source, Upload
 
-_SAMPLE_BYTES = 1 << 16
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "gb18030": "Chinese, simplified",
+    "big5hkscs": "Chinese, traditional",
+    "cp932": "Japanese",
+    "euc_jis_2004": "Japanese (EUC)",
+    "cp949": "Korean",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-# What other encodings look like when read as Windows-1252: runs of accents, or symbols within words.
-_NOT_WESTERN = re.compile(r"[¡-ÿ]{4,}|[^\W\d][ƒ†‡ˆ‰‹›˜Ÿ¢-¬¯±³µ¶¸¹¼-¿×÷][a-z]|[a-z][ŽŒŠÕÐ]|\ufffd")
-_LEGACY = [
-    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
-    *("koi8_r", "mac_roman", "cp850", "gb18030", "big5", "cp932", "euc_jp", "cp949"),
-]
-_STRAY_BYTES = "catelab-stray-bytes"
+"""What people's software saves text in. The user may name any other."""
 
-
-def _as_western(error: UnicodeError) -> tuple[str, int]:
-    """Stray bytes in a UTF-8 file were nearly always pasted in from Windows."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_STRAY_BYTES, _as_western)
+_CANDIDATES = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "iso8859-2")
 
 
 def decode_text(content: bytes, encoding: str | None = None) -> str:
     """The text of a file, in the given or the detected encoding, with every line end as a line feed."""
-    source = Source.of(Upload("", content))
-    with open_text(source, choose_encoding(source, encoding)[0]) as file:
+    with open_text(Source.of(Upload("", content)), encoding or detect_encoding(content)) as file:
         return file.read()
 
 
-def open_text(source: Source, encoding: str) -> IO[str]:
-    if codecs.lookup(encoding).name == "utf-8":
-        return io.TextIOWrapper(source.open(), "utf-8-sig", _STRAY_BYTES)
-    return io.TextIOWrapper(source.open(), encoding, "replace")
+def detect_encoding(content: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_CANDIDATES, compat_names=False)
+    if not found["encoding"]:
+        raise InputError(
+            "It is a binary file, not text. Save it as CSV, Excel, JSON, Word, PDF or plain text. "
+            "If it is text, choose its encoding (--encoding)."
+        )
+    return _usual_name(found["encoding"])
 
 
-def choose_encoding(source: Source, chosen: str | None) -> tuple[str, tuple[str, ...]]:
-    """The encoding to read a file in, and a warning if that is a guess. A binary file is refused."""
-    head = source.read(_SAMPLE_BYTES)
-    marked = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
-    encoding = chosen or marked or _unmarked_utf16(head)
+def open_text(source: Source, encoding: str | None) -> IO[str]:
+    """Bytes that the encoding lacks become U+FFFD, which `damage` reports."""
     try:
-        start = head.decode(encoding or "latin-1", "replace")
-        if encoding:
-            codecs.getincrementaldecoder(encoding)("replace").decode(head)
+        name = _usual_name(encoding or "utf-8")
+        source.read(4).decode(name, "replace")  # refuses codecs that are not for text
+        codecs.getincrementaldecoder(name)("replace").decode(source.read(4))
     except (LookupError, ValueError) as error:
-        raise InputError(f'It can\'t be read as "{encoding}". Try utf-8, cp1252 or utf-16-le.') from error
-    if len(_CONTROL.findall(start)) > max(2, len(start) // 50):
-        raise InputError("It is a binary file, not text. Save it as CSV, Excel, JSON, Word, PDF or plain text.")
-    if encoding:
-        return encoding, ()
-    sample = _around_first_bad_byte(source)
-    if sample is None:
-        return "utf-8", ()
-    as_utf8 = sample.decode("utf-8", "replace")
-    bad = as_utf8.count("\ufffd")
-    if len(re.findall(r"[^\x00-\x7f]", as_utf8)) - bad >= bad:
-        return "utf-8", ("Some bytes are not UTF-8 and were read as Windows-1252. Check the accented letters.",)
-    encoding = _legacy_encoding(sample)
-    return encoding, (f"It is not UTF-8 and was read as {encoding}. If letters look wrong, choose another encoding.",)
+        raise InputError(f'It can\'t be read as "{encoding}". Try utf-8, cp1252 or utf-16-le (--encoding).') from error
+    return io.TextIOWrapper(source.open(), "utf-8-sig" if name == "utf-8" else name, "replace")
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(len(head) // 20, 10 * min(even, odd), 1):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def read_text(source: Source, encoding: str | None, size: int = -1) -> str:
+    with open_text(source, encoding) as file:
+        return file.read(size)
 
 
-def _around_first_bad_byte(source: Source) -> bytes | None:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    previous = b""
-    with source.open() as file:
-        for block in iter(partial(file.read, _SAMPLE_BYTES), b""):
-            try:
-                decoder.decode(block)
-            except UnicodeDecodeError:
-                return previous + block + file.readline(_SAMPLE_BYTES)
-            previous = block
-    return previous if decoder.getstate()[0] else None
-
-
-def _legacy_encoding(sample: bytes) -> str:
-    western = sample.decode("cp1252", "replace")
-    odd = sum(map(len, _NOT_WESTERN.findall(western)))
-    if odd < 3 or 5 * odd < sum(byte > 127 for byte in sample):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    telling = b"\n".join(line for line in sample.splitlines() if not line.isascii())
-    best = from_bytes(telling, cp_isolation=_LEGACY).best()
-    return best.encoding if best else "cp1252"
+def _usual_name(encoding: str) -> str:
+    name = codecs.lookup(encoding).name
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name

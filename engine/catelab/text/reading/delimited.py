@@ -4,15 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
+from statistics import mode
 from typing import Any
 
 from catelab.errors import InputError
-from catelab.text.reading.columns import Row
-from catelab.text.reading.decoding import choose_encoding, open_text
-from catelab.text.reading.header import tabulate
+from catelab.text.reading.decoding import open_text, read_text
+from catelab.text.reading.header import find_header, tabulate
+from catelab.text.reading.mending import RowReader
 from catelab.text.reading.sources import Source
 from catelab.text.table import ReadOptions, Table
 
@@ -23,72 +22,74 @@ _NEVER_TYPED = "\uffff"
 _SAMPLE_CHARACTERS = 1 << 20
 _SAMPLE_ROWS = 200
 _MOST_TITLES = 20
+_EVEN_SHARE = 0.9
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_QUOTING_STYLES: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
 
 csv.field_size_limit(2**31 - 1)
 
 
-class _BrokenQuotesError(InputError):
-    pass
-
-
 def read_delimited(source: Source, options: ReadOptions) -> Table:
-    encoding, notes = choose_encoding(source, options.encoding)
-    with open_text(source, encoding) as file:
-        sample = file.read(_SAMPLE_CHARACTERS)
+    sample = read_text(source, options.encoding, _SAMPLE_CHARACTERS)
     declared = _DECLARATION.match(sample)
+    sample = sample[declared.end() if declared else 0 :]
     separator = options.separator or (declared[1] if declared else _detect_separator(sample, source.suffix))
     separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
     if separator != ONE_COLUMN and (len(separator) != 1 or separator in '"\\\r\n'):
         raise InputError(f'"{separator}" can\'t separate columns. Choose one character, such as a comma, or "none".')
-    padded = _is_padded(sample, separator)
-
-    failures = []
-    for style in _QUOTING_STYLES:
-        with open_text(source, encoding) as file:
-            lines = islice(file, 1 if declared else 0, None)
-            rows = _rows(lines, separator, skipinitialspace=padded, **style)
-            try:
-                table = tabulate(_evenly_wide(rows) if style else rows, options)
-            except _BrokenQuotesError as failure:
-                failures.append(failure)
-                continue
-        if "quoting" in style:
-            notes += ("Its quotation marks don't pair up, so they were kept as text and each line is a row.",)
-        found = replace(table.options, encoding=encoding, separator=separator)
-        return replace(table, options=found, notes=notes + table.notes)
-    raise failures[0]
+    reader = _row_reader(sample, _NEVER_TYPED if separator == ONE_COLUMN else separator, options)
+    with open_text(source, options.encoding) as file:
+        skipped = 1 if declared else 0
+        table = tabulate(reader.rows(islice(file, skipped, None), 1 + skipped), options)
+    mend = reader.mend if reader.could_mend else None
+    return table.with_options(separator=separator, mend=mend).with_warnings(*reader.warnings())
 
 
 def looks_tabular(sample: str) -> bool:
-    """Whether a .txt file is really a table, as Excel's "Unicode Text" is."""
-    widths = _widths(sample, "\t")
-    return len(widths) > 1 and min(widths[:-1]) > 1 and len(set(widths[:-1])) == 1 and not sample.startswith("\t")
+    """Whether a .txt file is really a table, as Excel's "Unicode Text" is. Rows may end in a spare tab."""
+    if "\t" not in sample or sample.startswith("\t"):
+        return False
+    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
+        header, *rows = _sample_rows(sample, "\t", quoting=quoting)
+        width = len(header) - (not header[-1])
+        fitting = [len(row) >= width and not any(row[len(header) :]) for row in rows[:-1] or rows]
+        if width > 1 and rows and sum(fitting) >= _EVEN_SHARE * len(fitting):
+            return True
+    return False
 
 
-def _rows(lines: Iterable[str], separator: str, **style: Any) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=_NEVER_TYPED if separator == ONE_COLUMN else separator, strict=True, **style)
-    last_good_line = 0
+def _row_reader(sample: str, separator: str, options: ReadOptions) -> RowReader:
+    style = _style(sample, separator)
+    head = _sample_rows(sample, separator, keep_blank=True, **style)
+    start, depth = find_header(head, options)
+    if depth and start < len(head):
+        width, header_end = max(map(len, head[start : start + depth])), start + depth
+    else:
+        width, header_end = mode(map(len, list(filter(None, head)) or [[""]])), 0
+    return RowReader(separator, style, width, header_end, mend=options.mend is not False)
+
+
+def _style(sample: str, separator: str) -> dict[str, Any]:
+    """Databases escape quotation marks with a backslash, and Web of Science's tables quote nothing."""
+    usual: dict[str, Any] = {"skipinitialspace": _is_padded(sample, separator)}
+    if sample.startswith("PT\tAU\t"):
+        return {"quoting": csv.QUOTE_NONE}
+    escaped = usual | {"escapechar": "\\"}
+    is_escaped = '\\"' in sample and not _is_sound(sample, separator, usual) and _is_sound(sample, separator, escaped)
+    return escaped if is_escaped else usual
+
+
+def _is_sound(sample: str, separator: str, style: dict[str, Any]) -> bool:
     try:
-        for row in reader:
-            last_good_line = reader.line_num
-            yield row
+        for _ in csv.reader(io.StringIO(sample), delimiter=separator, strict=True, **style):
+            pass
     except csv.Error as error:
-        raise _BrokenQuotesError(
-            f"The row that starts at line {last_good_line + 1:,} has a quotation mark that is not closed or not "
-            'doubled. Correct it (write "" for a quotation mark in a quoted cell), or choose another separator.'
-        ) from error
+        return "end of data" in str(error)  # the sample may stop inside a cell
+    return True
 
 
-def _evenly_wide(rows: Iterable[Row]) -> Iterator[Row]:
-    """An unusual quoting style is believed only if it gives every row the same number of cells."""
-    width = 0
-    for row in rows:
-        width = width or len(row)
-        if row and len(row) != width:
-            raise _BrokenQuotesError
-        yield row
+def _sample_rows(sample: str, separator: str, keep_blank: bool = False, **style: Any) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(sample), delimiter=separator, **style)
+    return list(islice(rows if keep_blank else filter(None, rows), _SAMPLE_ROWS))
 
 
 def _is_padded(sample: str, separator: str) -> bool:
@@ -99,8 +100,7 @@ def _is_padded(sample: str, separator: str) -> bool:
 
 
 def _widths(sample: str, separator: str) -> list[int]:
-    rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=_is_padded(sample, separator))
-    return [len(row) for row in islice(filter(None, rows), _SAMPLE_ROWS)]
+    return list(map(len, _sample_rows(sample, separator, skipinitialspace=_is_padded(sample, separator))))
 
 
 def _detect_separator(sample: str, suffix: str) -> str:

@@ -1,20 +1,21 @@
-"""HTML, Word and PDF files, as paragraphs of plain text."""
+"""HTML, Word, RTF and PDF files, as paragraphs and tables of plain text."""
 
 import io
 import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from catelab.errors import InputError
 from catelab.text.reading import limits
-from catelab.text.reading.decoding import choose_encoding, open_text
+from catelab.text.reading.columns import Row
+from catelab.text.reading.decoding import read_text
 from catelab.text.reading.office import open_package
-from catelab.text.reading.plain import SENTENCE_END, from_lines
+from catelab.text.reading.plain import SENTENCE_END
+from catelab.text.reading.prose import Document, read_document
 from catelab.text.reading.sources import Source
-from catelab.text.table import ReadOptions, Table
+from catelab.text.table import ReadOptions, Table, Unit
 
 _HTML_BLOCKS = (
     *("p", "div", "li", "dt", "dd", "tr", "blockquote", "pre", "section", "article", "header", "footer"),
@@ -24,21 +25,28 @@ _PARAGRAPH_MARK = "\u2029"
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _BROKEN_WORD = re.compile(r"\b([^\W\d]+)[-\u00ad\u2010]\n([^\W\d]+)")
 _MARGIN_LINES = 2
+_PAGE_NUMBER = re.compile(r"(?:Page|Seite) \d+(?: (?:of|von) \d+)?(?: ©.*)?")
+_WIDEST_CELL = 100
 
 
-def read_html(source: Source, options: ReadOptions) -> Table:
+def read_html(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
     from lxml import etree, html
 
-    encoding, notes = choose_encoding(source, options.encoding)
-    with open_text(source, encoding) as file:
-        parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-        page = etree.fromstring(file.read().encode(), parser)
-    text = ""
-    if page is not None:
-        etree.strip_elements(page, "head", "script", "style", "nav", "noscript", "template", with_tail=False)
-        text = "".join(_html_pieces(etree.iterwalk(page, events=("start", "end"))))
-    table = _from_paragraphs((" ".join(block.split()) for block in text.split(_PARAGRAPH_MARK)), options)
-    return replace(table, options=replace(table.options, encoding=encoding), notes=notes)
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    page = etree.fromstring(read_text(source, options.encoding).encode(), parser)
+    if page is None:
+        return read_document(Document([]), options, usual_unit)
+    etree.strip_elements(page, "head", "script", "style", "nav", "noscript", "template", with_tail=False)
+
+    def paragraphs(element: Any) -> list[str]:
+        text = "".join(_html_pieces(etree.iterwalk(element, events=("start", "end"))))
+        return [" ".join(words) for block in text.split(_PARAGRAPH_MARK) if (words := block.split())]
+
+    def cells(row: Any) -> Row:
+        return _spread((paragraphs(cell), cell.get("colspan", "")) for cell in row.xpath("./td | ./th"))
+
+    tables = [list(map(cells, table.iter("tr"))) for table in page.xpath("//table[not(.//table)]")]
+    return read_document(Document(paragraphs(page), tables), options, usual_unit)
 
 
 def _html_pieces(events: Iterable[tuple[str, Any]]) -> Iterator[str]:
@@ -47,20 +55,47 @@ def _html_pieces(events: Iterable[tuple[str, Any]]) -> Iterator[str]:
         yield (element.text if event == "start" else element.tail) or ""
 
 
-def read_word(source: Source, options: ReadOptions) -> Table:
+def read_word(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
     import docx
 
     content = source.read()
     with open_package(content) as package:
         limits.WORD_BYTES.check(sum(part.file_size for part in package.infolist() if part.filename.endswith(".xml")))
     body = docx.Document(io.BytesIO(content)).element.body
-    # Runs are gathered directly, because `Paragraph.text` leaves out tracked insertions and form fields.
-    own_runs = "./w:r | ./*[not(self::w:del or self::w:moveFrom or self::w:r)]//w:r"
-    paragraphs = body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]")
-    return _from_paragraphs(("".join(run.text for run in block.xpath(own_runs)) for block in paragraphs), options)
+
+    def paragraphs(element: Any) -> list[str]:
+        # Runs are gathered directly, because `Paragraph.text` leaves out tracked insertions and form fields.
+        own_runs = "./w:r | ./*[not(self::w:del or self::w:moveFrom or self::w:r)]//w:r"
+        blocks = element.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]")
+        return ["".join(run.text for run in block.xpath(own_runs)) for block in blocks]
+
+    def cells(row: Any) -> Row:
+        return _spread((paragraphs(cell), str(cell.grid_span)) for cell in row.xpath("./w:tc | ./w:sdt/*/w:tc"))
+
+    tables = [list(map(cells, table.xpath("./w:tr"))) for table in body.xpath(".//w:tbl[not(ancestor::w:tbl)]")]
+    return read_document(Document(paragraphs(body), tables), options, usual_unit)
 
 
-def read_pdf(source: Source, options: ReadOptions) -> Table:
+def _spread(cells: Iterable[tuple[list[str], str]]) -> Row:
+    """A cell that spans several columns stands in the first of them."""
+    row: list[str] = []
+    for paragraphs, span in cells:
+        row += ["\n".join(paragraphs).strip(), *[""] * (min(int(span), _WIDEST_CELL) - 1 if span.isdecimal() else 0)]
+    return row
+
+
+def read_rtf(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
+    from striprtf.striprtf import rtf_to_text
+
+    limits.WORD_BYTES.check(source.size)
+    text = rtf_to_text(read_text(source, "latin-1"), errors="replace")  # RTF names its own encoding
+    # The library ends each cell of a table with a bar.
+    lines = [line.replace("|", " ") if line.endswith("|") else line for line in text.split("\n")]
+    rows = [line.split("|")[:-1] for line in text.split("\n") if line.endswith("|")]
+    return read_document(Document(lines, [rows]), options, usual_unit)
+
+
+def read_pdf(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it reports every flaw that it has repaired
@@ -71,10 +106,11 @@ def read_pdf(source: Source, options: ReadOptions) -> Table:
         limits.UNPACKED_BYTES.check(size)
     if not any(pages):
         raise InputError("None of its pages has text; it is probably a scan. Run text recognition (OCR) on it first.")
-    table = _from_paragraphs(pdf_paragraphs(pages), options)
+    lines = [line for page in pages for line in page.splitlines() if not _PAGE_NUMBER.fullmatch(line.strip())]
+    table = read_document(Document(pdf_paragraphs(pages), lines=lines), options, usual_unit)
     if blank := [str(number) for number, page in enumerate(pages, 1) if not page]:
         note = f"Pages without text, which may be scans that need text recognition (OCR): {', '.join(blank)}."
-        return replace(table, notes=(note,))
+        return table.with_notes(note)
     return table
 
 
@@ -103,8 +139,3 @@ def _without_running_heads(pages: list[list[str]]) -> Iterator[str]:
     for page in pages:
         heads = {at for at, line in margins(page).items() if counts[line] >= max(2, 0.4 * len(pages))}
         yield from (line for at, line in enumerate(page) if at not in heads)
-
-
-def _from_paragraphs(paragraphs: Iterable[str], options: ReadOptions) -> Table:
-    lines = (line for paragraph in paragraphs if paragraph.strip() for line in (*paragraph.splitlines(), ""))
-    return from_lines(lines, options.unit or "paragraph")

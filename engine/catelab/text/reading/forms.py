@@ -3,18 +3,24 @@
 from collections.abc import Callable
 
 from catelab.errors import InputError
-from catelab.text.reading.decoding import decode_text
-from catelab.text.reading.delimited import looks_tabular, read_delimited
-from catelab.text.reading.documents import read_html, read_pdf, read_word
-from catelab.text.reading.plain import read_plain
+from catelab.text.reading.delimited import read_delimited
+from catelab.text.reading.documents import read_html, read_pdf, read_rtf, read_word
+from catelab.text.reading.prose import read_plain
 from catelab.text.reading.records import read_json
 from catelab.text.reading.sources import Source
+from catelab.text.reading.xml_records import read_xml
 from catelab.text.table import ReadOptions, Table
 
-Reader = Callable[[Source, ReadOptions], Table]
+Reader = Callable[..., Table]
+"""Takes a source and the options. One of `PROSE_READERS` also takes the unit to use unless one is chosen."""
 
-_SAMPLE_BYTES = 1 << 14
+_SAMPLE_BYTES = 1 << 10
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_REMEDIES = {
+    **dict.fromkeys((".doc", ".odt", ".pptx", ".pages"), "Save it as .docx, PDF or plain text."),
+    **dict.fromkeys((".gz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar"), "Unpack it first."),
+    **dict.fromkeys((".numbers", ".rds", ".rdata", ".sas7bdat"), "Save it as CSV or .xlsx."),
+}
 
 
 def _read_workbook(source: Source, options: ReadOptions) -> Table:
@@ -29,38 +35,47 @@ def _read_parquet(source: Source, options: ReadOptions) -> Table:
     return read_parquet(source, options)
 
 
+def _read_data_file(source: Source, options: ReadOptions) -> Table:
+    from catelab.text.reading.data_files import read_data_file
+
+    return read_data_file(source, options)
+
+
 READERS: dict[str, Reader] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), read_delimited),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _read_workbook),
+    **dict.fromkeys((".sav", ".zsav", ".dta"), _read_data_file),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
     **dict.fromkeys((".txt", ".text", ".md", ".markdown"), read_plain),
+    **dict.fromkeys((".srt", ".vtt", ".sbv", ".ris", ".ciw", ".nbib", ".bib"), read_plain),
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
+    **dict.fromkeys((".xml", ".rss", ".atom"), read_xml),
     ".parquet": _read_parquet,
     ".docx": read_word,
+    ".rtf": read_rtf,
     ".pdf": read_pdf,
 }
-PROSE_READERS = (read_plain, read_html, read_word, read_pdf)
+PROSE_READERS = (read_plain, read_html, read_xml, read_word, read_rtf, read_pdf)
+TEXT_READERS = (read_delimited, read_json, read_plain, read_html, read_xml)
+"""Those that need to be told the encoding."""
 
 
-def reader_for(source: Source, options: ReadOptions) -> Reader:
+def reader_for(source: Source) -> Reader:
     """By the suffix, unless the content shows that an export was given the wrong one."""
     head = source.read(_SAMPLE_BYTES)
     if not head:
         raise InputError("It is empty. Choose a file with text in it.")
-    if source.suffix in (".doc", ".rtf", ".odt", ".pptx"):
-        raise InputError(f"{source.suffix} files can't be read. Save it as .docx, PDF or plain text.")
+    start = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if start.startswith(b"{\\rtf"):
+        return read_rtf
+    if start.startswith(b"window.YTD."):
+        return read_json
+    if source.suffix in _REMEDIES:
+        raise InputError(f"{source.suffix} files can't be read. {_REMEDIES[source.suffix]}")
     reader = READERS.get(source.suffix, read_plain)
     is_office = head.startswith((b"PK\x03\x04", _OLD_OFFICE))
     if reader is read_delimited and is_office:
         return _read_workbook
     if source.suffix == ".xls" and not is_office:
-        if head.lstrip().startswith(b"<"):
-            raise InputError("It is a web page named as a workbook. Open it in Excel and save it as .xlsx.")
-        return read_delimited
-    if (
-        reader is read_plain
-        and not options.unit
-        and (options.separator or looks_tabular(decode_text(head, options.encoding)))
-    ):
-        return read_delimited
-    return reader
+        return read_xml if start.startswith(b"<?xml") else read_html if start.startswith(b"<") else read_delimited
+    return read_xml if reader is read_plain and start.startswith(b"<?xml") else reader

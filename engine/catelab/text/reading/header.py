@@ -1,7 +1,7 @@
 """Finds the header in the rows of a CSV file or a sheet, and makes a table of the rows below it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
@@ -10,15 +10,12 @@ import pyarrow as pa
 from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.columns import Row, from_rows, repeated
+from catelab.text.reading.survey_headers import header_depth, is_number, labels_and_questions
 from catelab.text.reading.text_column import USUAL_NAMES
-from catelab.text.table import ReadOptions, Table, name_key, unique_names
+from catelab.text.table import ReadOptions, Table, counted, name_key, unique_names
 
 _HEAD_ROWS = 100
 _MOST_TITLE_ROWS = 20
-_VALUE = re.compile(r"[-+$€£(]?\s?\d[\d\s.,:/TZ+-]*([%€)]|[AP]M)?")
-_SURVEY_MONKEY = {"response", "open-ended response", "other (please specify)"}
-_QUALTRICS_ID = re.compile(r"(Q|QID|V)\d+([_.]\w+)*|StartDate|EndDate|ResponseI[dD]")
-_QUALTRICS_LABELS = {"responseid", "response id", "start date", "startdate", "end date", "recorded date"}
 
 
 def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
@@ -27,43 +24,62 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
         raise InputError("Rows are counted from 1. Choose the header's row, or 0 if there is no header.")
     head = list(islice(rows, min(_HEAD_ROWS + (options.header_row or 0) + (options.header_rows or 0), 1 << 30)))
     limits.COLUMNS.check(max(map(len, head), default=0))
-    trimmed = [[cell.strip() for cell in row] for row in head]
     if (options.header_row or 0) > len(head):
         raise InputError(f"There is no row {options.header_row}: it has {len(head):,}. Choose another header row.")
+    start, depth = find_header(head, options)
+    labels, questions = labels_and_questions(_trimmed(head[start : start + depth]))
 
     notes = []
-    if options.header_row is None:
-        start = _table_start(trimmed)
-        has_header = _is_header(trimmed[start:])
-        if not has_header:
-            start = 0
-            notes.append("No header was found, so the first row is a document. If it is one, choose the header row.")
-        elif titles := sum(map(any, trimmed[:start])):
-            notes.append(f"Row {start + 1} was taken for the header, and {titles} above it left out as titles.")
-    else:
-        start, has_header = max(options.header_row - 1, 0), options.header_row > 0
-    depth = (options.header_rows or _header_depth(trimmed[start:])) if has_header else 0
-    labels, questions = _labels(trimmed[start : start + depth])
+    if options.header_row is None and not depth:
+        notes.append("No header was found, so the first row is a document. If it is one, choose the header row.")
+    elif options.header_row is None and (titles := sum(map(any, _trimmed(head[:start])))):
+        notes.append(f"Row {start + 1} was taken for the header, and {titles} above it left out as titles.")
+    if depth > 1 and not options.header_rows:
+        notes.append(f"The header was taken to be {depth} rows deep. If not, choose its depth (--header-rows).")
 
     # In a single column, an empty cell is a blank answer. Anywhere else an empty row is only spacing.
     single = all(len(row) <= 1 for row in head)
-    data = from_rows(row for row in chain(head[start + depth :], rows) if (row if single else any(map(str.strip, row))))
+    header = [] if single else [row for row in head[start : start + depth] if _filled(row) > 1]
+    repeats = 0
+
+    def body() -> Iterator[Row]:
+        nonlocal repeats
+        for row in chain(head[start + depth :], rows):
+            if row in header:
+                repeats += 1
+            elif row if single else any(map(str.strip, row)):
+                yield row
+
+    data = from_rows(body())
+    if repeats:
+        notes.append(f"Left out {counted(repeats, 'row')} in which the header comes again.")
     columns = data.columns + [repeated("", len(data))] * (len(labels) - data.num_columns)
     names = unique_names(labels + [""] * (len(columns) - len(labels)))
     kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in columns[at])]
     if options.header_row is None and len(labels) == len(kept) == 1 and name_key(labels[0]) not in USUAL_NAMES:
         notes.append(f'"{labels[0][:60]}" was taken for the header. If it is a document, set the header row to 0.')
-    if has_header and kept and kept[-1] >= len(labels):
-        notes.append(
-            "Some rows have more cells than the header, and those cells are in extra columns. "
-            "If a text was cut at a separator, put it in quotes or choose the extra columns as text too."
-        )
     return Table(
         pa.table({names[at]: columns[at] for at in kept}),
-        ReadOptions(header_row=start + 1 if has_header else 0, header_rows=depth),
+        ReadOptions(header_row=start + 1 if depth else 0, header_rows=depth),
         questions={name: question for name, question in zip(names, questions, strict=False) if question},
         notes=tuple(notes),
     )
+
+
+def find_header(head: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
+    """The header's first row, counted from 0, and its depth, which is 0 if there is none."""
+    rows = _trimmed(head[: _HEAD_ROWS + (options.header_row or 0)])
+    start = _table_start(rows) if options.header_row is None else options.header_row - 1
+    if start < 0:
+        return 0, 0
+    depth = header_depth(rows[start:])
+    if options.header_row is None and depth == 1 and not _is_header(rows[start:]):
+        return 0, 0
+    return start, options.header_rows or depth
+
+
+def _trimmed(rows: Iterable[Row]) -> list[Row]:
+    return [[cell.strip() for cell in row] for row in rows]
 
 
 def _filled(row: Row) -> int:
@@ -75,7 +91,7 @@ def _extent(row: Row) -> int:
 
 
 def _is_labels(row: Row) -> bool:
-    return _filled(row) > 1 and not any(" " in cell or _VALUE.fullmatch(cell) for cell in row)
+    return _filled(row) > 1 and not any(" " in cell or is_number(cell) for cell in row)
 
 
 def _table_start(rows: Sequence[Row]) -> int:
@@ -116,43 +132,10 @@ def _is_header(rows: Sequence[Row]) -> bool:
     like_data = False
     for first, *rest in zip_longest(*filter(any, rows), fillvalue=""):
         below = [cell for cell in rest if cell]
-        if below and sum(bool(_VALUE.fullmatch(cell)) for cell in below) >= 0.8 * len(below):
-            if not _VALUE.fullmatch(first):
+        if below and sum(is_number(cell) for cell in below) >= 0.8 * len(below):
+            if not is_number(first):
                 return True
             like_data = like_data or not re.fullmatch(r"(19|20)\d\d", first)  # years do head columns
         elif first in below or len(first.split()) >= 8 or (" " in first and first.endswith((".", "!"))):
             like_data = True
     return not like_data
-
-
-def _header_depth(rows: Sequence[Row]) -> int:
-    first, second, third = [*rows[:3], (), (), ()][:3]
-    if any("ImportId" in cell and cell.startswith("{") for cell in third):
-        return 3
-    if any("ImportId" in cell and cell.startswith("{") for cell in second) or _is_survey_monkey(second):
-        return 2
-    pairs = [(code, label) for code, label in zip(first, second, strict=False) if _QUALTRICS_ID.fullmatch(code)]
-    if any(name_key(label) in _QUALTRICS_LABELS for _, label in pairs):
-        return 2
-    return 2 if len(pairs) > 1 and all(label.endswith("?") for _, label in pairs) else 1
-
-
-def _is_survey_monkey(second: Row) -> bool:
-    cells = set(map(name_key, second))
-    return "open-ended response" in cells or (bool(cells & _SURVEY_MONKEY) and not second[0])
-
-
-def _labels(header: Sequence[Row]) -> tuple[list[str], list[str]]:
-    """Each column's name and its question."""
-    if len(header) < 2:
-        return [cell for row in header for cell in row], []
-    pairs = list(zip_longest(header[0], header[1], fillvalue=""))
-    if not _is_survey_monkey(header[1]):
-        questions = ["" if below == above or below.startswith("{") else below for above, below in pairs]
-        return [above or below for above, below in pairs], questions
-    names, question = [], ""
-    for above, below in pairs:
-        question = above or question  # a question stands only over the first of its columns
-        is_generic = name_key(below) in ("", "response", "open-ended response")
-        names.append(above if is_generic else f"{question} - {below}")
-    return names, []

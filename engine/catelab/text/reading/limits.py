@@ -28,6 +28,7 @@ UPLOAD_BYTES = Limit("upload size", GB, "bytes", "Upload a part of it, or give i
 UNPACKED_BYTES = Limit("unpacked size", 2 * GB, "bytes", "Split it, or unpack it and save it as CSV or text.")
 OFFICE_BYTES = Limit("the unpacked size of an Office file", GB, "bytes", "Save it as CSV or plain text.")
 WORD_BYTES = Limit("the unpacked size of a Word file's text", 200 * MB, "bytes", "Save it as plain text.")
+XML_BYTES = Limit("the size of an XML file", 200 * MB, "bytes", "Split it, or save it as CSV or JSON Lines.")
 CATEGORY_FILE_BYTES = Limit("the size of a category file", 5 * MB, "bytes", "Check that it is the right file.")
 ARCHIVE_FILES = Limit("files in an archive", 200_000, "files", "Split it, or put the texts in one CSV file.")
 ARCHIVE_DEPTH = Limit("nesting of archives", 3, "levels", "Unpack the inner archives first.")

@@ -35,6 +35,14 @@ def check_workbook(content: bytes) -> None:
                 _scan(package, name, _ExcelSheet(shared.lengths))
 
 
+def cell_place(name: str) -> tuple[int, int]:
+    """The row and the column of a cell such as "B3", counted from 1."""
+    letters = name.rstrip("0123456789")
+    return int(name[len(letters) :]), sum(
+        (ord(each) - 64) * 26**at for at, each in enumerate(reversed(letters.upper()))
+    )
+
+
 class _Gauge(ABC):
     """Follows a part's XML, and refuses it as soon as it passes a limit."""
 
@@ -76,9 +84,8 @@ class _ExcelSheet(_Gauge):
             self.is_shared = attributes.get("t") == "s"
             self.column += 1
             if reference := attributes.get("r"):
-                letters = reference.rstrip("0123456789")
-                self.row = max(self.row, int(reference[len(letters) :]))
-                self.column = sum((ord(letter) - 64) * 26**at for at, letter in enumerate(reversed(letters.upper())))
+                row, self.column = cell_place(reference)
+                self.row = max(self.row, row)
         elif tag in ("v", "is"):  # cells that only carry formatting don't count
             self._reach()
 

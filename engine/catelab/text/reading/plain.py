@@ -1,32 +1,19 @@
-"""Plain text and Markdown, and the cutting of any prose into documents."""
+"""Cutting prose into documents."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby, pairwise
 
 from catelab.text.reading.columns import from_rows
-from catelab.text.reading.decoding import choose_encoding, open_text
-from catelab.text.reading.sources import Source
 from catelab.text.table import TEXT, ReadOptions, Table, Unit
 
-_SAMPLE_CHARACTERS = 1 << 18
 _WRAPPED_WIDTHS = range(35, 121)
 SENTENCE_END = re.compile(r"[.!?:。！？।؟…][\"'”’»)]*$")
 
 
-def read_plain(source: Source, options: ReadOptions) -> Table:
-    encoding, notes = choose_encoding(source, options.encoding)
-    with open_text(source, encoding) as file:
-        unit = options.unit or _detect_unit(file.read(_SAMPLE_CHARACTERS))
-    with open_text(source, encoding) as file:
-        table = from_lines(file, unit)
-    return replace(table, options=replace(table.options, encoding=encoding), notes=notes)
-
-
 def from_lines(lines: Iterable[str], unit: Unit) -> Table:
     data = from_rows((text,) for text in _documents(lines, unit) if text)
-    return Table(data.rename_columns([TEXT][: data.num_columns]), ReadOptions(unit=unit))
+    return Table(data.rename_columns([TEXT][: data.num_columns]), ReadOptions(unit=unit, layout="prose"))
 
 
 def _documents(lines: Iterable[str], unit: Unit) -> Iterator[str]:
@@ -39,7 +26,7 @@ def _documents(lines: Iterable[str], unit: Unit) -> Iterator[str]:
         yield "\n".join(stripped).strip()
 
 
-def _detect_unit(sample: str) -> Unit:
+def detect_unit(sample: str) -> Unit:
     """Paragraphs if blank lines part blocks of wrapped lines, or part many short blocks; otherwise lines."""
     blocks = [list(block) for has_text, block in groupby(map(str.strip, sample.split("\n")), bool) if has_text]
     breaks = [pair for block in blocks for pair in pairwise(block)]

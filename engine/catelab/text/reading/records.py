@@ -4,32 +4,36 @@ import datetime
 import json
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
 from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.columns import Row, from_rows
-from catelab.text.reading.decoding import choose_encoding, open_text
+from catelab.text.reading.decoding import open_text
 from catelab.text.reading.sources import Source
 from catelab.text.table import TEXT, ReadOptions, Table, unique_names
 
 # Numbers stay as they were typed, and a raw line break in a string is let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1e\x1a]*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1e\x1a]+|window\.YTD\.[\w.]+ =)*")  # the last opens a Twitter archive
+_LONG_NUMBERS = (1e15, 1e21)  # ids, which are written out in full
 _BLOCK_CHARACTERS = limits.MB
 
 
 def read_json(source: Source, options: ReadOptions) -> Table:
-    encoding, notes = choose_encoding(source, options.encoding)
+    with open_text(source, options.encoding) as file:
+        return from_records(post for record in _records(_values(file), source.suffix) for post in _posts(record))
+
+
+def from_records(records: Iterable[Any]) -> Table:
     fields: dict[str, int] = {}
-    with open_text(source, encoding) as file:
-        try:
-            data = from_rows(_rows(_records(_values(file), source.suffix), fields))
-        except RecursionError as error:
-            raise limits.JSON_DEPTH.error() from error
-    data = data.rename_columns(unique_names(fields or [TEXT])[: data.num_columns])
-    return Table(data, ReadOptions(encoding=encoding), notes=notes)
+    try:
+        data = from_rows(_rows(records, fields))
+    except RecursionError as error:
+        raise limits.JSON_DEPTH.error() from error
+    return Table(data.rename_columns(unique_names(fields or [TEXT])[: data.num_columns]))
 
 
 def cell_text(value: Any) -> str:
@@ -41,6 +45,8 @@ def cell_text(value: Any) -> str:
             return ""
         case bool():
             return str(value).lower()
+        case float() if _LONG_NUMBERS[0] <= abs(value) < _LONG_NUMBERS[1]:
+            return f"{Decimal(repr(value)):.0f}"
         case float():
             return "" if value != value else f"{value:.15g}"
         case bytes():
@@ -85,6 +91,27 @@ def _records(values: Iterator[Any], suffix: str) -> Iterator[Any]:
         return
     for value in chain(first, second, values):
         yield from value if isinstance(value, list) else [value]
+
+
+def _posts(record: Any) -> Iterator[Any]:
+    """A record, or the posts in it if it is one of the envelopes that Reddit and Twitter send."""
+    match record:
+        case {"kind": "Listing", "data": {"children": list(members)}} | {
+            "data": list(members),
+            "meta": {"newest_id": _},
+        }:
+            for member in members:
+                yield from _posts(member)
+        case {"kind": "t1" | "t3", "data": dict(post)}:
+            yield {name: value for name, value in post.items() if name != "replies"}
+            if replies := post.get("replies"):
+                yield from _posts(replies)
+        case {"kind": "more", "data": {"children": _}}:
+            return
+        case {"tweet": dict(post)} if len(record) == 1:
+            yield post
+        case _:
+            yield record
 
 
 def _unwrap(whole: dict[str, Any]) -> list[Any]:

@@ -1,8 +1,8 @@
 """Guesses which column holds the documents."""
 
 import re
-from dataclasses import replace
 
+from catelab.text.reading.known_tables import with_known_text_columns
 from catelab.text.table import TEXT, Table, listing, name_key
 
 USUAL_NAMES = frozenset(
@@ -19,7 +19,9 @@ _CODE = re.compile(r"[\d/@_]")  # in a cell without spaces: an id, a date, an ad
 
 
 def with_guessed_text_column(table: Table) -> Table:
-    """The column called "text", or else the one with the most varied prose."""
+    """The column where a known source keeps it, the one called "text", or else the one with the most varied prose."""
+    if known := with_known_text_columns(table):
+        return known
     named = [name for name in table.columns if name_key(name) == TEXT]
     if named or len(table.columns) == 1:
         return table.with_text_columns(named or table.columns)
@@ -28,7 +30,7 @@ def with_guessed_text_column(table: Table) -> Table:
     note = f'"{best}" was taken for the text column.'
     if rivals := [name for name in others if scores[name] > scores[best] / 5]:
         note += f" You can also choose {listing(rivals, 5)}."
-    return replace(table.with_text_columns([best]), notes=(*table.notes, note))
+    return table.with_text_columns([best]).with_notes(note)
 
 
 def _prose(table: Table, name: str) -> int:

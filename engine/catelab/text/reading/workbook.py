@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
@@ -12,10 +12,11 @@ from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.columns import Row
 from catelab.text.reading.header import tabulate
-from catelab.text.reading.office import check_workbook
+from catelab.text.reading.lost_cells import lost_cells
+from catelab.text.reading.office import check_workbook, open_package
 from catelab.text.reading.records import cell_text
 from catelab.text.reading.sources import Source
-from catelab.text.table import ReadOptions, Table, listing, name_key
+from catelab.text.table import ReadOptions, Table, listing, name_key, places
 
 _SAMPLE_ROWS = 200
 _CARRIAGE_RETURN = re.compile(r"(?:_x000[dD]_|\r)+\n?")
@@ -37,18 +38,25 @@ def read_workbook(source: Source, options: ReadOptions) -> Table:
             sheet = book.get_sheet_by_name(matches[0])
         else:
             raise InputError(f'There is no sheet "{options.sheet}". Choose one of: {listing(names)}.')
-        table = tabulate(_rows(sheet), options)
+        lost, recovered = lost_cells(open_package(content), sheet.name) if content.startswith(b"PK") else ({}, [])
+        table = tabulate(_rows(sheet, lost), options)
+    if recovered:
+        notes += (f"Excel took the text in {places('cell', recovered)} for a formula. It was read as the text it is.",)
     found = replace(table.options, sheet=sheet.name)
     return replace(table, options=found, sheets=tuple(names), notes=notes + table.notes)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, lost: Mapping[int, Mapping[int, str]]) -> Iterator[Row]:
     """Rows from the sheet's first, so that their numbers are the ones that Excel shows."""
     if sheet.start is None:
         return
     size = 0
-    for values in sheet.iter_rows():
+    for number, values in enumerate(sheet.iter_rows()):
         row = [_cell(value) for value in values]
+        for column, text in lost.get(number, {}).items():
+            if (at := column - sheet.start[1]) >= 0 and (at >= len(row) or not row[at] or text.isdigit()):
+                row += [""] * (at + 1 - len(row))
+                row[at] = text
         size += sum(map(len, row))
         limits.UNPACKED_BYTES.check(size)
         yield row if any(row) else ()
@@ -61,7 +69,7 @@ def _cell(value: object) -> str:
 
 
 def _amount_of_text(sheet: CalamineSheet) -> float:
-    sample = list(islice(filter(None, _rows(sheet)), _SAMPLE_ROWS))
+    sample = list(islice(filter(None, _rows(sheet, {})), _SAMPLE_ROWS))
     # Capped, so that a cover sheet with one long notice does not outweigh many short answers.
     letters = sum(sum(map(str.isalpha, cell[:100])) for cell in {cell for row in sample for cell in row})
     return letters * (sheet.height / _SAMPLE_ROWS if len(sample) == _SAMPLE_ROWS else 1)

@@ -1,0 +1,182 @@
+"""Downloads from Nexis, Factiva and ProQuest: a row for each article, without the lines that the database adds."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+from catelab.text.reading.columns import named_rows
+from catelab.text.table import TEXT, Table
+
+Article = dict[str, str]
+
+_COLUMNS = ("title", "source", "date", "section", "byline", TEXT)
+_DATE = re.compile(r"[^\W\d]{3,10}\.? \d\d?,? \d{4}|\d\d?\.? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}|\d{4}-\d\d-\d\d")
+_MONTH = re.compile(r"[^\W\d]{3,10},? \d{4}")
+_LONGEST_DATE_LINE = 70
+_COPYRIGHT = re.compile(
+    r"copyright\b|\(c\)|©|.*(?:all rights reserved|alle rechte vorbehalten|tous droits réservés)\.?$", re.I
+)
+
+_NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document|Einde van document|Fin del documento")
+_NEXIS_START = re.compile(r"(?:Do[ck]ument )?\d+ (?:of|von|de|van) \d+(?: DOCUMENTS?| DOKUMENTE?N?)?", re.I)
+_NEXIS_BODY = re.compile(r"Body|Text|Texte|Corps|Hoofdtekst|Cuerpo")
+_NEXIS_HEAD = re.compile(
+    r"(section|rubrik|rubrique|byline|autor|auteur|length|länge|longueur|dateline|highlight):\s*(.*)", re.I
+)
+_NEXIS_TAIL = re.compile(
+    r"(?:Classification|Klassifizierung|Graphic|Grafik)$|(?:Load-Date|LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|SPRACHE):"
+    r"|UPDATE: \d\d?\. \w+ \d{4}$"
+)
+_NEXIS_FIELDS = {"rubrik": "section", "rubrique": "section", "autor": "byline", "auteur": "byline"}
+
+_FACTIVA_END = re.compile(r"(?:AN\s+)?Do[ck]umento? (?=\S*\d{8})[A-Za-z0-9]{18,30}")
+_FACTIVA_LENGTH = re.compile(r"(?:WC\s+)?[\d,. ]+ (?:words|Wörter|mots|palabras|parole|palavras|woorden)")
+_FACTIVA_LANGUAGE = re.compile(r"English|German|Deutsch|French|Français|Spanish|Español|Italian|Italiano|Portuguese")
+_FACTIVA_TAG = re.compile(
+    r"(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|ART|CT|RF|CO|IN|NS|RE|IPC|IPD|PUB|AN)(?:\s+|$)(.*)"
+)
+_FACTIVA_FIELDS = {"HD": "title", "SN": "source", "PD": "date", "SE": "section", "BY": "byline", "LP": TEXT, "TD": TEXT}
+_FACTIVA_HEAD_LINES = 12
+
+_PROQUEST_RULE = re.compile(r"_{30,}")
+_PROQUEST_FIELD = re.compile(
+    r"(Full text|Abstract|Title|Publication title|Publication date|Section|Author|Publication info|Links|Subject"
+    r"|Credit|Location|People|Company / organization|Publication year|Publisher|Pages|ProQuest document \w+"
+    r"|Copyright|Last updated|Database|Source type|Document type|Language of publication|Place of publication|ISSN"
+    r"|Country of publication|Publication subject|First page|Volume|Issue|Business indexing term|Document URL):\s*(.*)"
+)
+_PROQUEST_FIELDS = {
+    "Full text": TEXT, "Abstract": "abstract", "Title": "title", "Publication title": "source",
+    "Publication date": "date", "Section": "section", "Author": "byline",
+}
+
+
+def is_articles(lines: Sequence[str]) -> bool:
+    return _form([line.strip() for line in lines]) is not None
+
+
+def read_articles(lines: Iterable[str]) -> Table | None:
+    stripped = [line.replace("\xa0", " ").strip() for line in lines]
+    if not (form := _form(stripped)):
+        return None
+    boundary, read = form
+    pieces = (
+        list(piece) for is_edge, piece in groupby(stripped, lambda line: bool(boundary.fullmatch(line))) if not is_edge
+    )
+    rows = ([article.get(name, "").strip() for name in _COLUMNS] for article in map(read, pieces) if article)
+    return named_rows(_COLUMNS, rows).with_options(layout="articles")
+
+
+def _form(lines: Sequence[str]) -> tuple[re.Pattern[str], Callable[[list[str]], Article]] | None:
+    """What parts the articles, and what reads one. It takes two of a database's marks to be believed."""
+
+    def has(pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.fullmatch, lines))
+
+    if has(_NEXIS_END) and has(_NEXIS_BODY):
+        return _NEXIS_END, _nexis
+    if has(_NEXIS_START) and any(line.startswith(("LENGTH:", "LÄNGE:", "LONGUEUR:")) for line in lines):
+        return _NEXIS_START, _old_nexis
+    if has(_FACTIVA_END) and has(_FACTIVA_LENGTH):
+        return _FACTIVA_END, _factiva
+    if has(_PROQUEST_RULE) and any(line.startswith("ProQuest document ") for line in lines):
+        return _PROQUEST_RULE, _proquest
+    return None
+
+
+def _nexis(lines: list[str]) -> Article:
+    """Title, source, date, copyright and fields, then "Body". A list of all the articles may come first."""
+    body = _first(lines, _NEXIS_BODY.fullmatch)
+    head = list(filter(None, lines[:body]))
+    fields_at = _first(head, lambda line: _NEXIS_HEAD.match(line) or _COPYRIGHT.match(line))
+    if fields_at == len(head) and body == len(lines):
+        return {}
+    dated = max((at for at in range(1, fields_at) if _date(head[at])), default=None)
+    if dated is None:
+        found = {"title": "".join(head[:1])}
+    else:
+        titles = head[: max(1, dated - 1)]
+        found = {"title": " ".join(titles if len(titles) < 4 else titles[-1:]), "date": _date(head[dated])}
+        found["source"] = head[dated - 1] if dated > 1 else ""
+    return found | _nexis_fields(head) | {TEXT: _nexis_text(lines[body + 1 :])}
+
+
+def _old_nexis(lines: list[str]) -> Article:
+    """Source, date, title and fields in capitals, each a block of wrapped lines."""
+    blocks = [list(block) for has_text, block in groupby(lines, bool) if has_text]
+    flat = [" ".join(block) for block in blocks]
+    fields_at = _first(flat, _NEXIS_HEAD.match)
+    if fields_at == len(flat):
+        return {}
+    body = fields_at + _first(flat[fields_at:], lambda block: not _NEXIS_HEAD.match(block))
+    dated = _first([block[0] for block in blocks[:fields_at]], _date)
+    found = {"source": flat[0], "title": " ".join(flat[dated + 1 : fields_at])}
+    found["date"] = _date(blocks[dated][0]) if dated < fields_at else ""
+    return (
+        found
+        | _nexis_fields(flat[:body])
+        | {TEXT: _nexis_text([line for block in flat[body:] for line in (block, "")])}
+    )
+
+
+def _nexis_fields(head: Iterable[str]) -> Article:
+    fields = ((match[1].lower(), match[2]) for match in map(_NEXIS_HEAD.match, head) if match)
+    return {_NEXIS_FIELDS.get(name, name): value for name, value in fields}
+
+
+def _nexis_text(lines: list[str]) -> str:
+    return _joined(lines[: _first(lines, _NEXIS_TAIL.match)])
+
+
+def _factiva(lines: list[str]) -> Article:
+    """Section, title, byline, length, date, time, source, codes, language and copyright, tagged or not."""
+    filled = [at for at, line in enumerate(lines) if line]
+    head = [lines[at] for at in filled]
+    if {"HD", "PD"} <= {match[1] for match in map(_FACTIVA_TAG.fullmatch, head) if match}:
+        return _tagged(lines, _FACTIVA_TAG, _FACTIVA_FIELDS)
+    length = _first(head, _FACTIVA_LENGTH.fullmatch)
+    above, below = head[:length][-3:], head[length + 1 : length + _FACTIVA_HEAD_LINES]
+    if not below:
+        return {}
+    ends = [at for mark in (_COPYRIGHT.match, _FACTIVA_LANGUAGE.fullmatch) if (at := _first(below, mark)) < len(below)]
+    body = filled[length + 1 + (ends[0] if ends else min(1, len(below) - 1))] + 1
+    is_signed = len(above) == 3 or (len(above) == 2 and _is_byline(above[1], above[0]))
+    byline = above.pop() if is_signed else ""
+    source = next((line for line in below[1:] if not re.match(r"\d\d?:\d\d", line)), "")
+    found = {"title": "".join(above[-1:]), "section": "".join(above[:-1]), "byline": byline, "source": source}
+    return found | {"date": _date(below[0]), TEXT: _joined(lines[body:])}
+
+
+def _is_byline(line: str, line_above: str) -> bool:
+    return line.lower().startswith(("by ", "von ", "par ", "por ")) or len(line) < len(line_above)
+
+
+def _proquest(lines: list[str]) -> Article:
+    found = _tagged(lines, _PROQUEST_FIELD, _PROQUEST_FIELDS)
+    text = found.get(TEXT, "")
+    return found and found | {TEXT: found.get("abstract", "") if text in ("", "Not available.") else text}
+
+
+def _tagged(lines: Iterable[str], tag: re.Pattern[str], names: dict[str, str]) -> Article:
+    """A field runs from its tag to the next."""
+    fields: dict[str, list[str]] = {}
+    current: list[str] = []
+    for line in lines:
+        if match := tag.fullmatch(line):
+            current = fields.setdefault(names[match[1]], []) if match[1] in names else []
+        current.append(match[2] if match else line)
+    return {name: _joined(value) for name, value in fields.items()}
+
+
+def _date(line: str) -> str:
+    """Without the weekday, time or edition beside it."""
+    match = len(line) <= _LONGEST_DATE_LINE and (_DATE.search(line) or _MONTH.fullmatch(line))
+    return match[0] if match else ""
+
+
+def _first(lines: Sequence[str], test: Callable[[str], object]) -> int:
+    return next((at for at, line in enumerate(lines) if test(line)), len(lines))
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

@@ -1,0 +1,80 @@
+"""Signs that a table's text was garbled or cut short, here or by the software that it has been through."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from catelab.text.reading.decoding import ENCODINGS
+from catelab.text.table import Table, places
+
+# The RE2 syntax of Arrow. The second is what UTF-8's accents, quotes and emoji turn into when read as Western text.
+_LOST_LETTERS = r"\x{fffd}"
+_READ_AS_WESTERN = r"[a-z]Ã[\x{a0}-\x{bf}Ÿ]|â€[™œ“”¦˜]|ðŸ|[ÐÑ][\x{a0}-\x{bf}][ÐÑ]"
+_LONGEST_CELLS = {255: "SPSS, Access and old Excel files", 32_767: "Excel"}
+_MOST_ROWS = {65_536: "an .xls sheet", 1_048_576: "an Excel sheet"}
+_EXAMPLE_CHARACTERS = 40
+
+
+def encoding_warnings(table: Table) -> Iterator[str]:
+    """Only Unicode shows itself for certain, so any other encoding that was detected is a guess."""
+    encoding = table.options.encoding
+    if encoding and not encoding.startswith("utf") and (example := _example(table, r"[^\x00-\x7f]")):
+        name = f"{ENCODINGS[encoding]}, {encoding}" if encoding in ENCODINGS else encoding
+        yield (
+            f'It is not Unicode, so its encoding is a guess: {name}. That gives "{example}". '
+            "If letters look wrong, choose another encoding (--encoding)."
+        )
+
+
+def damage_warnings(table: Table) -> Iterator[str]:
+    remedy = "Export it again as UTF-8" + (
+        ", or choose another encoding (--encoding)." if table.options.encoding else "."
+    )
+    for pattern, cause in (
+        (_LOST_LETTERS, "Letters were lost to a wrong or mixed encoding"),
+        (_READ_AS_WESTERN, "Letters look garbled by a wrong encoding"),
+    ):
+        if rows := _rows_with(table, pattern):
+            yield f'{cause} in {places("row", rows)}, as in "{_example(table, pattern)}". {remedy}'
+    for name in table.text_columns:
+        lengths = pc.utf8_length(table.data[name]).to_numpy()
+        longest = int(lengths.max(initial=0))
+        rows = (np.flatnonzero(lengths == longest) + 1).tolist()
+        if longest in _LONGEST_CELLS and len(rows) > 2:
+            yield (
+                f"The text in {places('row', rows)} stops at {longest:,} characters, where {_LONGEST_CELLS[longest]} "
+                "may cut it. If so, export it again from its source as CSV."
+            )
+    height = len(table) + (table.options.header_rows or 0)
+    if height in _MOST_ROWS and table.options.header_row is not None:
+        yield (
+            f"It has {height:,} rows, exactly what {_MOST_ROWS[height]} holds, so later rows may have been lost. "
+            "If so, export it again from its source as CSV."
+        )
+
+
+def first_cells_with(table: Table, pattern: str, most: int) -> list[str]:
+    """A stretch around the first match in each of the first cells that have one, text columns first."""
+    found: list[str] = []
+    for name in dict.fromkeys([*table.text_columns, *table.columns]):
+        for chunk in table.data[name].chunks:
+            for cell in chunk.filter(pc.match_substring_regex(chunk, pattern))[: most - len(found)]:
+                at = len(cell.as_py().encode()[: pc.find_substring_regex(cell, pattern).as_py()].decode())
+                start = max(0, at - _EXAMPLE_CHARACTERS // 2)
+                found.append(" ".join(cell.as_py()[start : start + _EXAMPLE_CHARACTERS].split()))
+            if len(found) == most:
+                return found
+    return found or [name for name in table.columns if pc.match_substring_regex(name, pattern).as_py()][:most]
+
+
+def _example(table: Table, pattern: str) -> str:
+    return "".join(first_cells_with(table, pattern, 1))
+
+
+def _rows_with(table: Table, pattern: str) -> list[int]:
+    rows: set[int] = set()
+    for name in table.text_columns:
+        matches = pc.match_substring_regex(table.data[name], pattern)
+        rows.update(row + 1 for row in pc.indices_nonzero(matches).to_pylist())
+    return sorted(rows)

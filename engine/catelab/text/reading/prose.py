@@ -1,0 +1,103 @@
+"""What a file of running text turns out to be: prose, a transcript, articles, references, or a table."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from catelab.errors import InputError
+from catelab.text.reading.articles import is_articles, read_articles
+from catelab.text.reading.columns import Row
+from catelab.text.reading.decoding import open_text, read_text
+from catelab.text.reading.delimited import looks_tabular, read_delimited
+from catelab.text.reading.header import tabulate
+from catelab.text.reading.plain import detect_unit, from_lines
+from catelab.text.reading.references import is_references, read_references
+from catelab.text.reading.sources import Source
+from catelab.text.reading.subtitles import caption_form, read_subtitles
+from catelab.text.reading.transcripts import is_transcript, read_transcript
+from catelab.text.table import Layout, ReadOptions, Table, Unit, counted
+
+_SAMPLE_CHARACTERS = 1 << 18
+_TRANSCRIPT_LINES = 400
+_TABLE_SHARE = 0.6
+_NOT_FOUND = {
+    "table": "table",
+    "transcript": "speakers or times",
+    "articles": "articles from Nexis, Factiva or ProQuest",
+    "references": "references in the form of RIS, Web of Science, PubMed or BibTeX",
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    """The contents of a Word, PDF, HTML or RTF file."""
+
+    paragraphs: Sequence[str]
+    tables: Sequence[Sequence[Row]] = ()
+    lines: Sequence[str] = ()  # as they were set, where the paragraphs are a guess
+
+
+def read_plain(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
+    def lines() -> Iterator[str]:
+        with open_text(source, options.encoding) as file:
+            yield from file
+
+    sample = read_text(source, options.encoding, _SAMPLE_CHARACTERS)
+    if options.layout in (None, "transcript") and caption_form(sample):
+        return read_subtitles(source, options)
+    layout = options.layout or (None if options.unit else "table" if options.separator else _detect(sample.split("\n")))
+    if not (options.layout or options.unit) and looks_tabular(sample) and (not layout or _has_header(sample)):
+        layout = "table"
+    if layout == "table":
+        return read_delimited(source, options).with_options(layout=layout)
+    if layout in (None, "prose"):
+        return from_lines(lines(), options.unit or usual_unit or detect_unit(sample))
+    return _read_as(layout, lines(), options)
+
+
+def read_document(document: Document, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
+    paragraphs = [line for each in document.paragraphs if each.strip() for line in (*each.splitlines(), "")]
+    lines, rows = document.lines or paragraphs, _main_table(document.tables)
+    layout = options.layout or (None if options.unit else _detect(lines))
+    in_table, in_all = (sum(map(str.isalpha, "".join(texts))) for texts in (map("".join, rows), document.paragraphs))
+    is_tabular = len(rows) > 2 and in_table >= _TABLE_SHARE * in_all and layout != "articles" and not usual_unit
+    if rows and (layout == "table" or (is_tabular and not (options.layout or options.unit))):
+        table = tabulate(rows, options).with_options(layout="table")
+        note = f"Its table was read, and the {counted(in_all - in_table, 'letter')} around it left out (--layout)."
+        return table.with_notes(note) if in_all > in_table else table
+    if layout in (None, "prose"):
+        return from_lines(paragraphs, options.unit or usual_unit or "paragraph")
+    return _read_as(layout, lines, options)
+
+
+def _detect(lines: Sequence[str]) -> Layout | None:
+    if is_references(lines):
+        return "references"
+    if is_articles(lines):
+        return "articles"
+    return "transcript" if is_transcript(lines[:_TRANSCRIPT_LINES]) else None
+
+
+def _has_header(sample: str) -> bool:
+    """A transcript may have a tab after each time or name, but then its first line has one of those too."""
+    return ":" not in sample.partition("\n")[0]
+
+
+def _read_as(layout: Layout, lines: Iterable[str], options: ReadOptions) -> Table:
+    readers: dict[str, Callable[[Iterable[str]], Table | None]] = {
+        "transcript": partial(read_transcript, unit=options.unit),
+        "articles": read_articles,
+        "references": read_references,
+    }
+    if table := readers[layout](lines) if layout in readers else None:
+        return table
+    raise InputError(f"No {_NOT_FOUND[layout]} could be found in it. Choose to read it as prose (--layout).")
+
+
+def _main_table(tables: Sequence[Sequence[Row]]) -> list[Row]:
+    """The tables of the width that holds the most text, as one: a long table is often set in parts."""
+    by_width: dict[int, list[Row]] = {}
+    for rows in tables:
+        if (width := max(map(len, rows), default=0)) > 1:
+            by_width.setdefault(width, []).extend(rows)
+    return max(by_width.values(), key=lambda rows: sum(len(cell) for row in rows for cell in row), default=[])

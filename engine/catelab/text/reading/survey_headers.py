@@ -1,0 +1,131 @@
+"""Headers of several rows, as survey and statistics tools write them, in whatever language."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from catelab.text.reading.columns import Row
+from catelab.text.table import name_key
+
+_DEEPEST = 4
+_NUMBER = re.compile(r"[-+$€£(]?\s?\d[\d\s.,:/TZ+-]*([%€)]|[AP]M)?")
+_SERIAL = re.compile(r"R_\w{3,}|[A-Za-z]{1,5}[-_]?\d+|(?=.*\d)[0-9a-f-]{12,}")
+_QUESTION = re.compile(r"[?？؟]\W*$")
+_QUALTRICS_ID = re.compile(r"(Q|QID|V)\d+([_.]\w+)*|StartDate|EndDate|ResponseI[dD]")
+_QUALTRICS_LABELS = {"responseid", "response id", "start date", "startdate", "end date", "recorded date"}
+_OPEN_ENDED = {
+    *("open-ended response", "offene antwort", "réponse ouverte", "respuesta abierta", "resposta aberta"),
+    *("risposta aperta", "open antwoord"),
+}
+_CLOSED = {"response", "antwort", "beantwortung", "réponse", "respuesta", "resposta", "risposta", "reactie"}
+_ORANGE_TYPES = {"discrete", "continuous", "string", "text", "time", "d", "c", "s", "t"}
+_ORANGE_ROLES = re.compile(r"((class|meta|ignore|weight|[cmiw]|\w+=\S+)( |$))*")
+
+
+def is_number(cell: str) -> bool:
+    """Or a date, a time or an amount."""
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def is_value(cell: str) -> bool:
+    """A number or an id."""
+    return is_number(cell) or bool(_SERIAL.fullmatch(cell))
+
+
+def header_depth(rows: Sequence[Row]) -> int:
+    """How many of these rows are the header, if the first one is."""
+    first, second, third = [*rows[:3], (), (), ()][:3]
+    if _is_import_ids(third) or _is_orange(second, third):
+        return 3
+    if _is_import_ids(second) or _is_survey_monkey(rows) or _is_qualtrics(first, second, rows[2:]):
+        return 2
+    depth = 1
+    while depth < _DEEPEST and _labels_values(rows, depth):
+        depth += 1
+    return depth
+
+
+def labels_and_questions(header: Sequence[Row]) -> tuple[list[str], list[str]]:
+    """Each column's name and its question."""
+    if len(header) < 2 or (len(header) == 3 and _is_orange(header[1], header[2])):
+        return [cell for row in header[:1] for cell in row], []
+    first, second = zip(*zip_longest(header[0], header[1], fillvalue=""), strict=True) if any(header[:2]) else ((), ())
+    if _has_monkey_labels(second) or (second and not second[0] and first[0]):
+        return _grouped_labels(first, second), []
+    if all(second) and " " not in "".join(second) and " " in "".join(first):  # LimeSurvey puts the codes below
+        first, second = second, first
+    pairs = list(zip(first, second, strict=True))
+    questions = ["" if below == above or below.startswith("{") else below for above, below in pairs]
+    return [above or below for above, below in pairs], questions
+
+
+def _grouped_labels(first: Row, second: Row) -> list[str]:
+    names, question = [], ""
+    for above, below in zip(first, second, strict=True):
+        question = above or question  # a question stands only over the first of its columns
+        is_generic = name_key(below) in ("", *_CLOSED, *_OPEN_ENDED)
+        names.append(above if is_generic else f"{question} - {below}")
+    return names
+
+
+def _is_import_ids(row: Row) -> bool:
+    return any("ImportId" in cell and cell.startswith("{") for cell in row)
+
+
+def _is_orange(types: Row, roles: Row) -> bool:
+    """A type may also be a list of the column's values."""
+    known = [cell for cell in types if cell in _ORANGE_TYPES]
+    is_typed = 2 * len(known) >= sum(map(bool, types)) and any(len(cell) > 1 or cell == "s" for cell in known)
+    return is_typed and all(map(_ORANGE_ROLES.fullmatch, roles))
+
+
+def _is_qualtrics(first: Row, second: Row, below: Sequence[Row]) -> bool:
+    coded = [at for at, code in enumerate(first[: len(second)]) if _QUALTRICS_ID.fullmatch(code)]
+    if any(name_key(second[at]) in _QUALTRICS_LABELS for at in coded):
+        return True
+    asked = [at for at in coded if _QUESTION.search(second[at])]
+    answers = [row[at] for row in below for at in asked if at < len(row)]
+    is_all_asked = len(asked) == len(coded) or (len(asked) > 1 and all(second))
+    has_data = any(map(is_value, second))
+    return (
+        bool(asked)
+        and is_all_asked
+        and not has_data
+        and 4 * sum(map(bool, map(_QUESTION.search, answers))) <= len(answers)
+    )
+
+
+def _has_monkey_labels(second: Row) -> bool:
+    cells = set(map(name_key, second))
+    return bool(cells & _OPEN_ENDED) or (bool(cells & {*_CLOSED, "other (please specify)"}) and not second[0])
+
+
+def _is_survey_monkey(rows: Sequence[Row]) -> bool:
+    """In any language, its second row is empty under the respondent's id, the collector's and the dates."""
+    if len(rows) < 2 or _has_monkey_labels(rows[1]):
+        return len(rows) > 1
+    below = [row for row in rows[2:] if any(row)]
+    has_ids = bool(below) and all(len(row) > 4 and all(map(is_number, row[:4])) for row in below)
+    return has_ids and not any(rows[1][:4]) and any(rows[1])
+
+
+def _labels_values(rows: Sequence[Row], at: int) -> bool:
+    """Whether a row holds labels in all the columns where the rows under the header hold numbers, dates or ids."""
+    below = [row for row in rows[at + 1 :] if any(row)]
+    if len(below) < 2 or not any(rows[at]):
+        return False
+    row, typed = rows[at], []
+    for name, label, *cells in zip_longest(rows[0], row, *below, fillvalue=""):
+        filled = [cell for cell in cells[_DEEPEST - at - 1 :] or cells[-1:] if cell]
+        if name and not label and 2 * len(filled) > len(cells):
+            return False
+        if filled and label and sum(map(is_value, filled)) >= 0.9 * len(filled):
+            if is_value(name) and is_value(label):
+                return False
+            typed.append(label)
+    if not typed or any(is_value(label) or not any(map(str.isalpha, label)) for label in typed):
+        return False
+    # One word in place of one number may be a respondent's slip, and "NA" in several is a row of missing values.
+    return (
+        len(set(typed)) > 1 or any(_QUESTION.search(cell) for cell in row) or name_key(typed[0]) == name_key(rows[0][0])
+    )

@@ -17,6 +17,13 @@ from catelab.errors import InputError
 Unit = Literal["line", "paragraph", "file"]
 Layout = Literal["prose", "table", "transcript", "articles", "references"]
 
+LAYOUTS = {
+    "prose": "Running text",
+    "table": "A table",
+    "transcript": "A transcript",
+    "articles": "News articles",
+    "references": "References",
+}
 TEXT = "text"
 _METADATA_KEY = b"catelab"
 _ROWS_AT_A_TIME = 1024

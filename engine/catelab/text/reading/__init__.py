@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import get_args
 
 from catelab.errors import InputError
 from catelab.text.reading import limits
@@ -16,7 +15,7 @@ from catelab.text.reading.known_tables import with_whole_tweets
 from catelab.text.reading.sources import Source, Unpacker, Upload, naming
 from catelab.text.reading.speakers import without_speakers
 from catelab.text.reading.text_column import with_guessed_text_column
-from catelab.text.table import Layout, ReadOptions, Table, listing, name_key, unique_names
+from catelab.text.table import LAYOUTS, ReadOptions, Table, listing, name_key, unique_names
 
 __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
 
@@ -37,8 +36,8 @@ def read_table(
             return read_table(sources, replace(options, text_columns=usual_columns))
     if options.unit not in (None, "line", "paragraph", "file"):
         raise InputError(f'"{options.unit}" is not a document unit. Choose line, paragraph or file.')
-    if options.layout not in (None, *get_args(Layout)):
-        raise InputError(f'"{options.layout}" is not a layout. Choose one of: {", ".join(get_args(Layout))}.')
+    if options.layout not in (None, *LAYOUTS):
+        raise InputError(f'"{options.layout}" is not a layout. Choose one of: {", ".join(LAYOUTS)}.')
     if len(sources) == 1 and not _holds_files(sources[0]):
         table = _read_file(Source.of(sources[0]), options)
     else:

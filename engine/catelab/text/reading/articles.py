@@ -46,8 +46,13 @@ _PROQUEST_FIELD = re.compile(
     r"|Country of publication|Publication subject|First page|Volume|Issue|Business indexing term|Document URL):\s*(.*)"
 )
 _PROQUEST_FIELDS = {
-    "Full text": TEXT, "Abstract": "abstract", "Title": "title", "Publication title": "source",
-    "Publication date": "date", "Section": "section", "Author": "byline",
+    "Full text": TEXT,
+    "Abstract": "abstract",
+    "Title": "title",
+    "Publication title": "source",
+    "Publication date": "date",
+    "Section": "section",
+    "Author": "byline",
 }
 
 

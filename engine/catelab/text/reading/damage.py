@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from catelab.text.reading.decoding import ENCODINGS
-from catelab.text.table import Table, places
+from catelab.text.table import Table, places, strings
 
 # The RE2 syntax of Arrow. The second is what UTF-8's accents, quotes and emoji turn into when read as Western text.
 _LOST_LETTERS = r"\x{fffd}"
@@ -38,10 +38,9 @@ def damage_warnings(table: Table) -> Iterator[str]:
         if rows := _rows_with(table, pattern):
             yield f'{cause} in {places("row", rows)}, as in "{_example(table, pattern)}". {remedy}'
     for name in table.text_columns:
-        lengths = pc.utf8_length(table.data[name]).to_numpy()
-        longest = int(lengths.max(initial=0))
-        rows = (np.flatnonzero(lengths == longest) + 1).tolist()
-        if longest in _LONGEST_CELLS and len(rows) > 2:
+        lengths = pc.utf8_length(table.data[name])
+        longest = pc.max(lengths).as_py()
+        if longest in _LONGEST_CELLS and len(rows := _row_numbers(pc.equal(lengths, pc.max(lengths)))) > 2:
             yield (
                 f"The text in {places('row', rows)} stops at {longest:,} characters, where {_LONGEST_CELLS[longest]} "
                 "may cut it. If so, export it again from its source as CSV."
@@ -65,7 +64,8 @@ def first_cells_with(table: Table, pattern: str, most: int) -> list[str]:
                 found.append(" ".join(cell.as_py()[start : start + _EXAMPLE_CHARACTERS].split()))
             if len(found) == most:
                 return found
-    return found or [name for name in table.columns if pc.match_substring_regex(name, pattern).as_py()][:most]
+    names = strings(table.columns)
+    return found or names.filter(pc.match_substring_regex(names, pattern)).to_pylist()[:most]
 
 
 def _example(table: Table, pattern: str) -> str:
@@ -73,8 +73,9 @@ def _example(table: Table, pattern: str) -> str:
 
 
 def _rows_with(table: Table, pattern: str) -> list[int]:
-    rows: set[int] = set()
-    for name in table.text_columns:
-        matches = pc.match_substring_regex(table.data[name], pattern)
-        rows.update(row + 1 for row in pc.indices_nonzero(matches).to_pylist())
-    return sorted(rows)
+    matches = (pc.match_substring_regex(table.data[name], pattern) for name in table.text_columns)
+    return sorted({row for each in matches for row in _row_numbers(each)})
+
+
+def _row_numbers(marked: pa.ChunkedArray) -> list[int]:
+    return [row + 1 for row in pc.indices_nonzero(marked).to_pylist()]

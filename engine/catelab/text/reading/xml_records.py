@@ -1,6 +1,5 @@
 """XML: the element that repeats is a row, and its attributes and children are the columns."""
 
-import re
 from typing import Any
 
 from catelab.errors import InputError
@@ -25,9 +24,8 @@ def read_xml(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
     try:
         root = etree.fromstring(read_text(source, options.encoding).lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+.*", "", error.msg, flags=re.DOTALL)
         raise InputError(
-            f"The XML is not valid at line {error.lineno:,} ({cause}). Correct that line, or export the file again."
+            f"The XML is not valid at line {error.lineno:,}. Correct that line, or export the file again."
         ) from error
     if root.tag == f"{_SPREADSHEET}Workbook":
         sheet = max(root.iter(f"{_SPREADSHEET}Table"), key=len, default=())

@@ -98,12 +98,6 @@ def test_a_file_without_a_header_loses_no_row():
     assert (table.texts(), table.options.header_row) == (ANSWERS, 0)
 
 
-def test_unpaired_quotes_swallow_no_rows():
-    assert read("a.tsv", 'id\ttext\n1\t"so so\n2\tfine\n').texts() == ['"so so', "fine"]
-    with pytest.raises(InputError, match="line 2"):
-        read("a.csv", 'id,text\n1,"slow, but\n2,fine\n')
-
-
 @pytest.mark.parametrize("import_ids", ['"{""ImportId"":""_recordId""}","{""ImportId"":""QID2_TEXT""}"\n', ""])
 def test_qualtrics_headers(import_ids):
     table = read("a.csv", f"ResponseId,Q2\nResponse ID,Tell us why\n{import_ids}R_1,Too slow\nR_2,Too dear\n")

@@ -19,7 +19,7 @@ from catelab.project.storage.state import Round, checked_name
 from catelab.text.building import size_advice
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.files import read_categories
-from catelab.text.corpus import Corpus, RowStatus, TextSettings
+from catelab.text.corpus import NEW_TEXT, Corpus, RowStatus, TextSettings
 from catelab.text.example import example_category_sets, example_table
 from catelab.text.reading import decode_text
 from catelab.text.table import Table
@@ -142,7 +142,7 @@ def _text_settings(project: Project, options: Namespace) -> TextSettings:
     if options.stop_words:
         lines = decode_text(options.stop_words.read_bytes()).splitlines()
         given["stop_words"] = tuple(filter(None, map(str.strip, lines)))
-    return replace(TextSettings() if options.corpus or options.example else project.texts.current.settings, **given)
+    return replace(NEW_TEXT if options.corpus or options.example else project.texts.current.settings, **given)
 
 
 def _given(options: Namespace, kind: type[Settings | TextSettings]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,13 +15,12 @@ from numpy.typing import NDArray
 
 from catelab.text.cleaning import clean
 from catelab.text.corpus import BREAK, RowStatus, TextSettings
-from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs, tokenise
-from catelab.text.word_lists import NON_ANSWERS
+from catelab.text.non_answers import non_answer_test
+from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs
 
 BATCH_BYTES = 1 << 23
 MAX_CACHED_CHUNKS = 500_000
 MAX_CACHED_LENGTH = 40
-MAX_NON_ANSWER_LENGTH = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +66,7 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
     """Read every row. The `known` words keep their ids, and new ones follow them."""
     word_ids = _WordIds({GAP: BREAK} | {word: i for i, word in enumerate(known)})
     chunk_ids = _ChunkIds(word_ids)
+    is_non_answer = non_answer_test(settings)
     row_status, digest = array("B"), sha256()
 
     def answers() -> Iterator[str]:
@@ -76,7 +75,7 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
             text = clean(raw, settings, boilerplate)
             if not raw or raw.isspace():
                 row_status.append(RowStatus.BLANK)
-            elif is_non_answer(text):
+            elif is_non_answer(raw, text):
                 row_status.append(RowStatus.NON_ANSWER)
             else:
                 row_status.append(RowStatus.USED)
@@ -102,16 +101,6 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
     status[answered[first_seen[distinct >= 0]]] = RowStatus.USED
     all_words = np.frombuffer(stream, dtype=np.int32)
     return Scan(list(word_ids)[1:], all_words, np.array(offsets, dtype=np.int64), row_text, status, digest.hexdigest())
-
-
-def is_non_answer(text: str) -> bool:
-    """Whether the whole text is "n/a", "don't know", a dash or the like."""
-    text = text.strip()
-    if not text or len(text) > MAX_NON_ANSWER_LENGTH:
-        return False
-    if words := "".join(tokenise(text)):
-        return words in NON_ANSWERS
-    return "…" not in text and all(unicodedata.category(mark)[0] in "PZ" for mark in text)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:

@@ -9,7 +9,7 @@ from catelab.progress import Progress, silent
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.state import Round, Text
 from catelab.project.storage.store import Store
-from catelab.text.corpus import Corpus, TextSettings
+from catelab.text.corpus import NEW_TEXT, Corpus, TextSettings
 from catelab.text.table import Table, release_dropped_tables
 
 
@@ -43,7 +43,7 @@ class Texts:
         """
         with self._store.working():
             old = self._store.read().text
-            settings = settings or (old.settings if old else TextSettings())
+            settings = settings or (old.settings if old else NEW_TEXT)
             if table is None:
                 text = Text.of(self.current.table, self.current.columns, settings)
             else:

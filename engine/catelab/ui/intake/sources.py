@@ -63,7 +63,7 @@ def take_text(session: Session, uploads: list[Upload]) -> None:
         forget_reading()
     elif (table := reading_preview(uploads)) is not None:
         _destination(session, table)
-        show_notes(table.notes)
+        show_notes(table.warnings + table.notes)
         first_rows(table)
 
 

@@ -67,7 +67,8 @@ def _settings(old: TextSettings, key: str) -> TextSettings:
         key=f"min count {key}",
         help="Rarer words are left out, unless they are seeds. 0 chooses by the size of the text.",
     )
-    return TextSettings(clean, phrases, min_count or None, tuple(parse_seeds(stop_words)), **switches)
+    stops = tuple(parse_seeds(stop_words))
+    return replace(old, clean=clean, phrases=phrases, min_count=min_count or None, stop_words=stops, **switches)
 
 
 def _before_and_after(table: Table, corpus: Corpus) -> None:

@@ -18,10 +18,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.corpora import load_task, task_specs
 from benchmarks.scoring import Judge
+from catelab.analysis.fitting import train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.training import passes
-from catelab.training.loop import begin, iterate, train
+from catelab.training.loop import begin, iterate
 from catelab.training.model import Model
 from catelab.training.pretrained import encoder
 from catelab.training.settings import DEFAULT_ENCODER, Settings

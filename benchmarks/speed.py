@@ -26,11 +26,12 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
+from catelab.analysis.fitting import train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus, TextSettings
 from catelab.training.kernels.simd import LANES, fma, splat, total
-from catelab.training.loop import begin, iterate, train
+from catelab.training.loop import begin, iterate
 from catelab.training.passes import keep_chances
 from catelab.training.settings import Plan, Settings
 from catelab.training.warmup import warm_up

@@ -17,6 +17,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, TransformerTags, check_random_state
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
+from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
@@ -29,7 +30,6 @@ from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
-from catelab.training.loop import train
 from catelab.training.model import Model
 from catelab.training.settings import DEFAULT_ENCODER, Settings
 from catelab.training.vectors import unit

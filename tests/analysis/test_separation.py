@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import samples
 
+from catelab.analysis.fitting import train
 from catelab.analysis.separation import measure_separation
 from catelab.text.categories.codebook import Categories
-from catelab.training.loop import train
 
 
 def separation_of(corpus, model, names):
@@ -24,3 +26,17 @@ def test_nonsense_categories_do_not_look_separated(corpus, model):
 def test_one_category_has_no_separation(corpus, model):
     alone = separation_of(corpus, model, ["food"])
     assert alone.overall is None and "can't be measured" in alone.verdict
+
+
+def test_guidance_parts_two_synonyms_in_the_space_but_not_in_the_measure(corpus, model):
+    synonyms = train(corpus, Categories.of(["pizza", "pasta"]), model.plan)
+    before, after = (
+        each.category_vectors[0] @ each.category_vectors[1] for each in (replace(synonyms, pull=None), synonyms)
+    )
+    found = measure_separation(synonyms)
+    assert after < before - 0.1
+    assert found.lead == -1 and found.overall < 0.3 and found.distance < 0.05
+
+
+def test_guidance_does_not_lower_the_level_to_beat(model):
+    assert measure_separation(model).arbitrary == measure_separation(replace(model, pull=None)).arbitrary

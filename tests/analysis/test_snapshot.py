@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import samples
 
+from catelab.analysis.fitting import train
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import pca_frame, umap_frame
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot
@@ -16,7 +17,7 @@ from catelab.project.storage.encoding import from_json, to_json
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
-from catelab.training.loop import begin, train
+from catelab.training.loop import begin
 from catelab.training.settings import Settings
 from catelab.training.warmup import WarmUp, warm_up
 

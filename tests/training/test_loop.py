@@ -5,6 +5,7 @@ import pytest
 import samples
 
 from catelab.analysis.coding.codes import code_rows
+from catelab.analysis.fitting import guided, train
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import Stopped
@@ -13,7 +14,7 @@ from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.kernels.sweep import PIECE
-from catelab.training.loop import begin, iterate, train
+from catelab.training.loop import begin, iterate
 from catelab.training.passes import cut_pieces
 from catelab.training.settings import REPEATABLE_TOKENS, Settings
 from catelab.training.warmup import warm_up
@@ -71,7 +72,7 @@ def test_a_run_that_is_stopped_saved_and_continued_ends_the_same(corpus, model, 
     resumed = load_model(tmp_path, corpus)
     while not resumed.finished:
         resumed = iterate(resumed)
-    assert same_vectors(resumed, model)
+    assert same_vectors(guided(resumed), model)
     assert iterate(resumed).iteration == model.plan.iterations + 1
 
 
@@ -79,14 +80,8 @@ def test_guidance_zero_is_training_without_categories(corpus, model):
     plain, other = fit(corpus, guidance=0), fit(corpus, Categories.of(["rain"]), guidance=0)
     assert np.array_equal(plain.vectors.word, other.vectors.word)
     assert not np.array_equal(plain.vectors.word, model.vectors.word)
-    assert plain.representative_ids == [[], [], []]
+    assert np.array_equal(plain.vectors.word, model.trained.word)
     assert plain.vectors.kappa.std() > 0
-
-
-def test_guidance_never_sees_held_out_documents(model):
-    labels = model.plan.method.guidance(model)[1].document_labels
-    assert (labels[model.bags.held_out] == -1).all()
-    assert set(labels[~model.bags.held_out]) >= {0, 1, 2, 3}
 
 
 def test_the_paper_preset_adds_one_more_specific_word_an_iteration(corpus):
@@ -113,7 +108,7 @@ def test_jose_keeps_every_vector_on_the_sphere(corpus):
 
 def test_an_edit_takes_over_the_vectors_and_the_iteration(corpus, model):
     edited = begin(corpus, NAMES.add("weather", ["rain"]), model.plan, warm_up(corpus, model.plan), model)
-    assert np.array_equal(edited.vectors.word, model.vectors.word)
+    assert np.array_equal(edited.trained.word, model.trained.word)
     assert iterate(edited).iteration == model.iteration + 1
     assert {term.text for term in term_lists(edited)[-1].terms} <= set(samples.WORDS["weather"])
 

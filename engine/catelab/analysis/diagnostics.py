@@ -11,8 +11,8 @@ from itertools import islice
 
 import numpy as np
 
-from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.sampling import excerpt, sample
+from catelab.analysis.coding.words import word_coder
+from catelab.analysis.sampling import sample
 from catelab.analysis.separation import Separation
 from catelab.training.model import Model
 from catelab.training.vectors import unit
@@ -25,7 +25,7 @@ SAME_COSINE, SAME_NEIGHBOURS, SAME_SEPARATION = 0.4, 0.42, 0.6
 NEIGHBOURS = 50
 
 SWALLOWED_SHARE, SWALLOWED_LEAD = 0.3, 4
-CODED_DOCUMENTS = 1000
+CODED = 5000
 
 STRAY_COSINE, RIVAL_LEAD = 0.1, 0.2
 
@@ -33,10 +33,21 @@ STRAY_COSINE, RIVAL_LEAD = 0.1, 0.2
 def diagnose(model: Model, separation: Separation) -> list[str]:
     if not model.labels:
         return []
-    directions = unit(model.unit_words - model.unit_words.mean(axis=0))
+    words = unit(model.trained.word)  # the pull would part any two categories
+    directions = unit(words - words.mean(axis=0))
     centres = unit(np.array([directions[seeds].mean(axis=0) for seeds in model.seed_ids]))
     kinds = _twins(model, directions, centres, separation), _swallowers(model), _strays(model, directions, centres)
     return [warning for kind in kinds for warning in islice(kind, MOST_OF_A_KIND)]
+
+
+def rough_shares(model: Model) -> dict[str, float]:
+    """By label, its share of a sample of the documents, as the words alone code them."""
+    if not model.labels:
+        return {}
+    scores, margins = model.derived(word_coder).judge(model.bags.weights[sample(len(model.bags.documents), CODED)])
+    best = scores.argmax(axis=1)
+    inside = best[margins[np.arange(len(best)), best] >= 0]
+    return {model.labels[at]: float(np.sum(inside == at) / len(best)) for at in model.shown_order}
 
 
 def _twins(model: Model, directions: np.ndarray, centres: np.ndarray, separation: Separation) -> Iterator[str]:
@@ -57,9 +68,7 @@ def _twins(model: Model, directions: np.ndarray, centres: np.ndarray, separation
 def _swallowers(model: Model) -> Iterator[str]:
     if len(model.labels) < 2:
         return
-    chosen = sample(model.corpus.n_documents, CODED_DOCUMENTS)
-    codes = code_rows(model, excerpt(model.corpus, chosen)).categories()
-    (runner_up, _), (share, label) = sorted((float(np.mean(codes == label)), label) for label in model.labels)[-2:]
+    (runner_up, _), (share, label) = sorted((share, label) for label, share in model.derived(rough_shares).items())[-2:]
     if share >= SWALLOWED_SHARE and share >= SWALLOWED_LEAD * runner_up:
         yield (
             f'"{label}" takes about {share:.0%} of the documents, and no other category more than {runner_up:.0%}. '

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from catelab.analysis.diagnostics import diagnose
+from catelab.analysis.diagnostics import diagnose, rough_shares
 from catelab.analysis.maps.projection import Frame, map_points, pca_frame
 from catelab.analysis.separation import Separation, measure_separation
 from catelab.analysis.terms.lists import (
@@ -41,6 +41,7 @@ class Snapshot:
     separation: Separation
     warnings: tuple[str, ...]
     frame: Frame
+    shares: dict[str, float] = field(default_factory=dict)  # of the documents, roughly
 
     @property
     def labels(self) -> list[str]:
@@ -84,6 +85,7 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         separation,
         (*model.warnings, *diagnose(model, separation)),
         pca_frame(model, map_points(model, ranked[default]), previous.frame if previous else None),
+        model.derived(rough_shares),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from scipy import sparse
 
 from catelab.progress import Progress, silent
 from catelab.text.corpus import Corpus
+from catelab.training.vectors import unit
 
 SAMPLE_TOKENS = 5_000_000
 SAMPLE_DOCUMENTS = 40_000
@@ -52,6 +54,7 @@ class Bags:
     rarity: np.ndarray  # by term: inverse document frequency
     weights: sparse.csr_array  # TF-IDF
     holders: sparse.csr_array  # terms by rows: 1 where the row holds the term
+    held_out: np.ndarray  # by row: it never guides training, and so can judge it
     _company: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # every iteration asks for the same
 
     @classmethod
@@ -62,17 +65,24 @@ class Bags:
         counts = count_terms(tokens, offsets, usable)
         holders = counts.sign().T.tocsr()
         rarity = np.log((len(documents) + 2) / (np.diff(holders.indptr) + 1)).astype(np.float32)
-        return cls(documents, usable, rarity, weigh(counts, rarity), holders)
+        return cls(documents, usable, rarity, weigh(counts, rarity), holders, _held_out(corpus, counts))
+
+    def guiding(self) -> Bags:
+        """Without the held-out rows."""
+        rows = np.flatnonzero(~self.held_out)
+        weights = self.weights[rows]
+        return Bags(
+            self.documents[rows], self.usable, self.rarity, weights, weights.sign().T.tocsr(), self.held_out[rows]
+        )
 
     @cached_property
     def mass(self) -> np.ndarray:
         """Each term's weight in the whole sample."""
         return self.weights.sum(axis=0)
 
-    @property
-    def held_out(self) -> np.ndarray:
-        """The rows that never guide training, and so can judge it."""
-        return np.arange(len(self.documents)) % 4 == 0
+    def centred(self, words: np.ndarray) -> np.ndarray:
+        """Unit word vectors without the direction that all words share, which says nothing about any of them."""
+        return unit(words - self.mass @ words / max(self.mass.sum(), 1))
 
     @property
     def frequency(self) -> np.ndarray:
@@ -114,6 +124,13 @@ class Bags:
             for term in terms:
                 found[rows[starts[term] : starts[term + 1]], column] = True
         return found
+
+
+def _held_out(corpus: Corpus, counts: sparse.csr_array) -> np.ndarray:
+    """One row in four, by a hash of its content words: the order of the file has no say, and twins stay together."""
+    hashes = np.array([zlib.crc32(term.encode()) for term in corpus.terms], float) * ~corpus.is_stop
+    held_out = (counts.sign().astype(float) @ hashes).astype(np.int64) % 1009 % 4 == 0
+    return held_out & ~held_out.all()
 
 
 def _sample(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

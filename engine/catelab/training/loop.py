@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,9 +17,10 @@ from catelab.training.model import Model
 from catelab.training.objective import NO_GUIDE
 from catelab.training.passes import Passes
 from catelab.training.pretrained import start as pretrained
+from catelab.training.selection import company
 from catelab.training.settings import Plan
 from catelab.training.vectors import TermSets, Vectors, flatten
-from catelab.training.warmup import WarmUp, warm_up
+from catelab.training.warmup import WarmUp
 
 
 def check_categories(corpus: Corpus, categories: Categories, plan: Plan) -> SeededCorpus:
@@ -32,51 +34,52 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
     """Iteration 0: the warm-up's vectors, with categories at their seeds. It trains nothing, and so is quick.
 
     With `after`, the new categories take over that model's vectors and iteration instead: an edit in the middle
-    of a run, or a preview of the next one.
+    of a run, or after it.
     """
     seeded = check_categories(corpus, categories, plan)
     order = sorted(range(len(categories)), key=lambda at: sorted(categories.members[at].seeds))
     found, notes = _seeds_and_stand_ins(seeded, plan, warm)
     seed_ids = [sorted(found[at]) for at in order]
-    vectors = _with_added_terms(seeded, after.vectors if after else warm.vectors, after.corpus if after else corpus)
-    vectors = replace(plan.method.constrained(vectors), document=vectors.document)
-    means = np.array([vectors.word[ids].mean(axis=0) for ids in seed_ids], np.float32).reshape(-1, plan.dimensions)
+    parts = [own or company(seeded.corpus, term) for term, own in sorted(seeded.parts.items())]
+    vectors = _with_added_terms(after.trained if after else warm.vectors, corpus, parts, plan)
+    if plan.passes_see_seeds:  # each category starts at the mean of its seeds
+        vectors = replace(vectors, category=np.array([vectors.word[ids].mean(axis=0) for ids in seed_ids]))
     if plan.pretrained and warm.coverage < 1:
         notes.append(f"The pretrained vectors cover {warm.coverage:.0%} of the terms; the rest start from nothing.")
     return Model(
         seeded.corpus,
+        corpus,
         categories,
         plan,
-        replace(vectors, category=plan.method.category_start(means)),
+        vectors,
         Bags.of(seeded.corpus, flatten(seed_ids)),
         labels=[categories.labels[at] for at in order],
         seed_ids=seed_ids,
         rejected_ids=[seeded.rejected_ids[at] for at in order],
         representative_ids=[[] for _ in order],
+        parts=parts,
         iteration=after.iteration if after else 0,
         warnings=(*seeded.warnings, *notes),
     )
 
 
 def iterate(model: Model, progress: Progress = silent) -> Model:
-    """One pass over the corpus on Eq. 12, then the choice of representative words. Works past the plan's end too."""
+    """One pass over the corpus. Works past the plan's end too."""
     plan, number = model.plan, model.plan.warmup + model.iteration
-    stage = Training.of(f"Iteration {model.iteration + 1}", range(number, number + 1))
-    objective, guide = plan.method.guidance(model) if plan.guided else (plan.method.objective(plan), NO_GUIDE)
-    vectors = Passes(model.corpus, plan).run(
-        number, model.vectors, objective, guide, lambda share: progress(stage, share)
-    )
-    model = replace(model, vectors=vectors, iteration=model.iteration + 1)
-    return replace(model, representative_ids=plan.method.select(model)) if plan.guided else model
+    report = partial(progress, Training.of(f"Iteration {model.iteration + 1}", range(number, number + 1)))
+    if plan.passes_see_seeds:  # Eq. 12, then the choice of representative words
+        trained = Passes(model.corpus, plan).run(number, model.trained, *plan.method.guidance(model), report)
+        model = replace(model, trained=trained, iteration=model.iteration + 1)
+        return replace(model, representative_ids=plan.method.select(model))
+    own = _with_added_terms(model.trained, model.unseeded, [], plan)
+    trained = Passes(model.unseeded, plan).run(number, own, plan.method.objective(plan), NO_GUIDE, report)
+    return at_iteration(model, model.iteration + 1, trained)
 
 
-def train(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress = silent) -> Model:
-    """A whole run, in memory."""
-    check_categories(corpus, categories, plan)
-    model = begin(corpus, categories, plan, warm_up(corpus, plan, progress))
-    while not model.finished:
-        model = iterate(model, progress)
-    return model
+def at_iteration(model: Model, iteration: int, trained: Vectors) -> Model:
+    """The model's categories on the vectors of any run with the same text and plan, whose passes saw no seeds."""
+    trained = _with_added_terms(trained, model.unseeded, model.parts, model.plan)
+    return replace(model, trained=trained, pull=None, iteration=iteration)
 
 
 def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tuple[TermSets, list[str]]:
@@ -96,23 +99,12 @@ def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tupl
     return [ids + flatten([chosen[seed] for seed in seeds]) for ids, seeds in pairs], notes
 
 
-def _with_added_terms(seeded: SeededCorpus, vectors: Vectors, trained_on: Corpus) -> Vectors:
-    """Give a row to each seed that became a term: the one it had, or else the mean of its parts."""
-    terms, n_base = seeded.corpus.terms, len(seeded.corpus.terms) - len(seeded.parts)
-    sources = [
-        [trained_on.index[terms[term]]] if terms[term] in trained_on.index else parts or _company(seeded.corpus, term)
-        for term, parts in sorted(seeded.parts.items())
-    ]
-
-    def extended(rows: np.ndarray) -> np.ndarray:
-        added = [rows[[row for row in source if row < len(rows)] or slice(None)].mean(axis=0) for source in sources]
-        return np.concatenate([rows[:n_base], added]) if added else rows[:n_base]
-
-    return replace(vectors, **{name: extended(getattr(vectors, name)) for name in ("word", "context", "kappa")})
-
-
-def _company(corpus: Corpus, term: int) -> list[int]:
-    """The content words around a rare term's uses."""
-    around = (np.flatnonzero(corpus.tokens == term)[:, None] + np.arange(-10, 11)).clip(0, corpus.n_tokens - 1)
-    neighbours = corpus.tokens[around.ravel()]
-    return neighbours[~corpus.is_stop[neighbours] & (neighbours <= corpus.lexicon.unit_term.max())].tolist()
+def _with_added_terms(vectors: Vectors, unseeded: Corpus, parts: TermSets, plan: Plan) -> Vectors:
+    """The rows of the corpus's own terms, and the mean of its parts for each term that a seed added."""
+    names, n_own = ("word", "context", "kappa"), len(unseeded.terms)
+    own = {name: getattr(vectors, name)[:n_own] for name in names}
+    if not parts:
+        return replace(vectors, **own)
+    means = {name: np.array([rows[ids or slice(None)].mean(axis=0) for ids in parts]) for name, rows in own.items()}
+    added = plan.method.constrained(replace(vectors, document=vectors.document[:0], **means))
+    return replace(vectors, **{name: np.concatenate([own[name], getattr(added, name)]) for name in names})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ import numpy as np
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
+from catelab.training.pull import Pull
 from catelab.training.settings import Plan
 from catelab.training.vectors import TermSets, Vectors, unit
 
@@ -26,14 +27,17 @@ class Model:
     """
 
     corpus: Corpus  # with every seed a term
+    unseeded: Corpus
     categories: Categories
     plan: Plan
-    vectors: Vectors
+    trained: Vectors  # as the passes left them
     bags: Bags
     labels: list[str]
     seed_ids: TermSets
     rejected_ids: TermSets
     representative_ids: TermSets  # the paper's S, without the seeds
+    parts: TermSets  # for each term that a seed added, those whose mean is its vector
+    pull: Pull | None = None
     iteration: int = 0
     warnings: tuple[str, ...] = ()
     _derived: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
@@ -52,6 +56,13 @@ class Model:
     def shown_order(self) -> list[int]:
         """The positions in `labels` of the categories as the user lists them."""
         return [self.labels.index(label) for label in self.categories.labels]
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        """With the words guided. Guided documents are in `document_vectors`."""
+        if self.pull is None:
+            return self.trained
+        return replace(self.trained, word=self.pull.applied(self.trained.word, self.pull.targets))
 
     @cached_property
     def unit_words(self) -> np.ndarray:
@@ -73,13 +84,17 @@ class Model:
 
     @cached_property
     def directions(self) -> np.ndarray:
-        """Unit word vectors without the direction that all words share, which says nothing about any of them."""
-        mass = self.bags.mass
-        return unit(self.unit_words - mass @ self.unit_words / max(mass.sum(), 1))
+        """Centred unit word vectors before the pull: a coder that read the guided ones would only hear itself."""
+        return self.bags.centred(unit(self.trained.word))
 
     @cached_property
     def document_vectors(self) -> np.ndarray:
         """A row for each document. word2vec trains none, so its are TF-IDF means of the words."""
-        if len(self.vectors.document):
-            return self.vectors.document
-        return self.bags.means(self.corpus, self.unit_words)
+        documents = self.trained.document
+        if not len(documents):
+            return self.bags.means(self.corpus, self.unit_words)
+        if self.pull is None:
+            return documents
+        # A document moves as the mean of its words does.
+        lengths = np.linalg.norm(self.bags.means(self.corpus, unit(self.trained.word)), axis=1, keepdims=True)
+        return self.pull.applied(documents, self.bags.means(self.corpus, self.pull.targets) / lengths.clip(1e-6))

@@ -10,6 +10,7 @@ import numpy as np
 from catelab.training.vectors import flatten, unit
 
 if TYPE_CHECKING:
+    from catelab.text.corpus import Corpus
     from catelab.training.model import Model
 
 ANCHOR_POWER = 2.8
@@ -32,6 +33,13 @@ def seed_directions(directions: np.ndarray, seed_ids: list[list[int]]) -> np.nda
 def beside_seeds(model: Model) -> np.ndarray:
     """The share of a term's documents that also hold one of the category's seeds."""
     return (model.bags.company(model.seed_ids) + 0.5) / (model.bags.frequency[:, None] + PRIOR)
+
+
+def company(corpus: Corpus, term: int) -> list[int]:
+    """The content words around a rare term's uses."""
+    around = (np.flatnonzero(corpus.tokens == term)[:, None] + np.arange(-10, 11)).clip(0, corpus.n_tokens - 1)
+    neighbours = corpus.tokens[around.ravel()]
+    return neighbours[~corpus.is_stop[neighbours] & (neighbours <= corpus.lexicon.unit_term.max())].tolist()
 
 
 def listable(model: Model, category: int) -> np.ndarray:

@@ -99,6 +99,11 @@ class Plan:
         return self.method.takes_guidance and self.guidance > 0
 
     @property
+    def passes_see_seeds(self) -> bool:
+        """If not, the passes of one run serve for any categories."""
+        return self.guided and self.method.guides_passes
+
+    @property
     def repeatable(self) -> bool:
         """Threads that share vectors race, so only one thread gives the same bits twice."""
         return self.threads == 1

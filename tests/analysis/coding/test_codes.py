@@ -3,9 +3,9 @@ import pytest
 import samples
 
 from catelab.analysis.coding.codes import code_rows
+from catelab.analysis.fitting import train
 from catelab.text.building import build_corpus, encode_texts
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories
-from catelab.training.loop import train
 
 
 def code(model, *texts):

@@ -4,10 +4,10 @@ import numpy as np
 
 from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.coding.members import still_anchored
+from catelab.analysis.fitting import train
 from catelab.analysis.terms.lists import term_lists
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import OTHER, Categories
-from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 

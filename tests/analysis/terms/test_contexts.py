@@ -5,13 +5,14 @@ import pytest
 import samples
 
 from catelab.analysis.comparison import aligned_maps, compare
+from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.contexts import place, profile, search
 from catelab.analysis.terms.stability import measure_stability
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
-from catelab.training.loop import begin, train
+from catelab.training.loop import begin
 from catelab.training.settings import Settings
 from catelab.training.warmup import WarmUp
 

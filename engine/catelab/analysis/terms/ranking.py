@@ -10,7 +10,7 @@ from catelab.errors import InputError
 from catelab.text.stemming import stem_key
 from catelab.training.model import Model
 from catelab.training.selection import by_paper, descending, listable
-from catelab.training.vectors import TermSets
+from catelab.training.vectors import TermSets, flatten
 
 RANKINGS = {
     "evidence": "similarity with document evidence",
@@ -35,10 +35,10 @@ def select_terms(model: Model, ranking: str, count: int) -> TermSets:
 
 
 def varied(model: Model, category: int, order: Iterable[int]) -> Iterator[int]:
-    """Skip other forms of a seed, a rejected term or an earlier term, and all but a few echoes of the seeds."""
+    """Skip other forms of any seed, a rejected term or an earlier term, and all but a few echoes of the own seeds."""
     terms, languages = model.corpus.terms, model.corpus.languages
     seeds = [terms[term] for term in model.seed_ids[category]]
-    seen = {stem_key(terms[term], languages) for term in model.seed_ids[category] + model.rejected_ids[category]}
+    seen = {stem_key(terms[term], languages) for term in flatten(model.seed_ids) + model.rejected_ids[category]}
     echoes = 0
     for term in order:
         key, echo = stem_key(terms[term], languages), any(seed in terms[term] for seed in seeds)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
+from catelab.analysis.fitting import guided
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
@@ -49,4 +50,4 @@ def _rerun(model: Model, corpus: Corpus, number: int, reruns: int, progress: Pro
     rerun = begin(corpus, model.categories, plan, warm_up(corpus, plan, reporting(0, plan.warmup)))
     while rerun.iteration < model.iteration:
         rerun = iterate(rerun, reporting(plan.warmup + rerun.iteration, 1))
-    return rerun
+    return guided(rerun)

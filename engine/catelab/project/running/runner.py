@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import cache
 from threading import Thread
 
-from catelab.analysis.snapshot import Snapshot, take_snapshot
+from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
 from catelab.project.running.album import Album, Watcher
+from catelab.project.running.trail import note_pass
 from catelab.project.storage.contents import warm_up_item
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
@@ -95,6 +96,7 @@ def run(
     """Train to the plan's end, or for so many iterations. Call it while `project.store.working()`.
 
     A finished round gets one more iteration. With `watch`, every iteration has a snapshot, and not just the last.
+    A new round whose passes were made before goes straight to its end: `trail.fill_in` adds the way there.
     """
     with ThreadPoolExecutor(1) as beside:
         album = Album(watch, _last_snapshot(project, round) if watch else None, beside)
@@ -108,6 +110,20 @@ def warmed_up(project: Project, round: Round, progress: Progress) -> WarmUp:
     project.store.stage(round.warm_up, warm.save)
     project.store.set(warm_up=round.warm_up)
     return warm
+
+
+def passes_done(project: Project, round: Round) -> Round | None:
+    """An earlier round that made the very passes which this new one needs, so that it takes about a second."""
+    if round.model or round.plan.passes_see_seeds:
+        return None
+    twins = (each for each in reversed(project.state.rounds) if each.model and each.warm_up == round.warm_up)
+    return next((t for t in twins if t.iteration == round.plan.iterations and not t.plan.passes_see_seeds), None)
+
+
+def _finished_passes(project: Project, round: Round) -> Model | None:
+    with suppress(InputError):  # damaged results must not stand in the way of new ones
+        return project.contents.model(twin) if (twin := passes_done(project, round)) else None
+    return None
 
 
 def _last_snapshot(project: Project, round: Round) -> Snapshot | None:
@@ -127,8 +143,11 @@ class _Run:
         self._saving_takes = min(1.0, self._corpus.n_tokens / SAMPLE_TOKENS)  # a snapshot's seconds, until measured
 
     def train(self, steps: int | None) -> Round:
-        model = self._first_model()
-        for _ in range(steps or self._round.iterations_left):
+        done = None if steps else _finished_passes(self._project, self._round)
+        model = self._first_model(done)
+        if done:
+            self._album.add(self._round, model)
+        for _ in range(0 if done else steps or self._round.iterations_left):
             try:
                 draft, edited = self._with_edits(model)
                 model = iterate(edited, self._progress)
@@ -138,19 +157,23 @@ class _Run:
             del edited  # on a large corpus, every live copy of the vectors counts
             self._round = replace(self._round, draft=draft)
             self._album.add(self._round, model)
+            if self._album.is_watched:
+                note_pass(self._project, self._round, model)
             if time.monotonic() - self._saved_at >= max(CHECKPOINT_SECONDS, self._saving_takes / CHECKPOINT_SHARE):
-                self._save(model)
-        self._save(model)
+                model = self._save(model)
+        model = self._save(model)
         self._project.contents.remember(self._round, model)
         return self._round
 
-    def _first_model(self) -> Model:
+    def _first_model(self, after: Model | None) -> Model:
         round = self._round
         if round.model:
             return self._project.contents.model(round)
-        check_categories(self._corpus, round.draft.categories, round.plan)
+        if after is None:
+            check_categories(self._corpus, round.draft.categories, round.plan)
         fetch_start(round.plan, self._progress)
-        return begin(self._corpus, round.draft.categories, round.plan, warmed_up(self._project, round, self._progress))
+        warm = warmed_up(self._project, round, self._progress)
+        return begin(self._corpus, round.draft.categories, round.plan, warm, after)
 
     def _with_edits(self, model: Model) -> tuple[Draft, Model]:
         own, draft = self._round.draft, self._project.state.set(self._round.set_name).draft
@@ -163,11 +186,12 @@ class _Run:
             self._refused = draft
             return own, replace(model, warnings=(*model.warnings, f"Your latest edit was not applied. {error}"))
 
-    def _save(self, model: Model) -> None:
+    def _save(self, model: Model) -> Model:
         if model.iteration == self._round.iteration:
-            return
+            return model
         started = time.monotonic()
-        round = replace(self._round, seconds=self._round.seconds + started - self._saved_at)
-        snapshots = self._album.hand_over() or [take_snapshot(model)]
+        model, snapshots = self._album.hand_over(model)
+        round = replace(self._round, seconds=self._round.seconds + time.monotonic() - self._saved_at)
         self._round, self._saved_at = self._project.contents.save_round(round, model, snapshots), time.monotonic()
         self._saving_takes = self._saved_at - started
+        return model

@@ -110,10 +110,10 @@ class Contents:
             self.memory.keep("models", self._store.path(round.model), model)
 
     def replace_snapshots(self, number: int, snapshots: Iterable[Snapshot]) -> None:
-        """Put snapshots in the place of a round's stored ones, for the iterations that it has stored."""
+        """Put snapshots among a round's stored ones, as far as the round itself is stored."""
 
         def renewed(round: Round) -> Round:
-            new = {each.iteration: self._put_snapshot(each) for each in snapshots if each.iteration in round.snapshots}
+            new = {each.iteration: self._put_snapshot(each) for each in snapshots if each.iteration <= round.iteration}
             return replace(round, snapshots=round.snapshots | new)
 
         def change(state: State) -> State:

@@ -31,7 +31,7 @@ def representatives(model: Model) -> Guide:
 
 class PaperCatE(PaperWord2Vec):
     model, title, ranking = "cate", "CatE", "paper"
-    learns_documents = learns_kappa = takes_guidance = True
+    learns_documents = learns_kappa = takes_guidance = guides_passes = True
 
     def objective(self, plan: Plan) -> Objective:
         return text_losses(plan)

@@ -26,7 +26,7 @@ class JoSE(Method):
         return {"iterations": 10, "warmup": warmup, "negatives": 2, "subsample": subsample, "learning_rate": rate}
 
     def objective(self, plan: Plan) -> Objective:
-        """The JoSE paper's Eq. 3, minimised by the Riemannian steps of its Eq. 7."""
+        """The max-margin loss, minimised by the Riemannian steps of the JoSE paper's Eq. 7."""
         return Objective(plan.window, plan.negatives, margin=0.15, document_weight=1.0)
 
     def blank(self, noise: Callable[[int], np.ndarray], count: int) -> np.ndarray:

@@ -12,6 +12,7 @@ from catelab.training.vectors import TermSets, Vectors, unit
 
 if TYPE_CHECKING:
     from catelab.training.model import Model
+    from catelab.training.pull import Judge, Pull
     from catelab.training.settings import Plan
 
 METHODS: dict[tuple[str, str], Method] = {}
@@ -29,6 +30,7 @@ class Method:
     learns_documents: ClassVar[bool] = False
     learns_kappa: ClassVar[bool] = False
     takes_guidance: ClassVar[bool] = False
+    guides_passes: ClassVar[bool] = False  # with `guidance` and `select`; otherwise with `pull`, if at all
 
     def __init_subclass__(cls) -> None:
         METHODS[cls.model, cls.preset] = cls()
@@ -49,9 +51,6 @@ class Method:
         """Vectors that were made outside a pass, as a pass expects them."""
         return vectors
 
-    def category_start(self, seed_means: np.ndarray) -> np.ndarray:
-        return seed_means
-
     def guidance(self, model: Model) -> tuple[Objective, Guide]:
         """The losses of the model's next pass, and what they pull on."""
         return self.objective(model.plan), NO_GUIDE
@@ -59,6 +58,10 @@ class Method:
     def select(self, model: Model) -> TermSets:
         """The representative words after a pass."""
         return model.representative_ids
+
+    def pull(self, model: Model, judge: Judge) -> Pull | None:
+        """Guidance that acts on the result of a pass."""
+        return None
 
     def category_vectors(self, model: Model) -> np.ndarray:
         """Where each category lies among the words, at length one: at the mean of its seeds."""

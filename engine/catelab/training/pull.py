@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from catelab.disk import save_array
 from catelab.training.bags import Bags
 from catelab.training.vectors import unit
 
@@ -48,7 +49,7 @@ class Pull:
 
     def save(self, folder: Path) -> None:
         for name in _FILES:
-            np.save(folder / f"pull_{name}.npy", getattr(self, name), allow_pickle=False)
+            save_array(folder / f"pull_{name}.npy", np.asarray(getattr(self, name)))
 
     @classmethod
     def load(cls, folder: Path) -> Pull:

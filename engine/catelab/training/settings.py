@@ -11,6 +11,8 @@ from catelab.training.methods import MODELS, PRESETS, Method, method_of
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
+EDITION = 2
+
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
 
@@ -69,7 +71,7 @@ class Settings:
         values: dict[str, Any] = {"pretrained": None, "threads": threads, **defaults, **given}
         # One type for each number, so that 1 and 1.0 make the same plan and Numba compiles once.
         values |= {name: type(low)(values[name]) for name, (low, _) in RANGES.items()}
-        return Plan(**values)
+        return Plan(**values, edition=EDITION)
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ class Plan:
     threads: int
     seed: int
     pretrained: str | None
+    edition: int = 1  # of the algorithms: 1 in the rounds that format 1 stored
 
     @property
     def method(self) -> Method:

@@ -70,7 +70,10 @@ def project(tmp_path):
 
 
 def test_a_killed_run_leaves_no_lock_and_goes_on_to_the_same_result(project, tmp_path, capsys):
-    arguments = ["train", "--out", str(project.folder), *QUICK_FLAGS]
+    settings = [*QUICK_FLAGS, "--seed=1"]  # or the first round's passes would serve
+    whole = Project.open(shutil.copytree(project.folder, tmp_path / "whole"))
+    assert main(["train", "--out", str(whole.folder), *settings]) == 0
+    arguments = ["train", "--out", str(project.folder), *settings]
     with python(HANG_AFTER_A_CHECKPOINT, *arguments, stdin=-1) as process:
         assert process.stdout.readline() == "saved\n"
         assert main(arguments) == 2
@@ -78,11 +81,11 @@ def test_a_killed_run_leaves_no_lock_and_goes_on_to_the_same_result(project, tmp
         process.kill()
     assert project.rounds.result().number == 1
     twin = shutil.copytree(project.folder, tmp_path / "twin")
-    for folder, flags in ((project.folder, QUICK_FLAGS), (twin, ["--resume"])):
+    for folder, flags in ((project.folder, settings), (twin, ["--resume"])):
         assert main(["train", "--out", str(folder), *flags]) == 0
         assert "Continuing round 2 after iteration 1" in capsys.readouterr().err
-        reopened = Project.open(folder)
-        assert np.array_equal(*(reopened.rounds.model(round).vectors.word for round in reopened.state.rounds))
+        both = whole, Project.open(folder)
+        assert np.array_equal(*(each.rounds.model(each.rounds.result()).vectors.word for each in both))
 
 
 def test_the_folder_is_whole_at_every_step_of_a_save(project, tmp_path, monkeypatch):

@@ -62,7 +62,7 @@ def _earlier(project: Project, round: Round, progress: Progress) -> Iterator[Mod
 
 def _repeats(round: Round) -> bool:
     """A pass that saw the seeds is not repeated, as they may have changed on the way. In edition 1, all did."""
-    return bool(round.model) and not round.plan.passes_see_seeds
+    return bool(round.model) and round.plan.edition > 1 and not round.plan.passes_see_seeds
 
 
 def _trail(project: Project, round: Round) -> dict[int, Vectors]:

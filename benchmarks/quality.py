@@ -1,6 +1,6 @@
-"""Terms, reach and f1 on every task: the defaults, what each part of CatE earns, and what editing seeds earns.
+"""Lists, codes, vectors and separation on every task: what guidance earns, and what editing the seeds does.
 
-python -m benchmarks.quality CORPORA_FOLDER [--seeds 3] [--tasks places bbc]
+python -m benchmarks.quality CORPORA_FOLDER [--seeds 1] [--tasks places bbc]
 """
 
 from __future__ import annotations
@@ -11,69 +11,76 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product, repeat
 from pathlib import Path
-from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.corpora import load_task, task_specs
+from benchmarks.corpora import Task, load_task, task_specs
 from benchmarks.scoring import Judge
-from catelab.analysis.fitting import train
+from benchmarks.space import score_space
+from catelab.analysis.fitting import guided, train
+from catelab.analysis.separation import measure_separation
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
-from catelab.training import passes
 from catelab.training.loop import begin, iterate
 from catelab.training.model import Model
 from catelab.training.pretrained import encoder
 from catelab.training.settings import DEFAULT_ENCODER, Settings
 from catelab.training.warmup import warm_up
 
-DEFAULTS = "+ guidance (the defaults)"
+WORD2VEC, UNGUIDED, DEFAULTS = "word2vec", "CatE, --guidance 0", "CatE"
 TWO_NAMES = "only the first two names"
+NONSENSE_SETS = 5
 
 
-def variants(folder: Path, name: str, seed: int) -> Iterator[tuple[str, Model, Judge]]:
-    task = load_task(folder, name)
-    corpus, names, judge = build_corpus(lambda: task.texts), Categories.of(task.names), Judge(task)
+def variants(task: Task, judge: Judge, seed: int) -> Iterator[tuple[str, Model]]:
+    corpus, names = build_corpus(lambda: task.texts), Categories.of(task.names)
     pretrained = DEFAULT_ENCODER if "--pretrained" in task.flags else None
     if pretrained:
         encoder.fetch(pretrained)
     plan = Settings(seed=seed, threads=1, pretrained=pretrained).resolve(corpus.n_tokens)
     warm = warm_up(corpus, plan)
+    plain = begin(corpus, names, plan, warm)
+    while not plain.finished:
+        plain = iterate(plain)
 
-    def run(categories: Categories, guidance: float = 1.0) -> Model:
-        model = begin(corpus, categories, replace(plan, guidance=guidance), warm)
-        while not model.finished:
-            model = iterate(model)
-        return model
+    def run(categories: Categories) -> Model:
+        return guided(begin(corpus, categories, plan, warm, after=plain))
 
-    yield "skip-gram", train(corpus, names, replace(plan, model="word2vec")), judge
-    with patch.object(passes, "KAPPA_WEIGHT", 0.0):  # no setting offers this
-        without_kappa = train(corpus, names, plan.unguided())
-    yield "+ documents", without_kappa, judge
-    yield "+ kappa (--guidance 0)", run(names, guidance=0.0), judge
-    yield DEFAULTS, (first := run(names)), judge
+    yield WORD2VEC, train(corpus, names, replace(plan, model="word2vec"))
+    yield UNGUIDED, plain
+    yield DEFAULTS, (first := run(names))
 
     # The labels play the analyst, who knows a right term from a wrong one on the first round's lists.
     seeded = rejected = names
     for label, (right, wrong) in judge.sort_terms(first).items():
         seeded = seeded.add_seeds(label, [term for term in right if term not in seeded.seeds][:2])
         rejected = rejected.reject(label, wrong)
-    yield "two more seeds", run(seeded), judge
-    yield "wrong terms rejected", run(rejected), judge
-    yield TWO_NAMES, run(Categories.of(task.names[:2])), judge
+    yield "two more seeds", run(seeded)
+    yield "wrong terms rejected", run(rejected)
+    yield TWO_NAMES, run(Categories.of(task.names[:2]))
+
+    # Words about as common as the names.
+    frequency, random = plain.bags.frequency[: len(corpus.terms)], np.random.default_rng(seed)
+    usual = np.median([plain.bags.frequency[ids].max() for ids in plain.seed_ids])
+    alike = [corpus.terms[term] for term in np.argsort(np.abs(np.log((frequency + 1) / usual)))[:300]]
+    for _ in range(NONSENSE_SETS):
+        yield "random words", run(Categories.of(random.choice(alike, 4, replace=False).tolist()))
 
 
 def measure(folder: Path, job: tuple[str, int]) -> list[dict[str, object]]:
-    rows = []
+    task, rows = load_task(folder, job[0]), []
+    judge = Judge(task)
     with threadpool_limits(1):
-        for variant, model, judge in variants(folder, *job):
-            figures = dict(zip(("terms", "reach"), judge.terms_and_reach(model), strict=True))
-            figures["other"] = judge.f1_with_other(model)
-            if variant != TWO_NAMES:
-                by_similarity = judge.terms_and_reach(model, "similarity")
-                figures |= dict(zip(("terms by similarity", "reach by similarity"), by_similarity, strict=True))
-                figures["f1"] = judge.f1(model)
+        for variant, model in variants(task, judge, job[1]):
+            found = measure_separation(model)
+            figures = {"separation": found.overall, "arbitrary": found.arbitrary, "beats them": float(found.lead == 1)}
+            if set(model.labels) <= set(task.names):
+                figures |= dict(zip(("terms", "reach"), judge.terms_and_reach(model), strict=True))
+                figures["code"] = judge.f1_with_other(model)
+            if set(model.labels) == set(task.names):
+                figures |= {"f1": judge.f1(model), **score_space(model, task, judge, folder)}
             rows.append({"task": job[0], "seed": job[1], "variant": variant, **figures})
     return rows
 
@@ -81,7 +88,7 @@ def measure(folder: Path, job: tuple[str, int]) -> list[dict[str, object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--tasks", nargs="+")
     parser.add_argument("--csv", type=Path, help="also write every run's figures here")
     options = parser.parse_args()

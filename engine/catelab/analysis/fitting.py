@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from catelab.analysis.coding.words import fit_coder
+from catelab.analysis.coding.words import fit_coder, word_coder
 from catelab.progress import Progress, silent
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
@@ -30,6 +31,17 @@ def guided(model: Model) -> Model:
     if model.pull or not model.plan.guided:
         return model
     return replace(model, pull=model.plan.method.pull(model, _judge))
+
+
+def guided_with_coder(model: Model) -> Model:
+    """For a model whose terms will be ranked. That needs a coder too, and the two are fitted side by side."""
+    if model.pull or not model.plan.guided:
+        return model
+    with ThreadPoolExecutor(1) as beside:
+        coder = beside.submit(model.derived, word_coder)
+        result = guided(model)
+    result.keep(word_coder, coder.result())  # it reads the unguided vectors, so it is the same for both
+    return result
 
 
 def _judge(model: Model, bags: Bags) -> Judgement:

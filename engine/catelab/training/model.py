@@ -40,13 +40,14 @@ class Model:
     pull: Pull | None = None
     iteration: int = 0
     warnings: tuple[str, ...] = ()
-    _derived: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, make: Callable[[Model], T]) -> T:
         """`make(self)`, worked out once and kept for as long as the model is. For the layers above training."""
-        if (name := f"{make.__module__}.{make.__qualname__}") not in self._derived:
-            self._derived[name] = make(self)
-        return self._derived[name]
+        return self._derived[make] if make in self._derived else self.keep(make, make(self))
+
+    def keep(self, make: Callable[[Model], T], made: T) -> T:
+        return self._derived.setdefault(make, made)
 
     @property
     def finished(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from catelab.analysis.fitting import guided
+from catelab.analysis.fitting import guided_with_coder
 from catelab.analysis.snapshot import Snapshot, take_snapshot
 from catelab.project.storage.state import Round
 from catelab.training.model import Model
@@ -35,11 +35,11 @@ class Album:
         if taken and self._shown:
             model, self._shown = self._shown, None
             return model, taken
-        model = guided(model)
+        model = guided_with_coder(model)
         return model, [take_snapshot(model)]
 
     def _show(self, watch: Watcher, round: Round, model: Model) -> Snapshot:
-        self._shown = model = guided(model)
+        self._shown = model = guided_with_coder(model)
         self._previous = take_snapshot(model, self._previous)
         watch(round, model, self._previous)
         return self._previous

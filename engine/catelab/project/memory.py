@@ -16,6 +16,7 @@ KEPT = {
     "corpora": 2,
     "models": 3,
     "previews": 1,
+    "trails": 2,
     "codings": 3,
     "atlases": 4,
     "themes": 8,

@@ -46,7 +46,10 @@ def test_reading_leaves_the_format_alone_and_the_first_change_raises_it(project)
 
     before = project.state
     project.codings.own(project.rounds.result())
-    assert stored_format() == 1
+    snapshot = project.rounds.snapshot(before.round(2))
+    redrawn = replace(snapshot, frame=replace(snapshot.frame, method="UMAP"))
+    project.contents.replace_snapshots(2, [redrawn])
+    assert (stored_format(), project.rounds.snapshot(before.round(2))) == (1, redrawn)
     project.rename("Renamed")
     assert (stored_format(), project.state) == (2, replace(before, name="Renamed"))
 

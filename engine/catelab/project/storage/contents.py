@@ -119,7 +119,13 @@ class Contents:
         def change(state: State) -> State:
             return replace(state, rounds=tuple(renewed(r) if r.number == number else r for r in state.rounds))
 
-        self._store.update(change)
+        if not self._store.is_older_format:
+            self._store.update(change)
+            return
+        # A better map comes of just looking, which must not shut out the release that saved the project.
+        stored = self._store.read().round(number).snapshots
+        for each in (each for each in snapshots if each.iteration in stored):
+            self.memory.keep("snapshots", self._store.path(stored[each.iteration]) / _SNAPSHOT, each)
 
     def _if_sound(self, item: Item, load: Callable[[Path], Loaded]) -> Loaded | None:
         """An item that the state doesn't name is left over from a kill, and could be swept away at any moment."""

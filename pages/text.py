@@ -7,8 +7,8 @@ from catelab.ui.intake.sources import example_card, take_text, text_inputs
 from catelab.ui.intake.text_settings import text_settings
 from catelab.ui.intake.text_summary import text_summary
 from catelab.ui.shell.engine_note import engine_note
-from catelab.ui.shell.frame import enter, friendly, next_step
-from catelab.ui.shell.menu import link
+from catelab.ui.shell.frame import enter, friendly
+from catelab.ui.shell.menu import go_to, link
 
 session = enter()
 project = session.project
@@ -25,13 +25,16 @@ def ways_in() -> None:
 
 
 if project and project.state.text:
-    st.title("Text", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Text", anchor=False)
+        verb = "check" if project.sets.categories(session.set_name) else "name"
+        if st.button(
+            f"Next: {verb} your categories", type="primary", icon=":material/arrow_forward:", icon_position="right"
+        ):
+            go_to("categories")
     st.markdown("What catelab has read, and will learn from.")
     with friendly():
         text_summary(project, session.set_name)
-        next_step(
-            "categories", f"Next: {'check' if project.sets.categories(session.set_name) else 'name'} your categories"
-        )
         if (rows := st.expander("First rows", on_change="rerun")).open:
             with rows:
                 first_rows(project.texts.table())

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from catelab.disk import save_array
 from catelab.errors import InputError
 
 BREAK = -1
@@ -169,7 +170,7 @@ class Corpus:
                 if isinstance(array, np.ndarray):
                     # Written aside first: the array may be mapped from the very file that it replaces.
                     partial = folder / "partial.npy"
-                    np.save(partial, array, allow_pickle=False)
+                    save_array(partial, array)
                     partial.replace(folder / f"{prefix}{name}.npy")
                     shapes[prefix + name] = array.shape
         record = {
@@ -188,7 +189,7 @@ class Corpus:
             return cls._read(Path(folder))
         except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
             raise InputError(
-                f"The prepared text in {folder} is missing or damaged ({error}). Load the text again to rebuild it."
+                f"The prepared text in {folder} is missing or damaged. Load the text again to rebuild it."
             ) from error
 
     @classmethod

@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal
 
+import msgspec
 import pyarrow as pa
 
 from catelab.errors import InputError
@@ -134,10 +135,9 @@ class Table:
                 data = pa.ipc.open_file(file).read_all()
             data.validate(full=True)
             about = json.loads(data.schema.metadata[_METADATA_KEY])
-            options = {name: tuple(each) if isinstance(each, list) else each for name, each in about["options"].items()}
             return cls(
                 data.replace_schema_metadata(),
-                ReadOptions(**options),
+                msgspec.convert(about["options"], ReadOptions),
                 tuple(about["sheets"]),
                 about["questions"],
                 tuple(about["notes"]),

@@ -27,6 +27,13 @@ def days(cells, order=None):
         ("2024年3月4日", "2024-03-04", "day"),
         ("Mon, 4 Mar 2024 10:00:00 GMT", "2024-03-04", "day"),
         ("March 4th, 2024 at 3:00 PM", "2024-03-04", "day"),
+        ("Mon Mar 04 10:00:00 +0000 2024", "2024-03-04", "day"),
+        ("4. März 2024", "2024-03-04", "day"),
+        ("4 de marzo de 2024", "2024-03-04", "day"),
+        ("45296", "2024-01-05", "day"),
+        ("45296.75", "2024-01-05", "day"),
+        ("1709546400.0", "2024-03-04", "day"),
+        ("1709546400000", "2024-03-04", "day"),
         ("04-MAR-70", "1970-03-04", "day"),
         ("2024.3.4", "2024-03-04", "day"),
         ("03/03/2024", "2024-03-03", "day"),
@@ -72,3 +79,8 @@ def test_only_date_columns_are_offered():
 @pytest.mark.parametrize("cell", ["34", "25-34", "1.2.3", "123456", "1999.5", "-1999", "May", "4 May", "3 4 2024"])
 def test_other_numbers_and_names_are_not_dates(cell):
     assert days(["2024", cell])[1] == "NaT"
+
+
+def test_a_count_is_a_date_only_in_a_column_that_is_named_like_one():
+    table = table_of(Date=["45296", "45311"], income=["45296", "45311"], created_utc=["1709546400", "1709546401"])
+    assert date_columns(table) == ["Date", "created_utc"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -26,7 +26,15 @@ _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _QUARTER = re.compile(r"(\d{4})[- ]?q([1-4])|q([1-4])[-/ ]?(\d{4})")
 # dateutil finds a date in almost any number, so it gets only cells with a whole year or a month's name.
-_DATELIKE = re.compile(r"\d{4}(\d{4}|[-/]\d\d?|([-/.]\d\d?){2})?|\d\d?\.?[-/ ]\d{4}|(?=.*[a-z]{3})(\d.*\d\d|.*\d{4})")
+_DATELIKE = re.compile(r"\d{4}(\d{4}|[-/]\d\d?|([-/.]\d\d?){2})?|\d\d?\.?[-/ ]\d{4}|(?=.*[^\W\d]{3})(\d.*\d\d|.*\d{4})")
+_TWITTER = re.compile(r" \d\d:\d\d:\d\d \S+(?= \d{4}$)")  # "Mon Mar 04 10:00:00 +0000 2024"
+# 45296 is as likely an income as a day, so a count is a date only in a column that is named like one.
+_DATE_NAME = re.compile(r"date|datum|fecha|\bdata\b|day|time|zeit|when|created|submit|publish|posted|utc|日")
+_DAY_NUMBER = re.compile(r"([2-5]\d{4})(?:[.,]\d+)?")
+_UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_OTHER_MONTHS = """januar jänner janvier enero januari, februar février febrero februari, märz mars marzo maart,
+    avril abril, mai mayo mei, juni juin junio, juli juillet julio, août agosto augustus, septembre septiembre,
+    oktober octobre octubre, novembre noviembre, dezember décembre diciembre"""
 _CJK_UNITS = str.maketrans("年月日", "---")
 
 
@@ -46,13 +54,16 @@ class Dates:
     examples: tuple[str, ...]  # of unreadable cells
 
 
-class _English(parserinfo):
+class _Spelling(parserinfo):
+    MONTHS = [(*own, *more.split()) for own, more in zip(parserinfo.MONTHS, _OTHER_MONTHS.split(","), strict=True)]  # noqa: RUF012
+    JUMP = [*parserinfo.JUMP, "de"]  # noqa: RUF012
+
     def convertyear(self, year: int, century_specified: bool = False) -> int:
         """By POSIX's rule, as `strptime` does. dateutil's own would change with today's date."""
         return year if century_specified or year > 99 else datetime.strptime(f"{year:02}", "%y").year
 
 
-_ENGLISH = _English()
+_SPELLING = _Spelling()
 
 
 class _Reading(NamedTuple):
@@ -73,7 +84,8 @@ def date_columns(table: Table) -> list[str]:
     for name in table.columns:
         if name not in table.text_columns:
             filled = table.data[name].filter(pc.not_equal(pc.utf8_trim_whitespace(table.data[name]), ""))
-            cells = [_bare(filled[at].as_py()) for at in range(0, len(filled), len(filled) // _SAMPLE + 1)]
+            sample = (filled[at].as_py() for at in range(0, len(filled), len(filled) // _SAMPLE + 1))
+            cells = _bare_cells(table, name, sample)
             readable = [cell for cell in cells if any(_read(cell, order) for order in ("dmy", "mdy", "ymd"))]
             if readable and len(readable) >= _READABLE_SHARE * len(cells):
                 found.append(name)
@@ -84,7 +96,7 @@ def read_dates(table: Table, column: str, order: Order | None = None) -> Dates:
     """Raises `AmbiguousDates` if no `order` is given and the cells don't settle whether the day comes first."""
     cells, positions = distinct_cells(table, column)
     # Without their times, a million timestamps are a few hundred dates.
-    bare = list(map(_bare, cells))
+    bare = _bare_cells(table, column, cells)
     distinct = dict.fromkeys(bare)
     order = order or _settle_order(column, distinct)
     readings = {cell: reading for cell in distinct if (reading := _read(cell, order))}
@@ -124,10 +136,24 @@ def month_name(day: date) -> str:
     return f"{day:%B}"
 
 
+def _bare_cells(table: Table, column: str, cells: Iterable[str]) -> list[str]:
+    is_dated = _DATE_NAME.search(f"{column} {table.questions.get(column, '')}".lower())
+    return [_bare(_counted_day(cell.strip()) if is_dated else cell) for cell in cells]
+
+
+def _counted_day(cell: str) -> str:
+    """Excel counts days from 1900, and Unix seconds from 1970."""
+    if days := _DAY_NUMBER.fullmatch(cell):
+        return str(date(1899, 12, 30) + timedelta(days=int(days[1])))
+    if seconds := _UNIX_TIME.fullmatch(cell):
+        return str(date(1970, 1, 1) + timedelta(seconds=int(seconds[1])))
+    return cell
+
+
 def _bare(cell: str) -> str:
     """In lower case, without a weekday or a time: the form that `_read` takes."""
     cell = " ".join(cell[:80].lower().translate(_CJK_UNITS).split())
-    return _WEEKDAY.sub("", _TIME.sub("", cell)).rstrip("-").removesuffix(".0")
+    return _WEEKDAY.sub("", _TIME.sub("", _TWITTER.sub("", cell))).rstrip("-").removesuffix(".0")
 
 
 def _read(cell: str, order: Order) -> _Reading | None:
@@ -139,7 +165,7 @@ def _read(cell: str, order: Order) -> _Reading | None:
             day, period = datetime(int(quarter[1] or quarter[4]), 3 * int(quarter[2] or quarter[3]) - 2, 1), "quarter"
         elif _DATELIKE.fullmatch(cell):
             # What the cell leaves out comes from the default, and so differs between these two.
-            day, other = (parse(cell, _ENGLISH, default=datetime(n, n, n), ignoretz=True) for n in (1, 3))
+            day, other = (parse(cell, _SPELLING, default=datetime(n, n, n), ignoretz=True) for n in (1, 3))
             period = "day" if day.day == other.day else "month" if day.month == other.month else "year"
         else:
             return None

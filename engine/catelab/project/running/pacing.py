@@ -27,15 +27,25 @@ class Estimate:
 
 def estimate(project: Project, set_name: str, reruns: int = 0) -> Estimate:
     """For the next round, or for so many reruns of it to measure stability."""
-    round, corpus = new_round(project, set_name), project.texts.corpus()
-    plan = round.plan
+    return estimate_round(project, new_round(project, set_name), reruns)
+
+
+def estimate_round(project: Project, round: Round, reruns: int = 0) -> Estimate:
+    """For what is left of a round."""
+    plan, corpus, iterations = round.plan, project.contents.corpus(round.text), round.iterations_left
     needs_warm_up = reruns or not project.store.path(round.warm_up).exists()
     work = corpus.n_tokens * plan.dimensions / 100 * plan.window / 5 * (plan.negatives + 1) / 6
-    passes = plan.iterations + (plan.warmup if needs_warm_up else 0)
-    seconds = passes * work / (_TOKENS_A_SECOND * plan.threads) + plan.iterations * _SECONDS_AFTER_A_PASS
+    passes = iterations + (plan.warmup if needs_warm_up else 0)
+    seconds = passes * work / (_TOKENS_A_SECOND * plan.threads) + iterations * _SECONDS_AFTER_A_PASS
     rows = 2 * len(corpus.terms) + (corpus.n_documents if plan.method.learns_documents else 0)
     memory = _BASE_BYTES + corpus.n_tokens * _BYTES_A_TOKEN + _LIVE_COPIES * rows * plan.dimensions * 4
     return Estimate(seconds * max(1, reruns), int(memory))
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} hours"
 
 
 class Pace:

@@ -53,23 +53,15 @@ def damage_warnings(table: Table) -> Iterator[str]:
         )
 
 
-def first_cells_with(table: Table, pattern: str, most: int) -> list[str]:
-    """A stretch around the first match in each of the first cells that have one, text columns first."""
-    found: list[str] = []
-    for name in dict.fromkeys([*table.text_columns, *table.columns]):
-        for chunk in table.data[name].chunks:
-            for cell in chunk.filter(pc.match_substring_regex(chunk, pattern))[: most - len(found)]:
-                at = len(cell.as_py().encode()[: pc.find_substring_regex(cell, pattern).as_py()].decode())
-                start = max(0, at - _EXAMPLE_CHARACTERS // 2)
-                found.append(" ".join(cell.as_py()[start : start + _EXAMPLE_CHARACTERS].split()))
-            if len(found) == most:
-                return found
-    names = strings(table.columns)
-    return found or names.filter(pc.match_substring_regex(names, pattern)).to_pylist()[:most]
-
-
 def _example(table: Table, pattern: str) -> str:
-    return "".join(first_cells_with(table, pattern, 1))
+    """A stretch around the first match, in the text columns, the others or the header."""
+    columns = (table.data[name] for name in dict.fromkeys([*table.text_columns, *table.columns]))
+    for chunk in (*(chunk for column in columns for chunk in column.chunks), strings(table.columns)):
+        for cell in chunk.filter(pc.match_substring_regex(chunk, pattern))[:1]:
+            before = cell.as_py().encode()[: pc.find_substring_regex(cell, pattern).as_py()].decode()
+            start = max(0, len(before) - _EXAMPLE_CHARACTERS // 2)
+            return " ".join(cell.as_py()[start : start + _EXAMPLE_CHARACTERS].split())
+    return ""
 
 
 def _rows_with(table: Table, pattern: str) -> list[int]:

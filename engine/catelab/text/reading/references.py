@@ -60,13 +60,13 @@ def _tidied(entry: dict[str, Any]) -> dict[str, Any]:
 def _ris(lines: list[str]) -> list[dict[str, Any]]:
     import rispy
 
-    return rispy.RisParser(enforce_list_tags=False).parse_lines(filter(None, lines))  # type: ignore[arg-type]
+    return rispy.RisParser(enforce_list_tags=False).parse_lines(filter(None, lines))
 
 
 def _web_of_science(lines: list[str]) -> list[dict[str, Any]]:
     import rispy
 
-    return rispy.WokParser().parse_lines(filter(None, lines))  # type: ignore[arg-type]
+    return rispy.WokParser().parse_lines(filter(None, lines))
 
 
 def _pubmed(lines: list[str]) -> Iterator[dict[str, Any]]:

@@ -17,7 +17,6 @@ _ASKING = (
     r"|facilitator|researcher|question|frage|int|mod|[iq]"
 )
 _ANSWERING = r"interviewee|respondent|participant|befragter?|speaker|sprecher|agent|customer|answer|[abprs]"
-_INTERVIEWER = re.compile(rf"(?:{_ASKING})[ _]?\d*", re.IGNORECASE)
 ROLE = re.compile(rf"(?:{_ASKING}|{_ANSWERING})[ _]?\d*", re.IGNORECASE)
 _FIELDS = frozenset(
     re.split(
@@ -56,10 +55,6 @@ def speakers(table: Table) -> dict[str, int]:
     """Each speaker's number of rows, in order of appearance; empty if there is no such column."""
     column = table.find(*_SPEAKER_COLUMNS)
     return dict(Counter(filter(None, table.column(column)))) if column else {}
-
-
-def interviewers(table: Table) -> list[str]:
-    return [name for name in speakers(table) if _INTERVIEWER.fullmatch(name)]
 
 
 def without_speakers(table: Table, names: Sequence[str]) -> Table:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,31 +11,21 @@ import streamlit as st
 
 from catelab.errors import InputError
 from catelab.text.reading import Upload, read_table
+from catelab.text.reading.decoding import ENCODINGS
 from catelab.text.reading.delimited import ONE_COLUMN
-from catelab.text.table import ReadOptions, Table
+from catelab.text.reading.speakers import speakers
+from catelab.text.table import LAYOUTS, ReadOptions, Table, counted
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
 
 _READING = "reading"
 _ROWS, _OTHER_COLUMNS, _CHARACTERS, _NOTES = 5, 6, 400, 3
-_ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European",
-    "mac_roman": "Western European (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", ONE_COLUMN: "None: one column"}
 _UNITS = {"line": "A line", "paragraph": "A paragraph", "file": "A file"}
+_SPOKEN_UNITS = {"line": "A turn or a cue", "paragraph": "A speaker's run of them", "file": "All that a speaker says"}
+_FLAG = re.compile(r" \(--[a-z-]+[^()]*\)")  # the page has a control where the command line has a flag
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\r\n]{0,36}")
+_WORDS_BEFORE = re.compile(rb"[A-Za-z ]*\Z")
 
 
 @dataclass
@@ -46,21 +37,36 @@ class _Reading:
     table: Table | None = None  # the last that could be read, so that the controls outlast a wrong choice
     error: str | None = None
     is_cleared: bool = False  # of text columns, on the way to choosing another
+    doubtful: bytes | None = None  # a few words to try encodings on, if the detected one was not Unicode
+    turns: dict[str, int] = field(default_factory=dict)  # by speaker, with nobody left out
+    layouts: set[str | None] = field(default_factory=lambda: {"prose", "table", "transcript"})  # and any detected
 
     def read(self) -> None:
-        if self.tried != self.chosen:
-            try:
-                self.table, self.error = read_table(self.uploads, self.chosen, self.usual_columns), None
-            except InputError as error:
-                self.error = str(error)
-            self.tried = self.chosen
+        if self.tried == self.chosen:
+            return
+        self.tried = self.chosen
+        try:
+            self.table, self.error = read_table(self.uploads, self.chosen, self.usual_columns), None
+        except InputError as error:
+            self.error = str(error)
+            return
+        self.layouts.add(self.table.options.layout)
+        if not self.chosen.without_speakers:
+            self.turns = speakers(self.table)
+        if self.doubtful is None:
+            is_guess = self.table.warnings and not (self.table.options.encoding or "utf").startswith("utf")
+            self.doubtful = _first_words_beyond_ascii(self.uploads) if is_guess else b""
 
     def choose(self, option: str, value: Any) -> None:
-        self.is_cleared = value == []
-        # Other options change the columns, and another sheet has its own header too.
-        kept = ReadOptions() if option == "sheet" else replace(self.chosen, text_columns=())
-        value = tuple(value) if option == "text_columns" else value
-        self.chosen = replace(kept, **{option: value})
+        self.is_cleared = option == "text_columns" and not value
+        kept = self.chosen
+        if option in ("sheet", "layout"):  # each has its own header, columns and speakers
+            kept = ReadOptions(encoding=kept.encoding)
+        elif option == "unit" and self.table:  # a unit alone would ask for prose
+            kept = replace(kept, layout=self.table.options.layout)
+        elif option not in ("text_columns", "without_speakers", "mend"):
+            kept = replace(kept, text_columns=(), without_speakers=())
+        self.chosen = replace(kept, **{option: tuple(value) if isinstance(value, list) else value})
 
 
 def reading_preview(uploads: list[Upload], usual_columns: tuple[str, ...] = ()) -> Table | None:
@@ -72,14 +78,15 @@ def reading_preview(uploads: list[Upload], usual_columns: tuple[str, ...] = ()) 
         reading.read()
     if reading.table is not None:
         st.subheader("Check how it was read", anchor=False)
-        _controls(reading, reading.table)
+        _Controls(reading, reading.table).draw()
     if reading.error:
-        st.error(markdown_text(reading.error))
+        st.error(_for_the_page(reading.error))
     if reading.error or reading.table is None:
         return None
     if reading.is_cleared:
         st.info("Choose the column that holds the text.")
         return None
+    show_warnings(reading.table.warnings)
     return reading.table
 
 
@@ -92,11 +99,12 @@ def column_namer(table: Table) -> Callable[[str], str]:
     return lambda name: f"{name}: {table.questions[name][:80]}" if name in table.questions else name
 
 
+def show_warnings(warnings: tuple[str, ...]) -> None:
+    _first_few(warnings, st.warning, "warning")
+
+
 def show_notes(notes: tuple[str, ...]) -> None:
-    for note in notes[:_NOTES]:
-        st.info(markdown_text(note))
-    if more := notes[_NOTES:]:
-        st.expander(f"{len(more):,} more notes").dataframe({"Note": more}, hide_index=True)
+    _first_few(notes, st.caption, "note")
 
 
 def first_rows(table: Table) -> None:
@@ -111,39 +119,89 @@ def first_rows(table: Table) -> None:
     st.caption(f"The first {min(_ROWS, len(table))} of {len(table):,} rows.{unseen}")
 
 
-def _controls(reading: _Reading, table: Table) -> None:
-    def bound(option: str) -> dict[str, Any]:
-        """Arguments for a widget that shows the user's choice, or else what was detected."""
-        key, chosen = f"read {option}", getattr(reading.chosen, option)
-        value = getattr(table.options, option) if chosen in (None, ()) else chosen
-        if option == "text_columns":
-            value = [] if reading.is_cleared else list(value)
-        st.session_state[key] = value
-        return {"key": key, "on_change": lambda: reading.choose(option, st.session_state[key])}
+def _first_few(messages: tuple[str, ...], show: Callable[[str], object], kind: str) -> None:
+    for message in messages[:_NOTES]:
+        show(_for_the_page(message))
+    if more := [_FLAG.sub("", message) for message in messages[_NOTES:]]:
+        st.expander(counted(len(more), f"more {kind}")).dataframe({kind.capitalize(): more}, hide_index=True)
 
-    def select(label: str, option: str, names: Mapping[str, str]) -> None:
-        if found := getattr(table.options, option):
-            values = list(dict.fromkeys([*names, found]))
-            st.selectbox(label, values, format_func=lambda v: names.get(v, v), width=210, **bound(option))
 
-    with st.container(horizontal=True):
-        if len(table.columns) > 1:
+def _for_the_page(message: str) -> str:
+    return markdown_text(_FLAG.sub("", message))
+
+
+def _first_words_beyond_ascii(uploads: list[Upload]) -> bytes:
+    for content in (upload.content for upload in uploads if not upload.content.startswith(b"PK")):
+        if found := _BEYOND_ASCII.search(content):
+            before = _WORDS_BEFORE.search(content[max(0, found.start() - 16) : found.start()])
+            return (before[0] if before else b"") + found[0]
+    return b" "
+
+
+@dataclass(frozen=True)
+class _Controls:
+    """In view, the choices that an analyst has to make for this file. Folded away, those that are seldom wrong."""
+
+    reading: _Reading
+    table: Table
+
+    def draw(self) -> None:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            self._usual()
+        if self.table.options.header_row is not None or (self.table.options.encoding and not self.reading.doubtful):
+            with st.expander("More reading options", type="compact"), st.container(horizontal=True):
+                self._expert()
+
+    def _usual(self) -> None:
+        table, found, turns = self.table, self.table.options, self.reading.turns
+        layouts = {layout: name for layout, name in LAYOUTS.items() if layout in self.reading.layouts}
+        self._select("Read as", "layout", layouts)
+        self._select("One document is", "unit", _SPOKEN_UNITS if found.layout == "transcript" else _UNITS)
+        if len(table.sheets) > 1:
+            self._select("Sheet", "sheet", {sheet: sheet for sheet in table.sheets})
+        if len(table.columns) > 1 and found.layout != "transcript":
             about = "The text to analyse. Several columns are joined. The others are kept for grouping and export."
+            columns = self._bound("text_columns")
+            st.multiselect("Text columns", table.columns, None, column_namer(table), help=about, width=420, **columns)
+        if len(turns) > 1:
             st.multiselect(
-                "Text columns",
-                table.columns,
-                format_func=column_namer(table),
-                help=about,
-                width=420,
-                **bound("text_columns"),
+                "Leave out speakers",
+                list(turns),
+                format_func=lambda name: f"{name} ({turns[name]:,})",
+                placeholder="Such as the interviewer",
+                help="Their turns are neither trained on nor coded.",
+                width=340,
+                **self._bound("without_speakers"),
             )
-        select("Sheet", "sheet", {sheet: sheet for sheet in table.sheets})
-        select("One document is", "unit", _UNITS)
-        if table.options.header_row is not None:
+        if sample := self.reading.doubtful:
+            previews = {each: f"{name}: {sample.decode(each, 'replace')}" for each, name in ENCODINGS.items()}
+            self._select("Encoding", "encoding", previews if sample.strip() else ENCODINGS, width=460)
+        if found.mend is not None:
+            about = "Off, the file is read exactly as its quotation marks and separators say."
+            st.toggle("Mend broken rows", help=about, **self._bound("mend"))
+
+    def _expert(self) -> None:
+        found = self.table.options
+        if found.header_row is not None:
             about = "The row with the columns' names. 0 means that there is none."
-            st.number_input("Header row", 0, step=1, help=about, width=130, **bound("header_row"))
-        if table.options.header_row and table.options.header_rows:
-            about = "Survey exports often have two or three: a code, the question and an id."
-            st.number_input("Header lines", 1, step=1, help=about, width=130, **bound("header_rows"))
-        select("Separator", "separator", _SEPARATORS)
-        select("Encoding", "encoding", _ENCODINGS)
+            st.number_input("Header row", 0, step=1, help=about, width=130, **self._bound("header_row"))
+        if found.header_row and found.header_rows:
+            about = "Survey exports often have two or three rows: a code, the question and an id."
+            st.number_input("Header depth", 1, step=1, help=about, width=130, **self._bound("header_rows"))
+        self._select("Separator", "separator", _SEPARATORS)
+        if not self.reading.doubtful:
+            self._select("Encoding", "encoding", ENCODINGS)
+
+    def _bound(self, option: str) -> dict[str, Any]:
+        """Arguments for a widget that shows the user's choice, or else what was detected."""
+        key, chosen = f"read {option}", getattr(self.reading.chosen, option)
+        value = getattr(self.table.options, option) if chosen in (None, ()) else chosen
+        if isinstance(value, tuple):
+            value = [] if option == "text_columns" and self.reading.is_cleared else list(value)
+        st.session_state[key] = value
+        return {"key": key, "on_change": lambda: self.reading.choose(option, st.session_state[key])}
+
+    def _select(self, label: str, option: str, names: Mapping[str, str], width: int = 210) -> None:
+        if found := getattr(self.table.options, option):
+            values = list(dict.fromkeys([*names, found]))
+            st.selectbox(label, values, format_func=lambda v: names.get(v, v), width=width, **self._bound(option))

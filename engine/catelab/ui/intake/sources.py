@@ -38,8 +38,8 @@ def text_inputs() -> list[Upload]:
             "Files", accept_multiple_files=True, key=f"files {taken}", label_visibility="collapsed"
         )
         st.caption(
-            "CSV, TSV, Excel, ODS, JSON, Parquet, text, Markdown, HTML, Word, PDF, or a ZIP of them. "
-            "Several files make one table. Your text stays on this computer."
+            "Tables (CSV, Excel, SPSS, JSON, XML), documents (Word, PDF, text), transcripts and subtitles, news and "
+            "literature downloads, or a ZIP of them. Several files make one table. Your text stays on this computer."
         )
     with paste:
         pasted = st.text_area(
@@ -62,9 +62,9 @@ def take_text(session: Session, uploads: list[Upload]) -> None:
     if not uploads:
         forget_reading()
     elif (table := reading_preview(uploads)) is not None:
-        _destination(session, table)
-        show_notes(table.warnings + table.notes)
         first_rows(table)
+        show_notes(table.notes)
+        _destination(session, table)
 
 
 def _destination(session: Session, table: Table) -> None:

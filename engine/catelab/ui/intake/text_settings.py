@@ -52,6 +52,9 @@ def _settings(old: TextSettings, key: str) -> TextSettings:
         for name, label in _SWITCHES.items()
     }
     phrases = st.toggle("Find phrases, such as “prime minister”", old.phrases, key=f"phrases {key}")
+    symbols = st.toggle("Count emoji, hashtags and handles", old.symbols, key=f"symbols {key}")
+    about = "Such as -99, 999, #N/A and [deleted]."
+    codes = st.toggle("Take missing-value codes for non-answers", old.missing_codes, key=f"codes {key}", help=about)
     stop_words = st.text_area(
         "Your own stop words",
         format_seeds(old.stop_words),
@@ -67,8 +70,9 @@ def _settings(old: TextSettings, key: str) -> TextSettings:
         key=f"min count {key}",
         help="Rarer words are left out, unless they are seeds. 0 chooses by the size of the text.",
     )
+    switches |= {"clean": clean, "phrases": phrases, "symbols": symbols, "missing_codes": codes}
     stops = tuple(parse_seeds(stop_words))
-    return replace(old, clean=clean, phrases=phrases, min_count=min_count or None, stop_words=stops, **switches)
+    return replace(old, min_count=min_count or None, stop_words=stops, **switches)
 
 
 def _before_and_after(table: Table, corpus: Corpus) -> None:

@@ -9,7 +9,8 @@ from catelab.text.building import size_advice
 from catelab.text.corpus import STATUS_NAMES, Corpus
 from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
 from catelab.text.table import listing
-from catelab.ui.intake.reading_preview import show_notes
+from catelab.ui.intake.left_out import non_answers, speakers_to_leave_out
+from catelab.ui.intake.reading_preview import show_notes, show_warnings
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.tags import tags
 
@@ -25,20 +26,23 @@ def text_summary(project: Project, set_name: str) -> None:
     about = f"Distinct words and phrases{often}."
     terms.metric("Vocabulary", f"{len(corpus.terms):,}", border=True, help=about)
     if advice := size_advice(corpus, max(1, len(project.sets.categories(set_name)))):
-        st.warning(markdown_text(advice))
-    show_notes(table.notes + corpus.notes)
+        st.info(markdown_text(advice))
+    show_warnings(table.warnings + corpus.notes)
 
-    rows, phrases = st.columns([1, 2])
+    rows, phrases = st.columns(2, gap="large")
     with rows:
         st.subheader(f"All {len(table):,} rows", anchor=False)
         st.html(tags((STATUS_NAMES[status], count) for status, count in corpus.row_counts().items() if count))
         st.caption('Rows left out of training, such as "n/a" or a repeat, stay in your table and in exports.')
+        non_answers(project)
+        speakers_to_leave_out(project)
     with phrases:
         _phrases(corpus)
     if table.names == (EXAMPLE_NAME,):
         st.caption(EXAMPLE_CREDIT)
     elif table.names:
         st.caption(markdown_text(f"From {listing(table.names, 5)}; text in {listing(table.text_columns, 5)}."))
+    show_notes(table.notes)
 
 
 def _phrases(corpus: Corpus) -> None:

@@ -7,8 +7,8 @@ from catelab.ui.intake.sources import example_card, take_text, text_inputs
 from catelab.ui.intake.text_settings import text_settings
 from catelab.ui.intake.text_summary import text_summary
 from catelab.ui.shell.engine_note import engine_note
-from catelab.ui.shell.frame import enter, friendly
-from catelab.ui.shell.menu import go_to, link
+from catelab.ui.shell.frame import enter, friendly, next_step
+from catelab.ui.shell.menu import link
 
 session = enter()
 project = session.project
@@ -28,10 +28,7 @@ if project and project.state.text:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Text", anchor=False)
         verb = "check" if project.sets.categories(session.set_name) else "name"
-        if st.button(
-            f"Next: {verb} your categories", type="primary", icon=":material/arrow_forward:", icon_position="right"
-        ):
-            go_to("categories")
+        next_step("categories", f"Next: {verb} your categories")
     st.markdown("What catelab has read, and will learn from.")
     with friendly():
         text_summary(project, session.set_name)

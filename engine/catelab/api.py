@@ -27,7 +27,7 @@ from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.text.building import Encoded, build_corpus, encode_texts
 from catelab.text.categories.codebook import OTHER, Categories
-from catelab.text.corpus import TextSettings
+from catelab.text.corpus import NEW_TEXT, TextSettings
 from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
 from catelab.training.model import Model
@@ -77,7 +77,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         """Train on one string a document. `y` is ignored: the category names are the only supervision."""
         given = self.get_params()
         settings, categories, table = _settings(self._kind, given), _categories(given["categories"]), _table(texts)
-        corpus = build_corpus(table.iter_texts, TextSettings(**_for(TextSettings, given)))
+        corpus = build_corpus(table.iter_texts, replace(NEW_TEXT, **_for(TextSettings, given)))
         plan = settings.resolve(corpus.n_tokens)
         runner.fetch_start(plan, silent)
         self._adopt(train(corpus, categories, plan), table, settings, {})

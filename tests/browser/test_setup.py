@@ -45,6 +45,7 @@ def test_an_upload_is_previewed_and_every_row_is_accounted_for(page, visit, serv
     visit()
     upload(page, "survey.csv", "\n".join(rows).encode("cp1252"))
     expect(page.get_by_text("The first 5 of 203 rows")).to_be_visible()
+    page.get_by_text("More reading options").click()
     page.get_by_label("Header row", exact=True).first.fill("0")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The first 5 of 204 rows")).to_be_visible()

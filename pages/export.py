@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from catelab.ui.coding.codes import need_codes
+from catelab.ui.coding.codes import heading, need_codes, show_warnings
 from catelab.ui.coding.export_lists import coded_exports, vector_exports, word_exports
 from catelab.ui.coding.new_file import new_file
+from catelab.ui.coding.share_charts import say_method
 from catelab.ui.shell.frame import enter, need_text
 from catelab.ui.shell.menu import EndOfPage
 
 session = enter()
-st.title("Export", anchor=False)
-st.markdown("Take the coded table, a report or the word lists with you, or code a new file with this project.")
+heading("Export", "Take the coded table, a report or the word lists with you, or code a new file with this project.")
 project = need_text(session)
 
 round = project.state.latest(session.set_name, finished=True)
@@ -22,6 +22,8 @@ if round and not round.draft.categories:
 coded = need_codes(session)
 own, another = st.tabs(["This project's text", "Code a new file"])
 with own:
+    show_warnings(coded)
+    say_method(coded)
     coded_exports(coded, project.state.name, "own")
     word_exports(coded)
     with st.expander("Vectors, for other tools"):

@@ -1,13 +1,12 @@
 """How much of the text each category takes."""
 
-import streamlit as st
-
-from catelab.ui.coding.codes import need_codes
+from catelab.ui.coding.codes import heading, need_codes, show_warnings
 from catelab.ui.coding.share_charts import share_charts
 from catelab.ui.shell.frame import enter, next_step
 
 session = enter()
-st.title("Shares", anchor=False)
-st.markdown("How much of the text is about each category: over time, by group and overall.")
-share_charts(need_codes(session))
-next_step("check", "Check how far you can trust the codes")
+heading("Shares", "How much of the text is about each category: overall, over time and by group.")
+coded = need_codes(session)
+show_warnings(coded)
+share_charts(coded)
+next_step("export", "Export the codes and shares")

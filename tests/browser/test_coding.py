@@ -11,7 +11,6 @@ import pytest
 import samples
 from playwright.sync_api import expect
 
-from catelab.analysis.coding.checks import blind_sample
 from catelab.project.project import Project
 from catelab.text.categories.codebook import Categories
 
@@ -80,7 +79,12 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
     expect(card).not_to_contain_text("Your code")
     press(page, "Undo")
     expect(card).to_contain_text("Your code")
-    assert project.codes.corrections(project.rounds.result()) == {0: wrong}
+    assert project.codes.corrections(project.rounds.result()) == {0: (wrong,)}
+    also = next(name for name in samples.NAMES if name != wrong)
+    press(card, "Add")
+    page.get_by_role("menuitem", name=also).click()
+    expect(page.get_by_text(f"Row 1 is now {wrong}, {also}.")).to_be_visible()
+    assert project.codes.corrections(project.rounds.result()) == {0: (wrong, also)}
 
     press(card, "More like this")
     expect(page.get_by_text(re.compile(r"similarity \d"))).to_have_count(10)
@@ -88,28 +92,11 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
     expect(page.get_by_text("1 to 1 of 1.")).to_be_visible()
 
 
-def test_the_blind_check_scores_answers_and_never_trains_on_them(page, visit, server, trained):
-    project = server.library.open(trained)
-    round = project.rounds.result()
-    coding = project.codings.own(round)
-    rows, codes = blind_sample(coding, 5), coding.categories()
-    answers = {row: codes[row] for row in rows} | {rows[0]: "food" if codes[rows[0]] != "food" else "staff"}
-    visit("check", trained)
-    for at, (row, answer) in enumerate(answers.items()):
-        expect(page.locator(".st-key-blind-text")).to_have_text(TEXTS[row])
-        press(page.locator(f"[class*=st-key-answer-{row}-]"), answer)
-        expect(page.get_by_text(f"Text {at + 2} of 50")).to_be_visible()
-    press(page, "Stop and see the scores")
-    expect(page.get_by_text("The code is right for 80% of 5 checked texts")).to_be_visible()
-    expect(page.get_by_role("row", name=re.compile("^CatE"))).to_contain_text("38 to 96%")
-    assert project.codes.answers(round) == answers
-    assert not project.codes.corrections(round)
-
-
 def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, survey):
     visit("check", survey)
     expect(page.get_by_text("of 300 checked texts")).to_be_visible()
     expect(page.get_by_role("cell", name="Counting the seeds")).to_be_visible()
+    expect(page.get_by_text('No category is named "weather"')).to_be_visible()
     press(page, "Train word2vec to compare")
     expect(page.get_by_role("cell", name="word2vec")).to_be_visible()
     page.get_by_text("The paper's test").click()
@@ -117,6 +104,9 @@ def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, su
     expect(page.get_by_role("cell", name=LABEL)).to_be_visible()
     expect(page.locator(".catelab-chart")).to_contain_text(LABEL[:15])
     assert_no_markup(page)
+    press(page, "use them as my random sample")
+    page.get_by_role("link", name="See the corrected shares").click()
+    expect(page.get_by_text("corrected with a random sample of 300 rows").first).to_be_visible()
 
 
 def test_ambiguous_dates_get_a_question(page, visit, survey):
@@ -124,11 +114,12 @@ def test_ambiguous_dates_get_a_question(page, visit, survey):
     expect(page.get_by_text(f'In the column "{COLUMN} day", is 01/02/2024')).to_be_visible()
     expect(page.locator(".catelab-chart .main-svg .cartesianlayer")).to_have_count(2)
     page.get_by_text("Day first: 1 February 2024").click()
-    expect(page.locator(".catelab-chart").first).to_contain_text("Apr 2024")
-    expect(page.locator(".catelab-chart").nth(1)).to_contain_text(MARKUP[:20])
-    expect(page.locator(".catelab-chart").nth(2)).to_contain_text(LABEL)
+    expect(page.locator(".catelab-chart").nth(1)).to_contain_text("Apr 2024")
+    expect(page.locator(".catelab-chart").nth(2)).to_contain_text(MARKUP[:20])
+    expect(page.locator(".catelab-chart").first).to_contain_text(LABEL)
+    expect(page.locator(".catelab-chart").first).to_contain_text("Uncorrected share")
     assert_no_markup(page)
-    page.get_by_text("Table", exact=True).first.click()
+    page.get_by_text("Table", exact=True).nth(1).click()
     _, *rows = openpyxl.load_workbook(download(page, "Download this table")[1])["Shares"].values
     assert {(row[0], row[3]) for row in rows} == {("Feb 2024", 100), ("Mar 2024", 100), ("Apr 2024", 100)}
 
@@ -139,7 +130,7 @@ def test_downloads_hold_every_row_and_text_stays_text(page, visit, server, surve
     name, content = download(page, "Download the workbook")
     book = openpyxl.load_workbook(content)
     assert name.endswith("-coded.xlsx")
-    assert book.sheetnames == ["Coded", "Codebook", "Counts", "Settings"]
+    assert book.sheetnames[:4] == ["Coded", "Codebook", "Counts", "Settings"]
     columns = {head.value: cells for head, *cells in book["Coded"].columns}
     assert [cell.value for cell in columns["text"]] == project.texts.table().column("text")
     assert [cell.value for cell in columns["category"]] == project.codings.own(
@@ -182,8 +173,12 @@ def test_markup_stays_text_in_documents_the_blind_check_and_themes(page, visit, 
 
     visit("check", survey)
     page.get_by_text("Code a sample myself").click()
-    expect(page.locator(".st-key-blind-text")).to_contain_text(MARKUP)
-    expect(page.locator(".st-key-blind-answers")).to_contain_text(LABEL)
+    expect(page.locator(".pad .text")).to_contain_text(MARKUP)
+    assert_no_markup(page)
+    page.get_by_role("link", name="Teach", exact=True).click()
+    expect(page.get_by_role("button", name="Skip")).to_be_visible()
+    expect(page.locator(".pad .text")).to_contain_text(MARKUP)
+    expect(page.locator(".pad .options")).to_contain_text(LABEL)
     assert_no_markup(page)
 
     visit("themes", survey)

@@ -77,6 +77,7 @@ def test_every_row_comes_back_as_typed_with_its_codes(tmp_path, table, coding, m
     assert columns["category"] == coding.categories().tolist()
     assert columns["best_category"][1:3] == columns["score_Food"][1:3] == ["", ""]
     assert float(columns["score_Food"][0]) == pytest.approx(coding.scores[0, 2], abs=1e-4)
+    assert float(columns["probability_Food"][0]) == pytest.approx(coding.probabilities[0, 2], abs=1e-4)
     assert columns["evidence"][0] == "; ".join(coding.evidence(0))
     assert columns["row_status"][:4] == ["used", "blank", "non-answer", "duplicate"]
     assert (columns["coded_by"][3:5], columns["category"][4]) == (["model", "user"], "Food")
@@ -85,7 +86,7 @@ def test_every_row_comes_back_as_typed_with_its_codes(tmp_path, table, coding, m
 def test_the_workbook_explains_itself(tmp_path, table, coding, model):
     exports.write_coded(tmp_path / "a.xlsx", table, coding, model, 0.7)
     book = {sheet.title: list(sheet.values)[1:] for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx")}
-    assert list(book) == ["Coded", "Codebook", "Counts", "Settings"]
+    assert list(book) == ["Coded", "Codebook", "Counts", "Settings", "Shares", "Evidence", "Notes"]
     assert [row[0] for row in book["Codebook"]] == [*CATEGORIES.labels, "Other", "(blank)", "(non-answer)"]
     assert [row[1] for row in book["Counts"]] == [np.sum(coding.categories(0.7) == row[0]) for row in book["Counts"]]
     assert {"strictness": 0.7, "corpus hash": model.corpus.digest}.items() <= dict(book["Settings"]).items()
@@ -202,8 +203,18 @@ def report(path, *arguments):
 
 def test_the_report_is_whole_and_user_text_stays_text(tmp_path, table, model, coding):
     text, page = report(tmp_path, table, model, coding, [take_snapshot(model)])
-    assert page.xpath("//section/@id") == ["shares", "terms", "examples", "map", "separation", "kappa", "methods"]
+    assert page.xpath("//section/@id") == [
+        "shares",
+        "accuracy",
+        "terms",
+        "examples",
+        "map",
+        "separation",
+        "kappa",
+        "methods",
+    ]
     assert model.corpus.digest in text and f"{MARKUP} (price)" in text and "Shares by year" in text
+    assert "are uncorrected" in text and "has not been measured" in text
     assert "<u>" in text and page.xpath("//mark")
 
 

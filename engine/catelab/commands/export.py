@@ -4,31 +4,38 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
-from catelab.analysis.coding.codes import Coding
-from catelab.commands.console import tell
+from catelab.commands.coded import check_grouping, with_options, write_shares
+from catelab.commands.console import progress_bars, tell
 from catelab.commands.grammar import EXPORTS
 from catelab.errors import InputError
 from catelab.project import exports
-from catelab.project.parts.codes import checked_strictness
 from catelab.project.project import Project
-from catelab.project.storage.state import Round
-from catelab.text.table import Table
+from catelab.project.views.coded import Coded
 
 
 def run(options: Namespace) -> None:
+    check_grouping(options)
     wanted = {name: path for name in EXPORTS if (path := getattr(options, name))}
     if not wanted:
         raise InputError("Nothing to export is named. Give --word-vectors FILE, or see `catelab export --help`.")
     project = Project.open(options.project)
     round = project.rounds.result(options.set)
     model = project.rounds.model(round)
-    strictness = project.codes.strictness if options.strictness is None else checked_strictness(options.strictness)
+
+    @cache
+    def coded() -> Coded:
+        with progress_bars() as progress:
+            own = Coded.of(project, round, progress)
+        return with_options(own, options)
 
     def write_report(path: Path) -> list[str]:
-        coding = project.codings.own(round) if model.categories else None
-        return report_on(path, project, round, project.texts.table(round), coding, strictness)
+        if model.categories:
+            return coded().write_report(path, project.state.name)
+        snapshots = project.rounds.snapshots(round)
+        return exports.write_report(path, project.state.name, project.texts.table(round), model, None, snapshots)
 
     writers: dict[str, Callable[[Path], list[str]]] = {
         "word_vectors": lambda path: exports.write_word_vectors(path, model),
@@ -39,13 +46,7 @@ def run(options: Namespace) -> None:
         "kappa_table": lambda path: exports.write_kappa_table(path, model),
         "projector": lambda path: exports.write_projector(path, model),
         "report": write_report,
+        "shares": lambda path: write_shares(path, coded(), options),
     }
     for name, path in wanted.items():
         tell(*writers[name](path), f"Wrote {path}.")
-
-
-def report_on(
-    path: Path, project: Project, round: Round, table: Table, coding: Coding | None, strictness: float
-) -> list[str]:
-    name, model, snapshots = project.state.name, project.rounds.model(round), project.rounds.snapshots(round)
-    return exports.write_report(path, name, table, model, coding, snapshots, strictness, round.draft.colours)

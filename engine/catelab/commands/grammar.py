@@ -31,6 +31,7 @@ _EXPORTS = {
     "kappa-table": "terms from broad to specific (.csv, .xlsx)",
     "projector": "word vectors for the Embedding Projector (.zip, or a folder)",
     "report": "one offline page with figures, lists and methods (.html)",
+    "shares": "each category's share, corrected if there is a random sample (.csv, .xlsx)",
 }
 EXPORTS = [flag.replace("-", "_") for flag in _EXPORTS]
 
@@ -101,6 +102,8 @@ def _code(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", nargs="*", type=Path, metavar="CORPUS", help="default: the text it was trained on")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .xlsx")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write a report on these rows (.html)")
+    parser.add_argument("--shares", type=Path, metavar="FILE", help=f"also write {_EXPORTS['shares']}")
+    _sharing(parser)
     _strictness(parser)
     _guard(parser)
     _reading(parser)
@@ -111,6 +114,7 @@ def _export(parser: ArgumentParser) -> None:
     for flag, about in _EXPORTS.items():
         parser.add_argument(f"--{flag}", type=Path, metavar="FILE", help=about)
     _listing(parser)
+    _sharing(parser)
     _strictness(parser)
 
 
@@ -122,6 +126,18 @@ def _result(parser: ArgumentParser) -> None:
 def _listing(parser: ArgumentParser) -> None:
     parser.add_argument("--top", type=int, default=10, metavar="N", help="terms for each category; default: 10")
     parser.add_argument("--rank", choices=("evidence", "similarity", "paper"), help="default: evidence")
+
+
+def _sharing(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("shares").add_argument
+    add("--by", metavar="COLUMN", help="give --shares for each value of this column")
+    add("--period", metavar="NAME", help="read --by as dates: day, week, month, quarter, year, decade or century")
+    add(
+        "--sample-column",
+        metavar="NAME",
+        help="your codes of rows picked at random, which correct the shares and measure the accuracy; "
+        "default: the app's blind check",
+    )
 
 
 def _strictness(parser: ArgumentParser) -> None:

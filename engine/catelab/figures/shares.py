@@ -2,98 +2,126 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from catelab.analysis.coding.shares import SMALL_BASE, Shares
+from catelab.analysis.coding.groups import SMALL_BASE
+from catelab.analysis.coding.shares import Shares
 from catelab.figures.style import Look, plot_text
 
 _LONGEST_LABEL = 32
+_MOST_PANELS = 12
 _PANELS_ACROSS = 3
 _PANEL_HEIGHT = 185
 _BAR_HEIGHT = 24
 _MOST_TICKS, _SHORT_TICK = 4, 5  # one tick fewer if they have more characters
 
+Cell = tuple[int, int]  # a group and a label
 
-def shares_figure(shares: Shares, look: Look) -> go.Figure:
-    """Bars for the whole. Otherwise a panel for each category, as bars by group or as a line over time."""
-    if shares.column is None:
+
+def shares_figure(shares: Shares, look: Look, labels: Sequence[str] = ()) -> go.Figure:
+    """Bars for the whole. Otherwise a panel for each of `labels`, as bars by group or as a line over time."""
+    if shares.groups.column is None:
         return _overall(shares, look)
-    return _over_time(shares, look) if shares.period else _by_group(shares, look)
+    shown = [shares.labels.index(label) for label in labels or usual_panels(shares)]
+    return _over_time(shares, look, shown) if shares.groups.period else _by_group(shares, look, shown)
+
+
+def usual_panels(shares: Shares) -> list[str]:
+    """Every label, or of too many the largest."""
+    largest = np.argsort(-shares.counts.sum(axis=0), kind="stable")[:_MOST_PANELS]
+    return [shares.labels[at] for at in sorted(largest)]
 
 
 def _overall(shares: Shares, look: Look) -> go.Figure:
-    order = [*np.argsort(-shares.counts[0, :-1], kind="stable").tolist(), len(shares.labels) - 1]
-    values = np.nan_to_num(shares.shares[0, order])
-    bars = _bars(values, [_hover(shares, 0, at) for at in order], [look.colour(shares.labels[at]) for at in order])
-    bars.text = [f"{_percent(value)} ({shares.counts[0, at]:,})" for value, at in zip(values, order, strict=True)]
+    order = shares.outline.ranked(np.nan_to_num(shares.best[0]))
+    cells, colours = [(0, at) for at in order], [_colour(shares, look, at) for at in order]
+    traces, reach = _bars(shares, look, cells, colours), _reach(shares)[0]
+    if shares.corrected:
+        counted = go.Scatter(x=shares.shares[0, order].tolist(), y=list(range(len(order))), mode="markers")
+        marker = {"symbol": "diamond", "size": 8, "color": look.paper, "line": {"color": look.ink, "width": 1}}
+        traces.append(counted.update(name="Uncorrected count", marker=marker, hoverinfo="skip", showlegend=True))
+        reach = np.fmax(reach, shares.shares[0])
+        traces[1].x = reach[order].tolist()
+    traces[1].text = [f"  {_percent(shares.best[0, at])} ({_detail(shares, 0, at)})" for at in order]
+    depths, parents = shares.outline.depths, shares.outline.parents
+    names = [plot_text(label, 2 * _LONGEST_LABEL) for label in shares.labels]
+    names = [f"<b>{name}</b>" if label in parents else name for label, name in zip(shares.labels, names, strict=True)]
+    kind = "Corrected" if shares.corrected else "Uncorrected"
     return look.figure(
-        [bars],
-        height=80 + 32 * len(order),
-        xaxis={"tickformat": ".0%", "range": [0, _top(values, 1.25)], "title": f"Share of {shares.bases[0]:,} answers"},
-        yaxis=_rows_axis([plot_text(shares.labels[at], _LONGEST_LABEL) for at in order]),
+        traces,
+        height=90 + (32 if len(order) <= 20 else 22) * len(order),
+        xaxis={"tickformat": ".0%", "range": [0, _top(reach, 1.3)], "fixedrange": True}
+        | {"title": f"{kind} share of {shares.bases[0]:,} answers"},
+        yaxis=_rows_axis([names[at] + "  ·" * depths[at] for at in order]) | {"fixedrange": True},
+        legend={"x": 0, "y": 1, "yanchor": "bottom"},
     )
 
 
-def _by_group(shares: Shares, look: Look) -> go.Figure:
+def _by_group(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
     names = [
         f"{plot_text(group, _LONGEST_LABEL)} (n = {base:,})"
-        for group, base in zip(shares.groups, shares.bases, strict=True)
+        for group, base in zip(shares.groups.names, shares.bases, strict=True)
     ]
-    figure, values = _panels(shares, look, 56 + _BAR_HEIGHT * len(names), 44), np.nan_to_num(shares.shares)
-    for at, label in enumerate(shares.labels):
-        bars = _bars(values[:, at], [_hover(shares, g, at) for g in range(len(names))], look.colour(label))
-        bars.text = [_percent(value) if base else "" for value, base in zip(values[:, at], shares.bases, strict=True)]
+    figure = _panels(shares, look, shown, 56 + _BAR_HEIGHT * len(names), 44)
+    for panel, at in enumerate(shown):
+        bars, texts = _bars(shares, look, [(group, at) for group in range(len(names))], _colour(shares, look, at))
+        texts.text = ["" if np.isnan(value) else f" {_percent(value)}" for value in shares.best[:, at]]
         bars.marker.opacity = np.where(shares.bases < SMALL_BASE, 0.45, 1).tolist()
-        x = {"range": [0, _top(_same_scale(values, at), 1.3)], "visible": False}
-        _place(figure, at, bars, x, _rows_axis(names) | {"showticklabels": at % _PANELS_ACROSS == 0})
+        x = {"range": [0, _top(_same_scale(_reach(shares), at, shown), 1.3)], "visible": False}
+        _place(figure, panel, [bars, texts], x, _rows_axis(names) | {"showticklabels": panel % _PANELS_ACROSS == 0})
     return figure
 
 
-def _over_time(shares: Shares, look: Look) -> go.Figure:
-    figure, values, count = _panels(shares, look, _PANEL_HEIGHT, 64), shares.shares, len(shares.groups)
-    n_ticks = _MOST_TICKS - (max(map(len, shares.groups)) > _SHORT_TICK)
+def _over_time(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
+    figure, values, periods = _panels(shares, look, shown, _PANEL_HEIGHT, 64), shares.best, shares.groups.names
+    count, n_ticks = len(periods), _MOST_TICKS - (max(map(len, periods)) > _SHORT_TICK)
     ticks = np.unique(np.linspace(0, count - 1, n_ticks).round().astype(int))
-    x = {"tickvals": ticks.tolist(), "ticktext": [shares.groups[at] for at in ticks], "tickangle": 0, "showgrid": False}
+    x = {"tickvals": ticks.tolist(), "ticktext": [periods[at] for at in ticks], "tickangle": 0, "showgrid": False}
     x |= {"tickfont": {"size": 11}, "range": [-0.5 - count * 0.06, count * 1.06 - 0.5]}
-    for at, label in enumerate(shares.labels):
+    for panel, at in enumerate(shown):
+        colour = _colour(shares, look, at)
         line = go.Scatter(
             y=values[:, at].tolist(),
             mode="lines+markers",
-            line={"color": look.colour(label), "width": 2},
-            fill="tozeroy" if shares.bases.all() else None,  # a fill would bridge the periods without answers
-            fillcolor=f"rgba{(*hex_to_rgb(look.colour(label)), 0.14)}",
+            line={"color": colour, "width": 2},
+            # A fill would bridge the periods without answers, and be taken for the ranges.
+            fill="tozeroy" if shares.bases.all() and not shares.corrected else None,
+            fillcolor=f"rgba{(*hex_to_rgb(colour), 0.14)}",
+            error_y=_ranges(shares, [(group, at) for group in range(count)], f"rgba{(*hex_to_rgb(colour), 0.3)}", 0),
             marker={"size": 5, "symbol": np.where(shares.bases < SMALL_BASE, "circle-open", "circle").tolist()},
             hovertext=[_hover(shares, group, at) for group in range(count)],
             hoverinfo="text",
             cliponaxis=False,
         )
-        y = {"range": [0, _top(_same_scale(values, at), 1.08)], "tickformat": ".1~%", "nticks": 4}
-        _place(figure, at, line, x, y | {"tickfont": {"size": 11}, "ticklabelstandoff": 4})
+        y = {"range": [0, _top(_same_scale(_reach(shares), at, shown), 1.08)], "tickformat": ".1~%", "nticks": 4}
+        _place(figure, panel, [line], x, y | {"tickfont": {"size": 11}, "ticklabelstandoff": 4})
         steady = np.where(shares.bases >= SMALL_BASE, values[:, at], 0)
         if np.count_nonzero(steady) > 2:
-            peak = f"peak {shares.groups[steady.argmax()]}"
-            figure.layout.annotations[at].text += f'  <span style="color:{look.grey};font-size:12px">{peak}</span>'
+            peak = f"peak {periods[steady.argmax()]}"
+            figure.layout.annotations[panel].text += f'  <span style="color:{look.grey};font-size:12px">{peak}</span>'
     return figure
 
 
-def _panels(shares: Shares, look: Look, height: int, gap: int) -> go.Figure:
+def _panels(shares: Shares, look: Look, shown: list[int], height: int, gap: int) -> go.Figure:
     """An empty grid with a title over each panel. `height` includes the `gap` between rows, in pixels."""
-    across, down = min(_PANELS_ACROSS, len(shares.labels)), -(-len(shares.labels) // _PANELS_ACROSS)
+    across, down = min(_PANELS_ACROSS, len(shown)), -(-len(shown) // _PANELS_ACROSS)
     titles = [
-        {"text": f"<b>{plot_text(label, _LONGEST_LABEL - 8)}</b>", "font": {"color": look.colour(label)}}
-        | {"xref": f"x{_number(at)} domain", "yref": f"y{_number(at)} domain", "x": 0, "y": 1}
+        {"text": f"<b>{plot_text(shares.labels[at], _LONGEST_LABEL)}</b>", "font": {"color": _colour(shares, look, at)}}
+        | {"xref": f"x{_number(panel)} domain", "yref": f"y{_number(panel)} domain", "x": 0, "y": 1}
         | {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
-        for at, label in enumerate(shares.labels)
+        for panel, at in enumerate(shown)
     ]
     grid = {"rows": down, "columns": across, "pattern": "independent", "ygap": gap / height}
-    grid["xgap"] = 0.2 if shares.period else 0.06
+    grid["xgap"] = 0.2 if shares.groups.period else 0.06
     return look.figure(height=down * height + 10, grid=grid, annotations=titles, showlegend=False)
 
 
-def _place(figure: go.Figure, at: int, trace: go.Bar | go.Scatter, x: dict, y: dict) -> None:
-    figure.add_trace(trace.update(xaxis=f"x{_number(at)}", yaxis=f"y{_number(at)}"))
+def _place(figure: go.Figure, at: int, traces: list[go.Bar | go.Scatter], x: dict, y: dict) -> None:
+    figure.add_traces([trace.update(xaxis=f"x{_number(at)}", yaxis=f"y{_number(at)}") for trace in traces])
     figure.layout[f"xaxis{_number(at)}"] = x | {"fixedrange": True}
     figure.layout[f"yaxis{_number(at)}"] = y | {"fixedrange": True}
 
@@ -102,17 +130,39 @@ def _number(panel: int) -> str:
     return str(panel + 1) if panel else ""
 
 
-def _bars(values: np.ndarray, hovers: list[str], colour: str | list[str]) -> go.Bar:
-    return go.Bar(
-        x=values.tolist(),
+def _colour(shares: Shares, look: Look, at: int) -> str:
+    """A heading has no colour of its own, and grey is Other's."""
+    label = shares.labels[at]
+    return look.ink if label in shares.outline.parents and label not in look.slots else look.colour(label)
+
+
+def _bars(shares: Shares, look: Look, cells: list[Cell], colour: str | list[str]) -> list[go.Bar | go.Scatter]:
+    """A bar for each cell, and a place for its text beyond the bar's range."""
+    best, reach, places = np.nan_to_num(shares.best), np.nan_to_num(_reach(shares)), list(range(len(cells)))
+    bars = go.Bar(
+        x=[best[cell] for cell in cells],
+        y=places,
         orientation="h",
         marker={"color": colour, "line": {"width": 0}},
-        textposition="outside",
-        constraintext="none",
-        cliponaxis=False,
-        hovertext=hovers,
+        error_x=_ranges(shares, cells, look.grey if isinstance(colour, str) else look.ink, 3),
+        hovertext=[_hover(shares, *cell) for cell in cells],
         hoverinfo="text",
+        showlegend=False,
     )
+    texts = go.Scatter(x=[reach[cell] for cell in cells], y=places, mode="text", textposition="middle right")
+    return [bars, texts.update(cliponaxis=False, hoverinfo="skip", showlegend=False)]
+
+
+def _ranges(shares: Shares, cells: list[Cell], colour: str, cap: int) -> dict | None:
+    if not shares.corrected:
+        return None
+    value, low, high = map(np.nan_to_num, shares.corrected)
+    ends = {"array": [high[c] - value[c] for c in cells], "arrayminus": [value[c] - low[c] for c in cells]}
+    return ends | {"color": colour, "thickness": 1.2 if cap else 3, "width": cap}
+
+
+def _reach(shares: Shares) -> np.ndarray:
+    return shares.corrected.high if shares.corrected else shares.shares
 
 
 def _rows_axis(names: list[str]) -> dict:
@@ -121,9 +171,9 @@ def _rows_axis(names: list[str]) -> dict:
     return axis | {"showgrid": False, "ticklabelstandoff": 6}
 
 
-def _same_scale(values: np.ndarray, at: int) -> np.ndarray:
+def _same_scale(values: np.ndarray, at: int, shown: list[int]) -> np.ndarray:
     """The categories share a scale. Other, which can dwarf them, takes a wider one if it needs to."""
-    return values if at == values.shape[1] - 1 else values[:, :-1]
+    return values[:, [own for own in shown if own == at or own < values.shape[1] - 1]]
 
 
 def _top(values: np.ndarray, room: float) -> float:
@@ -132,9 +182,20 @@ def _top(values: np.ndarray, room: float) -> float:
 
 def _hover(shares: Shares, group: int, at: int) -> str:
     count, base = shares.counts[group, at], shares.bases[group]
-    title = f"<b>{plot_text(shares.labels[at], 80)}</b><br>{plot_text(shares.groups[group], 80)}"
-    return f"{title}<br>{count / base:.1%}: {count:,} of {base:,}" if base else f"{title}<br>No answers"
+    title = f"<b>{plot_text(shares.labels[at], 80)}</b><br>{plot_text(shares.groups.names[group], 80)}"
+    if not base:
+        return f"{title}<br>No answers"
+    if shares.corrected:
+        title += f"<br>Corrected: {shares.best[group, at]:.1%} ({_detail(shares, group, at)})"
+    return f"{title}<br>Uncorrected: {count / base:.1%}, {count:,} of {base:,}"
+
+
+def _detail(shares: Shares, group: int, at: int) -> str:
+    """A corrected share's range, or else the count."""
+    if not shares.corrected:
+        return f"{shares.counts[group, at]:,}"
+    return f"{_percent(shares.corrected.low[group, at])[:-1]} to {_percent(shares.corrected.high[group, at])}"
 
 
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{np.nan_to_num(share):.0%}"

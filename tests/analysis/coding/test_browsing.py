@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.coding.browsing import Query, column_values, find_rows, page_of, view_row
+from catelab.analysis.coding.browsing import Query, column_values, find_rows, page_of
 from catelab.analysis.coding.codes import Coding
+from catelab.analysis.coding.reading import view_rows
 from catelab.errors import InputError
 
 TEXTS = ["Too EXPENSIVE (really)", "Rude  staff, and expensive", "Élan", "", "rude"]
@@ -53,19 +54,25 @@ def test_paging_stays_in_range():
     assert page_of(np.arange(0), 0, size=2) == ([], 1, 1, 0)
 
 
-def test_a_row_shows_its_evidence_in_the_raw_text():
-    view = view_row(TABLE, CODING, 1)
-    assert view.pieces() == [("Rude  staff", True), (", and expensive", False)]
-    assert (view.code, view.further, view.cells) == ("staff", ("price",), {"shop": "b"})
-    assert list(view.scores) == ["staff", "price"]
-    assert (view_row(TABLE, CODING, 3).scores, view_row(TABLE, CODING, 4).by_user) == ({}, True)
+def test_a_row_shows_the_clause_of_each_code_and_the_telling_words():
+    clauses = {0: (6, 26), 1: (0, 11)}
+    coding = replace(CODING, locate=lambda row, text, categories: [clauses[at] for at in categories])
+    view, blank, corrected = view_rows(TABLE, coding, [1, 3, 4])
+    assert view.pieces() == [
+        ("Rude  ", ("staff",), True),
+        ("staff", ("price", "staff"), True),
+        (", and expensive", ("price",), False),
+    ]
+    assert (view.codes, view.cells, list(view.probabilities)) == (("staff", "price"), {"shop": "b"}, ["staff", "price"])
+    assert (blank.probabilities, corrected.by_user) == ({}, True)
     with pytest.raises(InputError, match="no row 6"):
-        view_row(TABLE, CODING, 5)
+        view_rows(TABLE, CODING, [5])
 
 
 def test_an_excerpt_is_cut_between_words_around_the_evidence():
-    text = "word " * 200 + "expensive" + " word" * 200
-    pieces = replace(view_row(TABLE, CODING, 0), text=text, spans=((1000, 1009, "expensive"),)).pieces(103)
-    excerpt = "".join(piece for piece, _ in pieces)
-    assert ("expensive", True) in pieces
+    text = "rude " + "word " * 200 + "expensive" + " word" * 200
+    clauses = {"staff": (0, 4), "price": (1005, 1014)}
+    pieces = replace(view_rows(TABLE, CODING, [0])[0], text=text, clauses=clauses, words=()).pieces(103, "price")
+    excerpt = "".join(piece.text for piece in pieces)
+    assert ("expensive", ("price",), False) in pieces
     assert set(excerpt.split()) == {"…", "word", "expensive"} and len(excerpt) <= 107

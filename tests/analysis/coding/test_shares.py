@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import samples
 
 from catelab.analysis.coding.codes import Coding
-from catelab.analysis.coding.shares import MOST_GROUPS, group_columns, overall_shares, shares_by, shares_over_time
+from catelab.analysis.coding.groups import MOST_GROUPS, by_column, group_columns, over_time
+from catelab.analysis.coding.shares import count_shares
 from catelab.errors import InputError
 from catelab.figures.shares import shares_figure
 from catelab.figures.style import look_of
+from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import RowStatus
 
 LABELS = ["<b>a</b>", "b"]
@@ -22,48 +26,65 @@ def coded(kinds, **columns):
     return samples.table({"text": list(kinds), **columns}), coding
 
 
+def shares_by(table, coding, column, **options):
+    return count_shares(coding, groups=by_column(table, column), **options)
+
+
+def shares_over_time(table, coding, column, period=None, **options):
+    return count_shares(coding, groups=over_time(table, column, period), **options)
+
+
 def test_the_base_holds_other_but_not_blanks_and_says_so():
     coding = coded("a&bo__-")[1]
-    shares = overall_shares(coding)
+    shares = count_shares(coding, further=False)
     assert shares.shares.tolist() == [[0.5, 0.25, 0.25]]
     assert "blanks (2) and non-answers (1)" in shares.notes[0]
-    assert overall_shares(coding, further=True).shares.tolist() == [[0.5, 0.5, 0.25]]
-    assert overall_shares(coding, strictness=0.95).counts.tolist() == [[0, 0, 4]]
+    assert count_shares(coding).shares.tolist() == [[0.5, 0.5, 0.25]]
+    assert count_shares(coding, strictness=0.95).counts.tolist() == [[0, 0, 4]]
 
 
 def test_groups_have_their_own_bases():
     table, coding = coded("aab_bo", team=["x", "x ", "x", "x", "", "y"])
     shares = shares_by(table, coding, "Team")
-    assert (shares.groups, shares.bases.tolist()) == (["x", "(empty)", "y"], [3, 1, 1])
-    assert shares.records()[0] == {"group": "x", "category": LABELS[0], "rows": 2, "base": 3, "share": 2 / 3}
+    assert (shares.groups.names, shares.bases.tolist()) == (["x", "(empty)", "y"], [3, 1, 1])
+    assert list(next(shares.records()).values()) == ["x", LABELS[0], 2, 3, 2 / 3, *[None] * 4, "uncorrected count"]
 
 
 def test_a_scale_is_in_numeric_order():
     table, coding = coded("a" * 8, stars=["?", "10", "10", "10", "2", "2", "1", "?"], id=list("12345678"))
-    assert shares_by(table, coding, "stars").groups == ["1", "2", "10", "?"]
+    assert shares_by(table, coding, "stars").groups.names == ["1", "2", "10", "?"]
     assert group_columns(table) == ["stars"]
 
 
 def test_many_values_are_pooled_and_none_is_lost():
     shares = shares_by(*coded("a" * 50, id=[f"p{i}" for i in range(50)]), "id")
-    assert (len(shares.groups), shares.groups[-1], shares.bases.sum()) == (MOST_GROUPS, "(31 other values)", 50)
+    assert (len(shares.groups.names), shares.groups.names[-1], shares.bases.sum()) == (
+        MOST_GROUPS,
+        "(31 other values)",
+        50,
+    )
     assert "has 50 values" in shares.notes[1]
 
 
 def test_two_centuries_go_by_decade():
     years = np.repeat(np.arange(1795, 2021), 5)
     shares = shares_over_time(*coded("".join(np.where(years < 1900, "a", "b")), year=years), "year")
-    assert (shares.period, shares.groups[0], shares.groups[-1], shares.bases[0]) == ("decade", "1790s", "2020s", 25)
+    assert (shares.groups.period, shares.groups.names[0], shares.groups.names[-1], shares.bases[0]) == (
+        "decade",
+        "1790s",
+        "2020s",
+        25,
+    )
     assert shares.shares[10:12, 0].tolist() == [1, 0]
 
 
 def test_gaps_stay_and_undated_rows_are_counted():
     table, coding = coded("abaa", day=["2024-01-07", "2024-01-15", "", "soon"])
     shares = shares_over_time(table, coding, "day", period="week")
-    assert (shares.groups, shares.bases.tolist()) == (["1 Jan 2024", "8 Jan 2024", "15 Jan 2024"], [1, 0, 1])
+    assert (shares.groups.names, shares.bases.tolist()) == (["1 Jan 2024", "8 Jan 2024", "15 Jan 2024"], [1, 0, 1])
     assert "is empty: 1 row" in shares.notes[1]
     assert 'not a date: 1 row, such as "soon"' in shares.notes[2]
-    assert shares_over_time(table, coding, "day", period="quarter").groups == ["Q1 2024"]
+    assert shares_over_time(table, coding, "day", period="quarter").groups.names == ["Q1 2024"]
 
 
 def test_years_cannot_be_split_into_months():
@@ -71,9 +92,60 @@ def test_years_cannot_be_split_into_months():
         shares_over_time(*coded("ab", year=["2020", "2021"]), "year", period="month")
 
 
+def test_a_parent_counts_each_row_of_its_children_once():
+    tree = Categories.of({LABELS[0]: {"parent": "both"}, "b": {"parent": "both"}})
+    shares = count_shares(coded("a&bbo")[1], categories=tree)
+    assert dict(zip(shares.labels, shares.counts[0], strict=True)) == {"both": 4, LABELS[0]: 2, "b": 3, "Other": 1}
+    assert [record["parent"] for record in shares.records()] == [None, "both", "both", None]
+    assert shares.outline.ranked(shares.counts[0]) == [0, 2, 1, 3]
+
+
+def half_missed(size=2000):
+    """The coder finds half of the texts about b, and takes the rest for Other. Also returns every row's right codes."""
+    table, coding = coded("aboo" * (size // 4), team=["x"] * (size - 4) + ["y"] * 4)
+    return table, coding, [(LABELS[0],), ("b",), ("b",), ("Other",)] * (size // 4)
+
+
+def test_a_sample_corrects_what_the_coder_misses():
+    table, coding, right = half_missed()
+    sample = {row: right[row] for row in range(200)}
+    shares = count_shares(coding, sample=sample)
+    assert shares.shares[0].tolist() == [0.25, 0.25, 0.5]
+    assert shares.best[0] == pytest.approx([0.25, 0.5, 0.25])
+    assert "random sample of 200 rows" in shares.method and "uncorrected" in count_shares(coding).method
+    widths = (shares.corrected.high - shares.corrected.low)[0]
+    assert widths[0] < 0.04 < widths[1] < 0.14
+    by_team = shares_by(table, coding, "team", sample=sample)
+    assert by_team.sampled == (200, 0) and 'under 10 rows of "y"' in " ".join(by_team.notes)
+    assert (by_team.corrected.low[1, 1], by_team.best[1, 1], by_team.corrected.high[1, 1]) == pytest.approx((0, 0.5, 1))
+
+
+def test_a_sample_that_is_too_small_or_of_other_things_corrects_nothing():
+    _, coding, right = half_missed()
+    few = count_shares(coding, sample=dict(enumerate(right[:19])))
+    assert not few.corrected and "has 19 rows here, and a correction needs 20" in few.method
+    assert not count_shares(coding, further=False, sample=dict(enumerate(right[:200]))).corrected
+
+
+def test_taught_rows_count_as_they_are_and_never_as_the_sample():
+    _, coding, right = half_missed()
+    given = dict.fromkeys(range(1000, 2000), ("b",))
+    coding = replace(coding, corrected=np.array([""] * 1000 + ["b"] * 1000, object), given=given)
+    coding = replace(coding, further_scores=np.where(coding.corrected[:, None] == "", coding.further_scores, 0))
+    assert not count_shares(coding, sample=given).corrected
+    shares = count_shares(coding, sample=given | dict(enumerate(right[:200])))
+    assert shares.sampled == (200,) and shares.best[0] == pytest.approx([0.125, 0.75, 0.125])
+
+
+def test_reading_every_row_leaves_no_doubt():
+    _, coding, right = half_missed(40)
+    for end in count_shares(coding, sample=dict(enumerate(right))).corrected:
+        assert end[0] == pytest.approx([0.25, 0.5, 0.25])
+
+
 def test_figures_keep_user_text_as_text():
     table, coding = coded("ab_", team=["<a href='x'>", "y", "z"], year=["2020", "2022", "2022"])
-    for shares in overall_shares(coding), shares_by(table, coding, "team"), shares_over_time(table, coding, "year"):
+    for shares in count_shares(coding), shares_by(table, coding, "team"), shares_over_time(table, coding, "year"):
         drawn = str(shares_figure(shares, look_of({"b": 0})).to_dict())
         assert "&lt;b&gt;a" in drawn
         assert "<b>a<" not in drawn and "<a " not in drawn

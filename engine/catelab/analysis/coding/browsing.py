@@ -1,23 +1,21 @@
-"""Finding coded rows, and reading one with its evidence."""
+"""Finding coded rows."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from itertools import compress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.dates import distinct_cells
-from catelab.analysis.coding.shares import EMPTY, check_rows, code_positions, codes_of
+from catelab.analysis.coding.groups import EMPTY
+from catelab.analysis.coding.shares import check_rows, code_positions, codes_of
 from catelab.errors import InputError
-from catelab.text.highlighting import find_spans
 from catelab.text.table import Table
 
-ORDERS = {"uncertain": "Least certain first", "score": "Highest score first", "file": "File order"}
-_SEARCHED = 100_000  # characters of one text in which evidence is marked: a book would take seconds
+ORDERS = {"uncertain": "Least certain first", "score": "Most likely first", "file": "File order"}
 _LONGEST_SEARCH = 1000
 
 
@@ -27,7 +25,7 @@ class Query:
 
     codes: tuple[str, ...] = ()  # labels, Other, or the values for blanks and non-answers
     further: bool = False  # also rows with one of `codes` as a further category
-    scores: tuple[float, float] = (0.0, 1.0)  # of the category if just one is asked for, or else the best
+    scores: tuple[float, float] = (0.0, 1.0)  # the highest probability among the categories asked for, or among all
     column: str | None = None
     values: tuple[str, ...] = ()  # of that column, as `column_values` gives them
     search: str = ""  # found anywhere in the text, literally, whatever the case
@@ -40,41 +38,6 @@ class Page(NamedTuple):
     number: int  # from 1
     pages: int
     total: int  # rows on all pages
-
-
-@dataclass(frozen=True)
-class RowView:
-    row: int  # from 0
-    text: str
-    spans: tuple[tuple[int, int, str], ...]  # the start, end and term of each piece of evidence in `text`
-    evidence: tuple[str, ...]
-    code: str
-    further: tuple[str, ...]
-    scores: dict[str, float]  # the highest first; empty for a row without usable words
-    by_user: bool
-    cells: dict[str, str]  # the other columns
-
-    def pieces(self, most: int | None = None) -> list[tuple[str, bool]]:
-        """The text in order, and whether each piece is evidence. `most` keeps the stretch with the most evidence."""
-        start, stop = self._stretch(most) if most and len(self.text) > most else (0, len(self.text))
-        pieces, at = [("… " if start else "", False)], start
-        for begin, end, _ in self.spans:
-            if start <= begin and end <= stop:
-                pieces += [(self.text[at:begin], False), (self.text[begin:end], True)]
-                at = end
-        pieces += [(self.text[at:stop], False), (" …" if stop < len(self.text) else "", False)]
-        return [piece for piece in pieces if piece[0]]
-
-    def _stretch(self, most: int) -> tuple[int, int]:
-        begins = np.array([span[0] for span in self.spans], int)
-        starts = np.append(0, begins - most // 5).clip(0, len(self.text) - most)
-        start = int(starts[np.argmax(np.searchsorted(begins, starts + most * 0.9) - np.searchsorted(begins, starts))])
-        stop, slack = start + most, most // 10
-        # Cut between words, where the script has spaces.
-        if start:
-            start = max(start, self.text.find(" ", start, start + slack) + 1)
-        space = self.text.rfind(" ", stop - slack, stop) if stop < len(self.text) else -1
-        return start, stop if space < 0 else space
 
 
 def column_values(table: Table, column: str, most: int = 200) -> list[str]:
@@ -91,7 +54,7 @@ def find_rows(table: Table, coding: Coding, query: Query, strictness: float = ST
         raise InputError(f'There is no order "{query.order}". Choose one of: {", ".join(ORDERS)}.')
     asked = np.array([code in query.codes for code in codes_of(coding)])
     categories = np.flatnonzero(asked[: len(coding.labels)])
-    scores = coding.scores[:, categories[0]] if len(query.codes) == len(categories) == 1 else coding.scores.max(axis=1)
+    scores = (coding.probabilities[:, categories] if len(categories) else coding.probabilities).max(axis=1)
     keep = asked[code_positions(coding, strictness)] if query.codes else np.ones(len(table), bool)
     if query.further:
         keep |= coding.further_categories(strictness)[:, categories].any(axis=1)
@@ -119,25 +82,3 @@ def page_of(rows: np.ndarray, number: int, size: int) -> Page:
     pages = max(1, -(-len(rows) // size))
     number = min(max(number, 1), pages)
     return Page(rows[(number - 1) * size : number * size].tolist(), number, pages, len(rows))
-
-
-def view_row(table: Table, coding: Coding, row: int, strictness: float = STRICTNESS) -> RowView:
-    check_rows(table, coding)
-    if not 0 <= row < len(table):
-        raise InputError(f"There is no row {row + 1:,}. Choose one from 1 to {len(table):,}.")
-    # A coding of this row alone, so that reading a page doesn't cost a pass over the file for each row.
-    arrays: dict[str, Any] = {name: v[row : row + 1] for name, v in vars(coding).items() if isinstance(v, np.ndarray)}
-    own = replace(coding, **arrays)
-    (text,), evidence = table.texts([row]), own.evidence(0)
-    scores = zip(own.labels, own.scores[0].tolist(), strict=True) if own.best[0] >= 0 else ()
-    return RowView(
-        int(row),
-        text,
-        tuple(find_spans(text[:_SEARCHED], evidence)),
-        tuple(evidence),
-        own.categories(strictness)[0],
-        tuple(compress(own.labels, own.further_categories(strictness)[0])),
-        dict(sorted(scores, key=lambda pair: -pair[1])),
-        bool(own.corrected[0]),
-        {name: table.data[name][int(row)].as_py() for name in table.columns if name not in table.text_columns},
-    )

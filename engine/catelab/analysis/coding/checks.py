@@ -5,39 +5,39 @@ Nothing here feeds a model: labels are only ever compared with codes that were m
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
-from catelab.analysis.coding.dates import distinct_cells
+from catelab.analysis.coding.codes import STRICTNESS, Coding
+from catelab.analysis.coding.outline import Outline, membership_of
+from catelab.analysis.coding.shares import code_positions
+from catelab.analysis.coding.truth import Truth, checkable
 from catelab.errors import InputError
-from catelab.text.categories.codebook import OTHER, Categories, plain
-from catelab.text.corpus import RowStatus
-from catelab.text.stemming import stem_key
-from catelab.text.table import Table, listing
+from catelab.text.categories.codebook import OTHER
+from catelab.text.table import listing
 from catelab.training.bags import count_terms
 from catelab.training.model import Model
 from catelab.training.vectors import flatten
 
 SEED_COUNTING = "Counting the seeds"
-MOST_VALUES = 500
-FOLDS = 5
-PROBE_ROWS = 10_000
 FEW_EXAMPLES = 10
 _DRAWS = 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Truth:
-    """The right code for some rows."""
+class Given(NamedTuple):
+    """The codes that some method gives to rows."""
 
-    rows: np.ndarray
-    codes: np.ndarray
+    main: np.ndarray  # the position of a category, or their number for Other
+    every: np.ndarray  # rows by categories
+
+    @classmethod
+    def of(cls, coding: Coding, strictness: float = STRICTNESS) -> Given:
+        return cls(code_positions(coding, strictness), coding.membership(strictness))
 
 
 class Estimate(NamedTuple):
@@ -63,177 +63,93 @@ class Score:
     name: str
     categories: tuple[CategoryScore, ...]  # then Other
     confusion: np.ndarray  # true code by given code, in the order of `categories`
-    accuracy: Estimate | None
+    accuracy: Estimate | None  # the main code is a right one
+    exact: Estimate | None  # no code is wrong, and none is missing
     macro_f1: Estimate | None  # over the user's categories that truly occur, and so without Other
 
 
 @dataclass(frozen=True)
 class Check:
     rows: int
-    scores: tuple[Score, ...]
+    scores: tuple[Score, ...]  # the coder's first
+    several: bool  # some row has several right codes, and so further codes are scored too
     notes: tuple[str, ...]
 
-
-@dataclass(frozen=True)
-class Probe:
-    rows: int
-    accuracy: float
-    macro_f1: float
-    commonest: float  # the accuracy of always giving the most common label
-    notes: tuple[str, ...]
+    @property
+    def headline(self) -> str:
+        accuracy, code = self.scores[0].accuracy, "main code" if self.several else "code"
+        return f"The {code} is right for {percent(accuracy.value if accuracy else 0)} of {self.rows:,} checked texts"
 
 
-def propose_mapping(table: Table, column: str, categories: Categories) -> dict[str, str | None]:
-    """Each of a column's values, most common first, with the one category whose label or seed it holds, or None."""
-    cells, positions = distinct_cells(table, column)
-    values = dict.fromkeys(
-        filter(None, (cells[at].strip() for at in np.argsort(-np.bincount(positions), kind="stable")))
-    )
-    if len(values) > MOST_VALUES:
-        raise InputError(f'"{column}" has {len(values):,} values, too many to be labels. Choose another column.')
-    names = [(label, label) for label in (*categories.labels, OTHER)]
-    names += [(seed, category.label) for category in categories for seed in category.seeds]
-    exact = {plain(name): label for name, label in reversed(names)}
-    stems = {stem_key(plain(name)): label for name, label in reversed(names)}
-
-    def match(value: str) -> str | None:
-        by_word = {stems.get(stem_key(word)) for word in re.findall(r"[^\W_]+", value)} - {None}
-        return exact.get(value) or stems.get(stem_key(value)) or (by_word.pop() if len(by_word) == 1 else None)
-
-    return {value: match(plain(value)) for value in values}
+def percent(share: float) -> str:
+    """Only a perfect score reads 100%."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
-def truth_from_column(
-    table: Table, column: str, mapping: Mapping[str, str | None] | None = None, unmapped_is_other: bool = True
-) -> Truth:
-    """Empty cells are left out. Without a mapping the values stand as they are, which suits `probe`."""
-    cells, positions = distinct_cells(table, column)
-    values, rest = [cell.strip() for cell in cells], OTHER if unmapped_is_other else ""
-    if mapping is not None:
-        values = [value and (mapping.get(value) or rest) for value in values]
-    codes = np.array(values, object)[positions]
-    return Truth(np.flatnonzero(codes != ""), codes[codes != ""])
-
-
-def blind_sample(coding: Coding, size: int, seed: int = 0) -> list[int]:
-    """Random rows for the user to code. A larger sample starts with the smaller one, whatever the model says."""
-    order = np.random.default_rng(seed).permutation(len(coding.status))
-    return order[(_answered(coding) & (coding.corrected == ""))[order]][: max(size, 0)].tolist()
-
-
-def truth_from_answers(answers: Mapping[int, str]) -> Truth:
-    """`answers` gives a label, or Other, for rows of a `blind_sample`."""
-    return Truth(np.array(list(answers), int), np.array(list(answers.values()), object))
-
-
-def count_seeds(model: Model) -> np.ndarray:
-    """The code that a keyword search gives each row: the most seeds win, a tie goes to rarer seeds, none is Other."""
+def count_seeds(model: Model) -> Given:
+    """What a keyword search gives: each category with a seed in the text. Most seeds make the main one, then rarer."""
     corpus, seeds = model.corpus, flatten(model.seed_ids)
-    owners = np.repeat(np.arange(len(model.labels)), list(map(len, model.seed_ids)))
-    votes = np.zeros((len(corpus.terms), len(model.labels)))
-    votes[seeds, owners] = 1 + 1e-6 / (1 + corpus.counts[seeds])
+    owners = np.repeat(np.argsort(model.shown_order), list(map(len, model.seed_ids)))
+    votes = np.zeros((len(corpus.terms), len(model.labels)), np.float32)
+    votes[seeds, owners] = 1 + 1e-2 / (1 + corpus.counts[seeds])
     totals = count_terms(corpus.tokens, corpus.offsets, votes.sum(axis=1) > 0) @ sparse.csr_array(votes)
-    best = np.where(np.diff(totals.indptr) > 0, totals.argmax(axis=1), -1)
-    return np.array([*model.labels, OTHER], object)[np.append(best, -1)[corpus.row_document]]
+    main = np.append(np.where(np.diff(totals.indptr) > 0, totals.argmax(axis=1), len(model.labels)), len(model.labels))
+    every = np.vstack([(totals > 0).toarray(), np.zeros(len(model.labels), bool)])
+    return Given(main[corpus.row_document], every[corpus.row_document])
 
 
-def check_codes(
-    truth: Truth, model: Model, coding: Coding, strictness: float = STRICTNESS, second: Model | None = None
-) -> Check:
-    """Score `coding`, of the model's own text, beside a second model's and counting the seeds, on the same rows."""
-    n_rows, labels = len(model.corpus.row_document), [*coding.labels, OTHER]
-    if len(coding.status) != n_rows or truth.rows.max(initial=0) >= n_rows:
-        raise InputError("The labels or codes are for another text than the model's. Check on the training text.")
-    name = model.plan.method.title
-    given = {name: coding.categories(strictness)}
-    if second:
-        if second.corpus.digest != model.corpus.digest or set(second.labels) != set(model.labels):
-            raise InputError("The second model has another text or other categories. Train it again with these.")
-        corrections = {int(row): coding.corrected[row] for row in np.flatnonzero(coding.corrected != "")}
-        rival = second.plan.method.title + (" (second run)" if second.plan.model == model.plan.model else "")
-        given[rival] = code_rows(second, corrections=corrections).categories(strictness)
-    given[SEED_COUNTING] = count_seeds(model)
-
-    kept, notes = np.ones(len(truth.rows), bool), []
-    for why, unfit in (
-        ("blanks and non-answers", ~_answered(coding)[truth.rows]),
-        ("rows that you corrected, which the model was told", coding.corrected[truth.rows] != ""),
-        ("rows labelled with a category that no longer exists", _positions(truth.codes, labels) < 0),
-    ):
-        if count := np.count_nonzero(kept & unfit):
-            notes.append(f"The check leaves out {why} ({count:,}).")
-        kept &= ~unfit
+def check_codes(truth: Truth, coding: Coding, methods: Mapping[str, Given]) -> Check:
+    """Score each method's codes for the rows of `coding`, the coder's own first, on the same rows."""
+    if max(truth, default=0) >= len(coding.status):
+        raise InputError("The labels are for another text than the codes. Check on the training text.")
+    rows, notes = np.fromiter(truth, int), []
+    taught, kept = coding.corrected[rows] != "", checkable(coding)[rows]
+    for why, unfit in ("blanks and non-answers", ~kept & ~taught), ("rows whose codes the model was taught", taught):
+        if unfit.any():
+            notes.append(f"The check leaves out {why} ({unfit.sum():,}).")
     if not kept.any():
-        raise InputError("No labelled row is left to check. Match a label to a category, or code some more rows.")
-    scores = [score_codes(who, labels, truth.codes[kept], codes[truth.rows[kept]]) for who, codes in given.items()]
+        cause = "The model was taught these labels, so they can't test it" if taught.any() else "No row has a label"
+        raise InputError(f"{cause}. Code a random sample, or choose other labels.")
+    rows = rows[kept]
+    true = membership_of([truth[row] for row in rows.tolist()], coding.labels)
+    several = bool((true.sum(axis=1) > 1).any())
+    given = {name: Given(own.main[rows], own.every[rows]) for name, own in methods.items()}
+    if not several:
+        if further := np.count_nonzero(next(iter(given.values())).every.sum(axis=1) > 1):
+            notes.append(f"No checked row has two labels, so the further codes of {further:,} rows are not scored.")
+        given = {name: Given(main, main[:, None] == range(len(coding.labels))) for name, (main, _) in given.items()}
+    scores = [score_codes(name, coding.labels, true, own) for name, own in given.items()]
     *categories, other = scores[0].categories
     if absent := [own.label for own in categories if not own.rows]:
         notes.append(f"No checked row belongs to {listing(absent, 5)}, so macro-F1 is the mean of the rest.")
     if few := [own.label for own in categories if 0 < own.rows < FEW_EXAMPLES]:
         notes.append(f"Fewer than {FEW_EXAMPLES} checked rows belong to {listing(few, 5)}. More would tell you more.")
-    if not other.rows and scores[0].confusion[:, -1].any():
+    if not other.rows and other.precision:
         notes.append("No checked row is labelled Other, so every Other is a miss. A lower strictness gives fewer.")
-    return Check(int(kept.sum()), tuple(scores), tuple(notes))
+    return Check(len(rows), tuple(scores), several, tuple(notes))
 
 
-def score_codes(name: str, labels: list[str], true: np.ndarray, given: np.ndarray) -> Score:
-    """`labels` ends with Other, and holds every code."""
-    confusion = np.zeros((len(labels), len(labels)), int)
-    np.add.at(confusion, (_positions(true, labels), _positions(given, labels)), 1)
-    sums = zip(labels, confusion.diagonal().tolist(), confusion.sum(1).tolist(), confusion.sum(0).tolist(), strict=True)
+def score_codes(name: str, labels: list[str], true: np.ndarray, given: Given) -> Score:
+    """Each category is a yes or no for every row. `true` is rows by `labels`."""
+    right, said = map(Outline.of(labels).roll_up, (true, given.every))
+    sums = zip([*labels, OTHER], *(flags.sum(axis=0).tolist() for flags in (right & said, right, said)), strict=True)
     categories = tuple(
-        CategoryScore(label, actual, _wilson(hits, said), _wilson(hits, actual), _f1(hits, actual + said - hits))
-        for label, hits, actual, said in sums
+        CategoryScore(label, actual, _wilson(hits, coded), _wilson(hits, actual), _f1(hits, actual + coded - hits))
+        for label, hits, actual, coded in sums
     )
-    return Score(name, categories, confusion, _wilson(int(confusion.trace()), len(true)), _macro_f1(confusion))
+    accuracy = _wilson(int(right[np.arange(len(true)), given.main].sum()), len(true))
+    exact, confusion = _wilson(int((right == said).all(axis=1).sum()), len(true)), _confusion(right, said)
+    return Score(name, categories, confusion, accuracy, exact, _macro_f1(confusion))
 
 
-def probe(truth: Truth, model: Model) -> Probe:
-    """The paper's Table 1 test: cross-validated one-vs-rest logistic regression on each text's mean word vector.
-
-    It measures what the vectors know, not the codes. The classifier is thrown away.
-    """
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.metrics import f1_score
-    from sklearn.model_selection import PredefinedSplit, cross_val_predict
-    from sklearn.multiclass import OneVsRestClassifier
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    corpus, notes = model.corpus, []
-    chosen = np.random.default_rng(0).permutation(np.flatnonzero(corpus.row_document[truth.rows] >= 0))
-    if len(chosen) > PROBE_ROWS:
-        notes.append(f"The test uses a random {PROBE_ROWS:,} of the {len(chosen):,} labelled rows.")
-    documents = corpus.row_document[truth.rows[chosen[:PROBE_ROWS]]]
-    names, classes = np.unique(truth.codes[chosen[:PROBE_ROWS]], return_inverse=True)
-    enough = np.bincount(classes[np.unique(documents, return_index=True)[1]], minlength=len(names)) >= FOLDS
-    if enough.sum() < 2:
-        raise InputError(f"The test needs two labels with {FOLDS} different texts each. Label more rows.")
-    if not enough.all():
-        notes.append(
-            f"Labels with fewer than {FOLDS} different texts are left out: {listing(list(names[~enough]), 5)}."
-        )
-    documents, classes = documents[enough[classes]], classes[enough[classes]]
-    means = [model.vectors.word[corpus.tokens[corpus.offsets[d] : corpus.offsets[d + 1]]].mean(0) for d in documents]
-    classifier = make_pipeline(StandardScaler(), OneVsRestClassifier(LogisticRegression(max_iter=1000)))
-    said = cross_val_predict(classifier, np.array(means), classes, cv=PredefinedSplit(folds_of(documents, classes)))
-    accuracy, commonest = float(np.mean(said == classes)), float(np.bincount(classes).max() / len(classes))
-    return Probe(len(classes), accuracy, float(f1_score(classes, said, average="macro")), commonest, tuple(notes))
-
-
-def folds_of(documents: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Each row's fold. A class is dealt out evenly, and duplicates stay together: a twin would give the answer away."""
-    _, first, twins = np.unique(documents, return_index=True, return_inverse=True)
-    return (np.argsort(np.lexsort((first, classes[first]))) % FOLDS)[twins]
-
-
-def _answered(coding: Coding) -> np.ndarray:
-    return (coding.status != RowStatus.BLANK) & (coding.status != RowStatus.NON_ANSWER)
-
-
-def _positions(codes: np.ndarray, labels: list[str]) -> np.ndarray:
-    index = {label: at for at, label in enumerate(labels)}
-    return np.array([index.get(code, -1) for code in codes], int)
+def _confusion(right: np.ndarray, said: np.ndarray) -> np.ndarray:
+    """A row's missed codes are paired with its wrong ones, and any that are left over with Other."""
+    confusion = np.diag((right & said).sum(axis=0))
+    mistaken = (right != said).any(axis=1)
+    for missed, wrong in zip((right & ~said)[mistaken], (said & ~right)[mistaken], strict=True):
+        for pair in zip_longest(np.flatnonzero(missed), np.flatnonzero(wrong), fillvalue=-1):
+            confusion[pair] += 1
+    return confusion
 
 
 def _wilson(hits: int, trials: int) -> Estimate | None:

@@ -1,33 +1,51 @@
-"""The coded table: every input row with its codes, and in a workbook the codebook, counts and settings."""
+"""The coded table: every input row with its codes, and in a workbook the sheets that explain and sum them up."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
-from catelab.analysis.coding.shares import check_rows, code_positions, codes_of, overall_shares
+from catelab.analysis.coding.reading import Span, cut_into_pieces
+from catelab.analysis.coding.shares import check_rows, code_positions, codes_of, count_shares
+from catelab.analysis.coding.trust import Trust
 from catelab.analysis.terms.lists import term_lists
+from catelab.figures.style import Look, look_of
 from catelab.project.exports.methods import settings_of
-from catelab.project.exports.sheets import Cell, Sheet, check_fits, write_sheets
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
+from catelab.project.exports.shares import shares_sheet, trust_sheets
+from catelab.project.exports.sheets import EXCEL_ROWS, Cell, Coloured, Sheet, check_fits, write_sheets
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Category
 from catelab.text.corpus import STATUS_NAMES
 from catelab.text.table import Table, name_key, unique_names
 from catelab.training.model import Model
 
 _ROWS_AT_A_TIME = 2048
+_LONGEST_QUOTE = 300
 
 
 def write_coded(
-    path: Path, table: Table, coding: Coding, model: Model, strictness: float = STRICTNESS, guard: bool = True
+    path: Path,
+    table: Table,
+    coding: Coding,
+    model: Model,
+    strictness: float = STRICTNESS,
+    guard: bool = True,
+    trust: Trust | None = None,
+    slots: Mapping[str, int] | None = None,
 ) -> list[str]:
-    """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run."""
+    """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run.
+
+    `slots` keeps the colours of the app.
+    """
     check_rows(table, coding)
-    scores = [f"score_{label}" for label in coding.labels]
-    added = ["category", "best_category", "further_categories", *scores, "evidence", "coded_by", "row_status"]
+    trust = trust or Trust(warnings=coding.warnings)
+    look = look_of(slots or {label: at for at, label in enumerate(coding.labels)})
+    numbers = [f"{kind}_{label}" for kind in ("score", "probability") for label in coding.labels]
+    added = ["category", "best_category", "further_categories", *numbers, "evidence", "coded_by", "row_status"]
+    added += ["evidence_clauses", *["parent_categories"] * bool(model.categories.parents)]
     check_fits(path, len(table), len(table.columns) + len(added))
     own = _own_names(table.columns, added)
     notes = [
@@ -36,17 +54,21 @@ def write_coded(
         if old != new
     ]
     texts = [own[table.columns.index(name)] for name in table.text_columns]
-    sheets = [
-        Sheet("Coded", own + added, _rows(table, coding, strictness), wide=[*texts, "evidence"]),
-        Sheet(
-            "Codebook",
-            ["category", "meaning", "seeds", "typical_terms", "rejected_terms"],
+    sheets = [Sheet("Coded", own + added, _rows(table, coding, model, strictness, look), [*texts, "evidence_clauses"])]
+    if path.suffix.lower() == ".xlsx":
+        shares = count_shares(coding, strictness, categories=model.categories, sample=trust.sample)
+        sheets += [
             _codebook(model, strictness),
-            wide=["meaning", "typical_terms"],
-        ),
-        Sheet("Counts", ["category", "rows", "percent", "base", "rows_with_further"], _counts(coding, strictness)),
-        Sheet("Settings", ["setting", "value"], settings_of(model, table, coding, strictness), ["setting", "value"]),
-    ]
+            _counts(coding, strictness),
+            Sheet(
+                "Settings", ["setting", "value"], settings_of(model, table, coding, strictness), ["setting", "value"]
+            ),
+            shares_sheet(shares),
+            _evidence(table, coding, strictness, look),
+            *trust_sheets(trust, shares),
+        ]
+        if coding.membership(strictness).sum() >= EXCEL_ROWS:
+            notes.append('The sheet "Evidence" stops at Excel\'s last row. The column evidence_clauses has every row.')
     return notes + write_sheets(path, sheets, guard)
 
 
@@ -60,39 +82,100 @@ def _own_names(columns: list[str], added: list[str]) -> list[str]:
     return [renamed.get(name, name) for name in columns]
 
 
-def _rows(table: Table, coding: Coding, strictness: float) -> Iterator[Sequence[Cell]]:
-    codes, best = coding.categories(strictness), coding.best_categories()
-    further = coding.further_categories(strictness)
+def _rows(table: Table, coding: Coding, model: Model, strictness: float, look: Look) -> Iterator[Sequence[Cell]]:
+    main, best = coding.categories(strictness), coding.best_categories()
+    further, texts = coding.further_categories(strictness), table.iter_texts()
+    text_columns = [table.columns.index(name) for name in table.text_columns]
+    ancestors = {label: model.categories.ancestors(label) for label in coding.labels}
+    nested = any(ancestors.values())
     for start in range(0, len(table), _ROWS_AT_A_TIME):
         rows = slice(start, start + _ROWS_AT_A_TIME)
-        scores = coding.scores[rows].astype(float).round(4)
-        yield from zip(
-            *(column.to_pylist() for column in table.data[rows].columns),
-            codes[rows].tolist(),
-            best[rows].tolist(),
-            ["; ".join(compress(coding.labels, flags)) for flags in further[rows].tolist()],
-            *np.where(np.isnan(scores), np.array(None), scores).T.tolist(),
-            ["; ".join(coding.terms[i] for i in ids if i >= 0) for ids in coding.evidence_ids[rows].tolist()],
-            ["user" if code else "model" for code in coding.corrected[rows]],
-            [STATUS_NAMES[status] for status in coding.status[rows].tolist()],
-            strict=True,
-        )
+        numbers = np.hstack([coding.scores[rows], coding.probabilities[rows]]).astype(float).round(4)
+        columns = [column.to_pylist() for column in table.data[rows].columns]
+        figures = np.where(np.isnan(numbers), np.array(None), numbers).tolist()
+        for row, (*cells, own_figures) in enumerate(zip(*columns, figures, strict=True), start):
+            text, others = next(texts), list(compress(coding.labels, further[row].tolist()))
+            clauses, at = coding.spans(row, text, strictness), 0
+            for column in text_columns:
+                at = text.find(cells[column], at)
+                cells[column] = _highlighted(text, (at, at := at + len(cells[column])), clauses, look)
+            parents = dict.fromkeys(parent for code in (main[row], *others) for parent in ancestors.get(code, ()))
+            yield (
+                *cells,
+                _listed([main[row]], look),
+                best[row],
+                _listed(others, look),
+                *own_figures,
+                "; ".join(coding.evidence(row)),
+                "user" if coding.corrected[row] else "model",
+                STATUS_NAMES[coding.status[row]],
+                " | ".join(f"{label}: {_quote(text, span)}" for label, span in clauses.items()),
+                *["; ".join(parents)] * nested,
+            )
 
 
-def _codebook(model: Model, strictness: float) -> Iterator[Sequence[Cell]]:
-    for category, listed in zip(model.categories, term_lists(model), strict=True):
-        terms = (category.seeds, [term.text for term in listed.terms], category.rejected)
-        yield category.label, f"The best category, with a score of {strictness:g} or more", *map("; ".join, terms)
-    yield OTHER, f"No category scores {strictness:g} or more, or the text has no usable words"
-    yield BLANK, "There is no text"
-    yield NON_ANSWER, 'The text declines to answer, such as "n/a"'
+def _highlighted(text: str, cell: Span, clauses: Mapping[str, Span], look: Look) -> Coloured:
+    """A clause that earned two codes has the colour of the first."""
+    pieces = cut_into_pieces(text, cell, clauses)
+    return Coloured.of((piece.text, look.colour(piece.labels[0]) if piece.labels else None) for piece in pieces)
 
 
-def _counts(coding: Coding, strictness: float) -> Iterator[Sequence[Cell]]:
-    codes, mentions = codes_of(coding), overall_shares(coding, strictness, further=True)
-    counts, base = np.bincount(code_positions(coding, strictness), minlength=len(codes)), int(mentions.bases[0])
-    for at, (code, count) in enumerate(zip(codes, counts.tolist(), strict=True)):
-        if code in mentions.labels:
-            yield code, count, round(100 * count / base, 1) if base else None, base, int(mentions.counts[0, at])
+def _listed(codes: list[str], look: Look) -> Coloured:
+    """In their colours, as the key to the highlights."""
+    parts = [
+        part for code in codes for part in (("; ", None), (code, look.colour(code) if code in look.slots else None))
+    ]
+    return Coloured.of(parts[1:])
+
+
+def _quote(text: str, span: Span) -> str:
+    clause = " ".join(text[slice(*span)].split())
+    return clause if len(clause) <= _LONGEST_QUOTE else clause[: _LONGEST_QUOTE - 1] + "…"
+
+
+def _evidence(table: Table, coding: Coding, strictness: float, look: Look) -> Sheet:
+    """A line for each code of each row, so that a filter gives a category's quotations."""
+
+    def lines() -> Iterator[Sequence[Cell]]:
+        for row, (text, codes) in enumerate(zip(table.iter_texts(), coding.membership(strictness), strict=True)):
+            clauses = coding.spans(row, text, strictness)
+            for at in np.flatnonzero(codes):
+                label, chance = coding.labels[at], round(float(coding.probabilities[row, at]), 4)
+                quote = _quote(text, clauses[label]) if label in clauses else None
+                by = "user" if coding.corrected[row] else "model"
+                yield row + 1, _listed([label], look), quote, None if np.isnan(chance) else chance, by
+
+    header = ["row", "category", "clause", "probability", "coded_by"]
+    return Sheet("Evidence", header, islice(lines(), EXCEL_ROWS - 1), wide=["clause"])
+
+
+def _codebook(model: Model, strictness: float) -> Sheet:
+    listed = {own.label: [term.text for term in own.terms] for own in term_lists(model)}
+    rows: list[Sequence[Cell]] = []
+    for _, entry in model.categories.outline():
+        if isinstance(entry, Category):
+            meaning = f"The best category, with a score of {strictness:g} or more"
+            lists = entry.seeds, listed[entry.label], entry.rejected, [entry.description], entry.examples
         else:
-            yield code, count
+            meaning, lists = "Gathers the categories under it", ((), [], (), [entry.description], ())
+        rows.append((entry.label, meaning, *map("; ".join, lists), entry.parent))
+    rows += [
+        (OTHER, f"No category scores {strictness:g} or more, or the text has no usable words"),
+        (BLANK, "There is no text"),
+        (NON_ANSWER, 'The text declines to answer, such as "n/a"'),
+    ]
+    header = ["category", "meaning", "seeds", "typical_terms", "rejected_terms", "description", "examples", "parent"]
+    return Sheet("Codebook", header, rows, wide=["meaning", "typical_terms", "description", "examples"])
+
+
+def _counts(coding: Coding, strictness: float) -> Sheet:
+    codes, mentions = codes_of(coding), count_shares(coding, strictness)
+    counts, base = np.bincount(code_positions(coding, strictness), minlength=len(codes)), int(mentions.bases[0])
+    rows: list[Sequence[Cell]] = []
+    for at, (code, count) in enumerate(zip(codes, counts.tolist(), strict=True)):
+        if at < len(mentions.labels):
+            percent = round(100 * count / base, 1) if base else None
+            rows.append((code, count, percent, base, int(mentions.counts[0, at]), "uncorrected count"))
+        else:
+            rows.append((code, count))
+    return Sheet("Counts", ["category", "rows", "percent", "base", "rows_with_further", "method"], rows)

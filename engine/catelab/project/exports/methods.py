@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from catelab.analysis.coding.codes import Coding
+from catelab.analysis.coding.shares import Shares
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.text.table import Table
 from catelab.training.model import Model
@@ -31,16 +33,17 @@ def settings_of(model: Model, table: Table, coding: Coding | None, strictness: f
         **{"random seed" if name == "seed" else name: value for name, value in plan.items()},
         **asdict(corpus.settings),
         "min_count": corpus.min_count,
-        "stop_words": "; ".join(corpus.settings.stop_words),
     }
-    return [
-        (name.replace("_", " "), ("yes" if value else "no") if isinstance(value, bool) else value)
-        for name, value in values.items()
-        if value != ""
-    ]
+    return [(name.replace("_", " "), cell) for name, value in values.items() if (cell := _cell(value)) != ""]
 
 
-def methods_paragraph(model: Model, coding: Coding | None, strictness: float) -> str:
+def _cell(value: Any) -> str | float:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "; ".join(map(str, value)) if isinstance(value, tuple) else value
+
+
+def methods_paragraph(model: Model, coding: Coding | None, strictness: float, shares: Shares | None = None) -> str:
     plan, corpus = model.plan, model.corpus
     sentences = [
         f"Word vectors were trained with {plan.method.title} in catelab {version('catelab')} on "
@@ -65,6 +68,14 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float) ->
             f"at least {strictness:g} on a scale from 0 to 1, and Other if not.",
             f"The analyst set the code of {_corrected(coding):,} of them." if _corrected(coding) else "",
         ]
+    if shares and shares.corrected:
+        sentences.append(
+            f"Shares were estimated by prediction-powered inference from the model's probabilities and a simple random "
+            f"sample of {sum(shares.sampled):,} rows with the analyst's codes, which the model was not taught; their "
+            "95% intervals are Wilson's at the effective sample size."
+        )
+    elif shares:
+        sentences.append("Shares are counts of the codes, and were not corrected for coding errors.")
     return " ".join(filter(None, sentences))
 
 

@@ -9,18 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from catelab.analysis.coding.browsing import RowView, view_row
+from catelab.analysis.coding.checks import percent
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.dates import AmbiguousDates, date_columns
-from catelab.analysis.coding.shares import (
-    Shares,
-    check_rows,
-    code_positions,
-    group_columns,
-    overall_shares,
-    shares_by,
-    shares_over_time,
-)
+from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time
+from catelab.analysis.coding.reading import RowView, view_rows
+from catelab.analysis.coding.shares import check_rows, count_shares
+from catelab.analysis.coding.trust import Trust
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.methods import methods_paragraph, settings_of
 from catelab.text.table import Table
@@ -30,7 +25,7 @@ if TYPE_CHECKING:
     from catelab.analysis.snapshot import Snapshot
 
 _EXAMPLE_RANKS = (0.0, 0.1, 0.5)
-"""Where examples are taken among a category's texts, from the highest score down: the best alone would flatter."""
+"""Where examples are taken among a category's texts, from the likeliest down: the best alone would flatter."""
 
 _MOST_BREAKDOWNS = 2
 
@@ -44,6 +39,7 @@ def write_report(
     snapshots: Sequence[Snapshot] = (),
     strictness: float = STRICTNESS,
     slots: Mapping[str, int] | None = None,
+    trust: Trust | None = None,
 ) -> list[str]:
     """`table` and `coding` may be of another file than the model's. `slots` keeps the colours of the app."""
     import jinja2
@@ -60,7 +56,11 @@ def write_report(
         snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
     last, look = snapshots[-1], look_of(slots or {label: at for at, label in enumerate(model.categories.labels)})
     notes: list[str] = []
-    shares = list(_shares(table, coding, strictness, notes)) if coding else []
+    trust, shares = trust or Trust(warnings=coding.warnings if coding else ()), []
+    if coding:
+        check_rows(table, coding)
+        for groups in (None, *_breakdowns(table, notes)):
+            shares.append(count_shares(coding, strictness, groups, categories=model.categories, sample=trust.sample))
     figures = {f"shares-{at}": shares_figure(own, look) for at, own in enumerate(shares, 1)}
     figures["words"] = word_map(last.frame, look)
     if last.separation.pairs:
@@ -73,9 +73,12 @@ def write_report(
         "snapshot": last,
         "look": look,
         "shares": shares,
+        "trust": trust,
+        "percent": percent,
+        "warnings": list(dict.fromkeys([*trust.warnings, *last.warnings])),
         "examples": _examples(table, coding, strictness) if coding else {},
         "bands": {label: last.bands(label) for label in last.nearest},
-        "methods": methods_paragraph(model, coding, strictness),
+        "methods": methods_paragraph(model, coding, strictness, shares[0] if shares else None),
         "settings": settings_of(model, table, coding, strictness),
         "figures": {name: json.loads(figure.to_json()) for name, figure in figures.items()},
         "config": CONFIG,
@@ -88,30 +91,28 @@ def write_report(
     return notes
 
 
-def _shares(table: Table, coding: Coding, strictness: float, notes: list[str]) -> Iterator[Shares]:
-    """Overall, over the first date column, and by the columns with the fewest groups."""
-    check_rows(table, coding)
-    yield overall_shares(coding, strictness)
+def _breakdowns(table: Table, notes: list[str]) -> Iterator[Groups]:
+    """Over the first date column, and by the columns with the fewest groups."""
     dated = date_columns(table)
     for column in dated:
         try:
-            over_time = shares_over_time(table, coding, column, strictness)
+            periods = over_time(table, column)
         except AmbiguousDates as question:
             notes.append(f"{question} The report doesn't guess: write dates like 2024-03-31 to chart them in it.")
             continue
-        if len(over_time.groups) > 1:
-            yield over_time
+        if len(periods.names) > 1:
+            yield periods
             break
     for column in [name for name in group_columns(table) if name not in dated][:_MOST_BREAKDOWNS]:
-        yield shares_by(table, coding, column, strictness)
+        yield by_column(table, column)
 
 
 def _examples(table: Table, coding: Coding, strictness: float) -> dict[str, list[RowView]]:
-    codes, examples = code_positions(coding, strictness), {}
-    for at, label in enumerate(coding.labels):
-        rows = np.flatnonzero(codes == at)
-        rows = rows[np.argsort(-coding.scores[rows, at], kind="stable")]
+    chosen = {}
+    for at, (label, members) in enumerate(zip(coding.labels, coding.membership(strictness).T, strict=True)):
+        rows = np.flatnonzero(members)
+        rows = rows[np.argsort(-coding.probabilities[rows, at], kind="stable")]
         places = sorted({max(order, int(rank * len(rows))) for order, rank in enumerate(_EXAMPLE_RANKS)})
-        views = [view_row(table, coding, rows[place], strictness) for place in places if place < len(rows)]
-        examples[label] = list({view.text: view for view in views}.values())
-    return examples
+        chosen[label] = [rows[place] for place in places if place < len(rows)]
+    views = {view.row: view for view in view_rows(table, coding, set().union(*chosen.values()), strictness)}
+    return {label: list({views[row].text: views[row] for row in rows}.values()) for label, rows in chosen.items()}

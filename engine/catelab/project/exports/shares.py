@@ -1,16 +1,35 @@
-"""A table of category shares, with what its bases leave out."""
+"""Tables of category shares, with how they were made and how far the codes can be trusted."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from catelab.analysis.coding.shares import Shares
-from catelab.project.exports.sheets import Sheet, write_sheets
+from catelab.analysis.coding.trust import Trust
+from catelab.project.exports.sheets import Cell, Sheet, write_sheets
 
 
-def write_shares(path: Path, shares: Shares) -> list[str]:
+def write_shares(path: Path, shares: Shares, trust: Trust | None = None) -> list[str]:
     """Write .xlsx or .csv, a row for each group and category."""
-    rows = [list(record.values()) for record in shares.records()]
-    table = Sheet("Shares", ["group", "category", "rows", "base", "share"], rows)
-    notes = [*([f'The groups come from the column "{shares.column}".'] if shares.column else []), *shares.notes]
-    return write_sheets(path, [table, Sheet("Notes", ["note"], [[note] for note in notes], wide=["note"])])
+    return write_sheets(path, [shares_sheet(shares), *trust_sheets(trust or Trust(), shares)])
+
+
+def shares_sheet(shares: Shares) -> Sheet:
+    rows = (list(record.values()) for record in shares.records())
+    return Sheet("Shares", shares.fields, rows, percents=shares.PERCENTS)
+
+
+def trust_sheets(trust: Trust, shares: Shares) -> list[Sheet]:
+    """The notes, warnings first, and each category's accuracy if it was measured."""
+    column = [f'The groups come from the column "{shares.groups.column}".'] if shares.groups.column else []
+    notes = [("warning", warning) for warning in trust.warnings] + [("accuracy", trust.accuracy)]
+    notes += [("shares", note) for note in (shares.method, *column, *shares.notes)]
+    sheets = [Sheet("Notes", ["note", "about"], [(note, about) for about, note in notes], wide=["note"])]
+    if trust.check:
+        figures = [f"{name}{end}" for name in ("precision", "recall", "f1") for end in ("", "_low", "_high")]
+        rows: list[list[Cell]] = [
+            [label, belong, *(end for estimate in estimates for end in estimate or [None] * 3)]
+            for label, belong, *estimates in trust.check.scores[0].categories
+        ]
+        sheets.append(Sheet("Accuracy", ["category", "sample_rows", *figures], rows, percents=figures))
+    return sheets

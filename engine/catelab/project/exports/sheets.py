@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,24 @@ EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CELL = 32_767
 
+_LONGEST_WRAPPED = 400  # characters; longer text would make its row fill the screen
+
 Cell = str | float | None
+Style = Callable[..., Any]
+
+
+class Coloured(str):
+    """Text whose parts a workbook shows in bold and in colour. Anywhere else it is plain text."""
+
+    parts: list[tuple[str, str | None]]
+
+    @classmethod
+    def of(cls, parts: Iterable[tuple[str, str | None]]) -> Coloured:
+        """Each part comes with its colour, or None."""
+        parts = [part for part in parts if part[0]]
+        joined = cls("".join(text for text, _ in parts))
+        joined.parts = parts
+        return joined
 
 
 @dataclass(frozen=True)
@@ -27,6 +45,7 @@ class Sheet:
     header: Sequence[str]
     rows: Iterable[Sequence[Cell]]
     wide: Sequence[str] = ()  # the columns that hold long text
+    percents: Sequence[str] = ()  # and those that hold shares from 0 to 1
 
 
 def write_sheets(path: Path, sheets: Sequence[Sheet], guard: bool = True) -> list[str]:
@@ -71,12 +90,12 @@ def _write_workbook(path: Path, sheets: Sequence[Sheet]) -> list[str]:
             TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as scratch,
             Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}) as book,
         ):
-            bold = book.add_format({"bold": True, "bottom": 1})
+            style = cache(lambda **properties: book.add_format(properties | {"valign": "top"}))
             for sheet in sheets:
-                places = _fill(book.add_worksheet(sheet.name), sheet, bold)
+                places = _fill(book.add_worksheet(sheet.name), sheet, style)
                 cut += [f'{xl_rowcol_to_cell(*place)} of "{sheet.name}"' for place in places]
     except FileCreateError as error:
-        raise OSError(str(error)) from error
+        raise error.args[0] from None
     if not cut:
         return []
     return [
@@ -85,13 +104,15 @@ def _write_workbook(path: Path, sheets: Sequence[Sheet]) -> list[str]:
     ]
 
 
-def _fill(page: Any, sheet: Sheet, bold: Any) -> list[tuple[int, int]]:
+def _fill(page: Any, sheet: Sheet, style: Style) -> list[tuple[int, int]]:
     """Returns the row and column of each cell that was cut."""
     page.freeze_panes(1, 0)
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-    page.set_row(0, None, bold)
+    page.set_row(0, None, style(bold=True, bottom=1))
     for column, name in enumerate(sheet.header):
-        page.set_column(column, column, 60 if name in sheet.wide else min(max(len(name) + 4, 16), 40))
+        width = 60 if name in sheet.wide else min(max(len(name) + 4, 16), 40)
+        page.set_column(column, column, width, style(num_format="0.0%") if name in sheet.percents else style())
+    wide = {column for column, name in enumerate(sheet.header) if name in sheet.wide}
     cut, number = [], -1
     for rows in ([sheet.header], sheet.rows):
         for row in rows:
@@ -99,20 +120,34 @@ def _fill(page: Any, sheet: Sheet, bold: Any) -> list[tuple[int, int]]:
             for column, cell in enumerate(row):
                 if not isinstance(cell, str):
                     page.write(number, column, cell)
-                elif cell and _write_text(page, number, column, cell) != cell:
-                    cut.append((number, column))
+                elif isinstance(cell, Coloured) and 0 < len(cell) <= EXCEL_CELL // 2:
+                    _write_coloured(page, number, column, cell, style, column in wide)
+                elif cell:
+                    wrapped = number and column in wide and len(cell) <= _LONGEST_WRAPPED
+                    if _write_text(page, number, column, cell, style(text_wrap=True) if wrapped else None) != cell:
+                        cut.append((number, column))
     page.autofilter(0, 0, number, len(sheet.header) - 1)
     return cut
 
 
-def _write_text(page: Any, row: int, column: int, text: str) -> str:
+def _write_coloured(page: Any, row: int, column: int, cell: Coloured, style: Style, wide: bool) -> None:
+    wrap = wide and len(cell) <= _LONGEST_WRAPPED
+    fonts = [style(text_wrap=wrap, bold=bool(colour), font_color=colour or "#000000") for _, colour in cell.parts]
+    if len(fonts) == 1:
+        _write_text(page, row, column, str(cell), fonts[0])
+    else:
+        fragments = (each for font, (text, _) in zip(fonts, cell.parts, strict=True) for each in (font, text))
+        page.write_rich_string(row, column, *fragments, style(text_wrap=wrap))
+
+
+def _write_text(page: Any, row: int, column: int, text: str, look: Any) -> str:
     """Returns as much of the text as fitted."""
     if len(text) > EXCEL_CELL // 2:  # Excel counts an emoji as two characters
         text = text.encode("utf-16-le", "replace")[: 2 * EXCEL_CELL].decode("utf-16-le", "ignore")
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take this for its own markup
         page.write_rich_string(row, column, text[0], text[1], text[2:])
     else:
-        page.write_string(row, column, text)
+        page.write_string(row, column, text, look)
     return text
 
 

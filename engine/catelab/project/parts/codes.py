@@ -10,7 +10,7 @@ from catelab.analysis.coding.codes import STRICTNESS
 from catelab.analysis.coding.labels import as_codes
 from catelab.errors import InputError
 from catelab.project.storage.contents import Contents
-from catelab.project.storage.drafts import CategorySet
+from catelab.project.storage.drafts import CategorySet, Offer
 from catelab.project.storage.state import Round
 from catelab.project.storage.store import Store
 from catelab.text.categories.codebook import OTHER
@@ -41,6 +41,13 @@ class Codes:
         stored = self._store.read().set(round.set_name).answers.get(round.text.table, {})
         return dict.fromkeys(stored, (OTHER,)) | round.draft.codes(stored)
 
+    def sample(self, round: Round) -> dict[int, tuple[str, ...]]:
+        """The answers that can judge this round. One that predates a category would deny that any text is about it."""
+        offers, keys = self._store.read().set(round.set_name).offers, set(round.draft.keys.values())
+        short = (offer for offer in offers if offer.table == round.text.table and not keys <= set(offer.keys))
+        outdated = {row for offer in short for row in offer.rows}
+        return {row: codes for row, codes in self.answers(round).items() if row not in outdated}
+
     def correct(self, round: Round, codes: Changes) -> None:
         """Give rows one or several of the round's labels, or Other. None takes a correction back."""
         self._record("corrections", round, codes)
@@ -60,7 +67,9 @@ class Codes:
         def change(old: CategorySet) -> CategorySet:
             tables = getattr(old, kind)
             rows = {row: key for row, key in (tables.get(round.text.table, {}) | given).items() if key}
-            return replace(old, **{kind: tables | {round.text.table: rows}})
+            new = replace(old, **{kind: tables | {round.text.table: rows}})
+            offer = Offer(round.text.table, tuple(sorted(round.draft.keys.values())), tuple(given))
+            return new.with_offer(offer) if kind == "answers" else new
 
         self._store.update(lambda state: state.with_set(round.set_name, change(state.set(round.set_name))))
 

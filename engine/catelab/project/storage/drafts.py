@@ -60,11 +60,21 @@ class Draft:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """The categories that the user had to choose from when answering these rows of the blind check."""
+
+    table: str
+    keys: tuple[str, ...]
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class CategorySet:
     draft: Draft = field(default_factory=Draft)
     earlier: tuple[Draft, ...] = ()
     corrections: RowKeys = field(default_factory=dict)
     answers: RowKeys = field(default_factory=dict)  # to the blind check; they never train
+    offers: tuple[Offer, ...] = ()  # an answer that is in none counts for any categories
 
     @property
     def categories(self) -> Categories:
@@ -74,6 +84,16 @@ class CategorySet:
         if draft == self.draft:
             return self
         return replace(self, draft=draft, earlier=(*self.earlier, self.draft)[-UNDO_STEPS:])
+
+    def with_offer(self, new: Offer) -> CategorySet:
+        """Its rows leave the offer that they were in."""
+        offers, rows = [], set(new.rows)
+        for old in self.offers:
+            if (old.table, old.keys) == (new.table, new.keys):
+                rows.update(old.rows)
+            elif left := tuple(row for row in old.rows if old.table != new.table or row not in rows):
+                offers.append(replace(old, rows=left))
+        return replace(self, offers=(*offers, replace(new, rows=tuple(sorted(rows)))))
 
     def undone(self) -> CategorySet:
         if not self.earlier:

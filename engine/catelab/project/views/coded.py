@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from catelab.analysis.coding.checks import MOST_VALUES, Check, Probe, Truth, check_codes, probe, propose_mapping
+from catelab.analysis.coding.checks import SEED_COUNTING, Check, Given, check_codes, count_seeds
 from catelab.analysis.coding.codes import Coding
-from catelab.analysis.coding.shares import code_positions, codes_of
+from catelab.analysis.coding.groups import Groups
+from catelab.analysis.coding.labels import Codes
+from catelab.analysis.coding.probe import Probe, probe
+from catelab.analysis.coding.shares import Shares, code_positions, codes_of, count_shares
+from catelab.analysis.coding.trust import Trust, sample_warnings
+from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
+from catelab.errors import InputError
 from catelab.progress import Progress, silent
+from catelab.project.exports import write_coded, write_report
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import fair_baseline
+from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.table import Table
 from catelab.training.model import Model
 
 T = TypeVar("T")
+
+_MOST_CELLS = 10 * MOST_VALUES  # different ones in a label column, where labels come in many combinations
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,64 +41,111 @@ class Coded:
     table: Table
     coding: Coding
     strictness: float
-    corrections: Mapping[int, str]
-    source: Hashable = None  # what tells another file from the round's own table
+    corrections: Mapping[int, Codes]
+    sample: Truth  # random rows of this table, coded blind
+    own: Coded | None = None  # set if this is another file: the round's own table
+    source: Hashable = None  # what tells that file from others
 
     @classmethod
     def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
-        coding, corrections = project.codings.own(round, progress), project.codes.corrections(round)
-        return cls(project, round, project.texts.table(round), coding, project.codes.strictness, corrections)
+        codes, coding = project.codes, project.codings.own(round, progress)
+        table = project.texts.table(round)
+        return cls(project, round, table, coding, codes.strictness, codes.corrections(round), codes.sample(round))
 
     @property
     def model(self) -> Model:
         return self.project.rounds.model(self.round)
 
-    def applied_to(self, table: Table, source: Hashable) -> tuple[Coded, float]:
-        """Another table coded without retraining, and the share of its words that the model doesn't know."""
-        coding, unknown_share = self.project.codings.other(self.round, table)
-        return replace(self, table=table, coding=coding, source=source), unknown_share
-
     @property
+    def categories(self) -> Categories:
+        return self.round.draft.categories
+
+    def applied_to(self, table: Table, source: Hashable, progress: Progress = silent) -> tuple[Coded, float]:
+        """Another table coded without retraining, and the share of its words that the model doesn't know."""
+        coding, unknown_share = self.project.codings.other(self.round, table, progress)
+        sample, own = (self.sample, None) if coding is self.coding else ({}, self)
+        return replace(self, table=table, coding=coding, sample=sample, own=own, source=source), unknown_share
+
+    @cached_property
     def key(self) -> Hashable:
-        """Equal for as long as the codes are."""
-        return self.project.folder, self.round.model, frozenset(self.corrections.items()), self.strictness, self.source
+        """Equal for as long as the codes and the sample are."""
+        told = frozenset(self.corrections.items()), frozenset(self.sample.items())
+        return self.project.folder, self.round.model, self.categories, *told, self.strictness, self.source
 
     def remember(self, what: Hashable, make: Callable[[], T]) -> T:
         """Something small but costly that follows from these codes."""
         return self.project.memory.recall("findings", (self.key, what), make)
 
-    def counts(self) -> dict[str, int]:
-        """Rows by code. Blanks and non-answers are listed only if there are some."""
-        codes = codes_of(self.coding)
-        counts = np.bincount(code_positions(self.coding, self.strictness), minlength=len(codes)).tolist()
-        return {code: counts[at] for at, code in enumerate(codes) if counts[at] or at <= len(self.coding.labels)}
+    def shares(self, groups: Groups | None = None, further: bool = True) -> Shares:
+        return count_shares(
+            self.coding, self.strictness, groups, further=further, categories=self.categories, sample=self.sample
+        )
 
-    def correct(self, row: int, code: str | None) -> dict[int, str | None]:
-        """Code a row and its duplicates, or with None leave them to the model. Returns the change that undoes it."""
-        documents = self.model.corpus.row_document
-        twins = [other for other in self.corrections if documents[other] == documents[row] >= 0]
-        change = dict.fromkeys(twins) | {row: code}
+    def counts(self, further: bool = True) -> dict[str, int]:
+        """Rows by code, parents included. Blanks and non-answers are listed only if there are some."""
+        shares = count_shares(self.coding, self.strictness, further=further, categories=self.categories)
+        codes = codes_of(self.coding)
+        main = np.bincount(code_positions(self.coding, self.strictness), minlength=len(codes)).tolist()
+        unanswered = {code: rows for code, rows in zip(codes[-2:], main[-2:], strict=True) if rows}
+        return dict(zip(shares.labels, shares.counts[0].tolist(), strict=True)) | unanswered
+
+    def trust(self) -> Trust:
+        def judge() -> Trust:
+            warnings = self.coding.warnings
+            if checkable(self.coding)[list(self.sample)].any():
+                check = check_codes(self.sample, self.coding, self._given())
+                return Trust(self.sample, check, (*warnings, *sample_warnings(check, self.shares())))
+            return Trust(check=self.own.trust().check if self.own else None, warnings=warnings, borrowed=bool(self.own))
+
+        return self.remember("trust", judge)
+
+    def write_table(self, path: Path, guard: bool = True) -> list[str]:
+        slots = self.round.draft.colours
+        return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, self.trust(), slots)
+
+    def write_report(self, path: Path, title: str) -> list[str]:
+        shown = self.project.rounds.snapshots(self.round), self.strictness, self.round.draft.colours, self.trust()
+        return write_report(path, title, self.table, self.model, self.coding, *shown)
+
+    def correct(self, codes: Mapping[int, Codes | None]) -> dict[int, Codes | None]:
+        """Code rows and their duplicates, or with None leave them to the model. Returns the change that undoes it."""
+        documents, before = self.model.corpus.row_document, self.project.codes.corrections(self.round)
+        changed = set(documents[list(codes)].tolist()) - {-1}
+        change = dict.fromkeys(row for row in before if documents[row] in changed) | dict(codes)
         self.project.codes.correct(self.round, change)
-        return {changed: self.corrections.get(changed) for changed in change}
+        return {row: before.get(row) for row in change}
+
+    def label_column(self, name: str) -> LabelColumn:
+        return self.remember(("labels", name), lambda: LabelColumn(self.table, name, self.categories))
 
     def label_columns(self) -> dict[str, int]:
-        """The columns that could hold labels, and how many categories each one names: the likeliest first."""
-        named = {}
+        """The columns that could hold labels, the likeliest first, and how many categories each one could check."""
+        key = self.project.folder, self.round.model, frozenset(self.corrections)
+        return self.project.memory.recall("label columns", key, self._label_columns)
+
+    def _label_columns(self) -> dict[str, int]:
+        named, unseen = {}, checkable(self.coding)
         for name in self.table.columns:
-            if name not in self.table.text_columns and len(self.table.data[name].unique()) <= MOST_VALUES:
-                mapping = propose_mapping(self.table, name, self.round.draft.categories)
-                named[name] = len(set(mapping.values()) & set(self.coding.labels))
+            if name not in self.table.text_columns and len(self.table.data[name].unique()) <= _MOST_CELLS:
+                with suppress(InputError):
+                    column = LabelColumn(self.table, name, self.categories)
+                    truth = column.truth(column.proposed())
+                    named[name] = len({code for row in truth if unseen[row] for code in truth[row]} - {OTHER})
         return dict(sorted(named.items(), key=lambda pair: -pair[1]))
 
     def baseline(self) -> Round | None:
         return fair_baseline(self.project, self.round, "word2vec")
 
     def check(self, truth: Truth) -> Check:
+        """Beside word2vec, if it was trained, and beside counting the seeds."""
         baseline = self.baseline()
 
         def score() -> Check:
-            second = self.project.rounds.model(baseline) if baseline else None
-            return check_codes(truth, self.model, self.coding, self.strictness, second)
+            methods = self._given()
+            if baseline:
+                rival = self.project.codings.own(baseline)
+                methods[baseline.plan.method.title] = Given.of(rival, self.strictness)
+            return check_codes(truth, self.coding, methods | {SEED_COUNTING: count_seeds(self.model)})
 
         return self.remember(("check", _fingerprint(truth), baseline and baseline.model), score)
 
@@ -94,6 +154,9 @@ class Coded:
         key = self.project.folder, round.model, "probe", _fingerprint(truth)
         return self.project.memory.recall("findings", key, lambda: probe(truth, self.project.rounds.model(round)))
 
+    def _given(self) -> dict[str, Given]:
+        return {self.round.plan.method.title: Given.of(self.coding, self.strictness)}
+
 
 def _fingerprint(truth: Truth) -> int:
-    return hash((truth.rows.tobytes(), *truth.codes))
+    return hash(tuple(truth.items()))

@@ -7,7 +7,8 @@ from html import escape
 
 import streamlit as st
 
-from catelab.analysis.coding.checks import Check, Estimate, Truth
+from catelab.analysis.coding.checks import Check, Estimate, percent
+from catelab.analysis.coding.truth import Truth
 from catelab.figures.confusion import confusion_figure
 from catelab.project.views.coded import Coded
 from catelab.ui.coding.codes import show_notes
@@ -28,10 +29,17 @@ def check_scores(session: Session, coded: Coded, truth: Truth) -> None:
 
 
 def _overview(coded: Coded, check: Check) -> None:
-    if accuracy := check.scores[0].accuracy:
-        st.subheader(f"The code is right for {_percent(accuracy.value)} of {check.rows:,} checked texts", anchor=False)
-    rows = [(escape(score.name), _figure(score.accuracy), _figure(score.macro_f1)) for score in check.scores]
-    _table(coded, ["Method", "Texts coded right", "Mean F1 of the categories"], rows)
+    st.subheader(check.headline, anchor=False)
+    columns = (
+        {"Main code right": "accuracy", "Every code right": "exact"}
+        if check.several
+        else {"Texts coded right": "accuracy"}
+    )
+    columns["Mean F1 of the categories"] = "macro_f1"
+    rows = [
+        (escape(score.name), *(_figure(getattr(score, name)) for name in columns.values())) for score in check.scores
+    ]
+    _table(coded, ["Method", *columns], rows)
     st.caption(
         "The range beside each figure is its 95% interval: where two ranges overlap much, don't call a winner. "
         "Counting the seeds is what a keyword search would give you. Mean F1 (macro-F1) weighs all categories alike."
@@ -63,10 +71,11 @@ def _details(coded: Coded, check: Check) -> None:
     st.caption(
         "**Precision**: of the texts given this code, how many belong. **Recall**: of the texts that belong, how many "
         "were found. **F1** is high only if both are. For low recall, add seeds or make Other less strict; for low "
-        "precision, reject stray terms or make it stricter."
+        "precision, reject stray terms or make it stricter. Teaching raises both."
     )
     st.subheader("What is mistaken for what", anchor=False)
-    st.caption("Each row shows where the texts of one true category went. Blue is right; orange is a mix-up.")
+    several = " A code that was missed or added, with none in its place, counts as Other." * check.several
+    st.caption(f"Each row shows where the texts of one true category went. Blue is right; orange is a mix-up.{several}")
     live_chart(confusion_figure(scores[name], look), "confusion")
 
 
@@ -83,23 +92,18 @@ def _probe(coded: Coded, truth: Truth) -> None:
             with st.spinner("Fitting the classifier"):
                 rounds = filter(None, (coded.round, coded.baseline()))
                 probes = {round.plan.method.title: coded.probe(truth, round) for round in rounds}
-            rows = [(name, _percent(own.accuracy), _percent(own.macro_f1)) for name, own in probes.items()]
+            rows = [(name, percent(own.accuracy), percent(own.macro_f1)) for name, own in probes.items()]
             first = next(iter(probes.values()))
-            rows.append(("Always the commonest label", _percent(first.commonest), "–"))
+            rows.append(("Always the commonest label", percent(first.commonest), "–"))
             _table(coded, ["Vectors", "Texts labelled right", "Mean F1"], rows)
             show_notes(first.notes)
-
-
-def _percent(share: float) -> str:
-    """Only a perfect score reads 100%."""
-    return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
 def _figure(estimate: Estimate | None) -> str:
     if estimate is None:
         return "–"
     interval = f"{100 * estimate.low:.0f} to {estimate.high:.0%}"
-    return f'<b>{_percent(estimate.value)}</b> <small style="opacity:.65;margin-left:.3rem">{interval}</small>'
+    return f'<b>{percent(estimate.value)}</b> <small style="opacity:.65;margin-left:.3rem">{interval}</small>'
 
 
 def _table(coded: Coded, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

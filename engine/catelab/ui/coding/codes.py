@@ -1,17 +1,28 @@
-"""The way into the pages that show coded documents."""
+"""What the pages that show coded documents share: the way in, warnings, and how codes and evidence look."""
 
 from __future__ import annotations
 
+from html import escape
+
+import numpy as np
 import streamlit as st
 
+from catelab.analysis.coding.reading import Piece, RowView
 from catelab.figures.style import Look
 from catelab.project.views.coded import Coded
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import Session, empty_state, friendly, need_categories, need_text, progress_bar
-from catelab.ui.shell.menu import EndOfPage
+from catelab.ui.shell.menu import EndOfPage, next_step
 from catelab.ui.training.run_controls import is_outdated
 
 _LONGEST_LABEL = 40
+
+
+def heading(title: str, purpose: str) -> None:
+    """On one line, which leaves a small screen to the texts."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(f":gray[{purpose}]")
 
 
 def latest_codes(session: Session) -> Coded | None:
@@ -33,6 +44,42 @@ def need_codes(session: Session) -> Coded:
         place = coded.project.state.place_of(coded.round)
         st.info(f"These codes are from round {place}. Train again to use your later changes.")
     return coded
+
+
+def show_warnings(coded: Coded) -> None:
+    """Why the result can't be trusted, if it can't, with the remedies a click away."""
+    with st.container():  # always there, so that a warning which comes or goes rebuilds nothing below it
+        if not (warnings := coded.trust().warnings):
+            return
+        with st.container(border=True, gap="xsmall", key="warnings"):
+            for warning in warnings:
+                st.markdown(f":orange[:material/warning:] {markdown_text(warning)}")
+            with st.container(horizontal=True):
+                next_step("teach", "Teach the coder")
+                if not coded.round.plan.pretrained:
+                    next_step("train", "Add seeds, or use the pretrained model")
+
+
+def changed_rows(coded: Coded, before: np.ndarray, besides: list[int]) -> int:
+    """How many of the rows that are left to the model have other codes than in an earlier `membership`."""
+    changed = (coded.coding.membership(coded.strictness) != before).any(axis=1)
+    changed[besides] = False
+    return int(np.count_nonzero(changed & (coded.coding.corrected == "")))
+
+
+def evidence_html(view: RowView, look: Look, most: int) -> str:
+    """The text, with a line under each clause in the colour of every code that it earned, and telling words bold."""
+
+    def marked(piece: Piece) -> str:
+        text = f'<span style="font-weight:600">{escape(piece.text)}</span>' if piece.telling else escape(piece.text)
+        if not piece.labels:
+            return text
+        colours = list(map(look.colour, piece.labels))
+        lines = ",".join(f"0 {2 * depth}px {colour}" for depth, colour in enumerate(colours, 1))
+        style = f"background:{colours[0]}26;box-shadow:{lines};color:inherit"
+        return f'<mark title="{escape(", ".join(piece.labels))}" style="{style}">{text}</mark>'
+
+    return "".join(map(marked, view.pieces(most)))
 
 
 def dotted(label: str, look: Look) -> str:

@@ -14,31 +14,50 @@ from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.frame import friendly
 
 _CHOSEN = "chosen code"
+_MOST_BUTTONS = 16
 
 
 def document_query(coded: Coded) -> Query:
-    code = _code_buttons(coded)
+    further = not st.session_state.get("filter main", False)
+    counts = coded.remember(("counts", further), lambda: coded.counts(further))
+    if st.session_state.get(_CHOSEN) not in counts:
+        st.session_state[_CHOSEN] = None
+    if len(counts) <= _MOST_BUTTONS:
+        _code_buttons(coded, counts)
     with st.container(horizontal=True, vertical_alignment="center"):
+        if len(counts) > _MOST_BUTTONS:
+            _code_menu(coded, counts)
         search = st.text_input("Search", placeholder="Search the text", label_visibility="collapsed", **_kept("search"))
         order = st.selectbox(
             "Order", list(ORDERS), 0, ORDERS.__getitem__, label_visibility="collapsed", width=200, **_kept("order")
         )
         with st.popover("Filters"):
-            help = "For the chosen category, or else the best."
-            scores = st.slider("Score", 0.0, 1.0, (0.0, 1.0), 0.05, help=help, **_kept("scores"))
+            help = "For the chosen category, or else the likeliest."
+            scores = st.slider("Probability", 0.0, 1.0, (0.0, 1.0), 0.05, help=help, **_kept("scores"))
             column, values = _column_filter(coded)
-            further = st.toggle("Include texts that are also about the category", **_kept("further"))
+            st.toggle("Go by each text's main code only", **_kept("main"))
             corrected_only = st.toggle("Only my corrections", **_kept("corrected"))
         with st.popover(f"How strict is {OTHER}?"):
             _strictness(coded)
     filters = {
-        f"score {scores[0]:.2f} to {scores[1]:.2f}": scores != Query.scores,
+        f"probability {scores[0]:.2f} to {scores[1]:.2f}": scores != Query.scores,
         "a column's values": values,
         "only your corrections": corrected_only,
+        "main codes only": not further,
     }
     if active := [name for name, is_on in filters.items() if is_on]:
         st.caption(f"Filtered by: {', '.join(active)}.")
-    return Query((code,) if code else (), further, scores, column, values, search, corrected_only, order)
+    code = st.session_state[_CHOSEN]
+    return Query(
+        tuple(coded.categories.under(code) or [code]) if code else (),
+        further,
+        scores,
+        column,
+        values,
+        search,
+        corrected_only,
+        order,
+    )
 
 
 def _kept(name: str) -> dict[str, Any]:
@@ -46,10 +65,9 @@ def _kept(name: str) -> dict[str, Any]:
     return {"key": f"filter {name}", "persist_state": "page"}
 
 
-def _code_buttons(coded: Coded) -> str | None:
+def _code_buttons(coded: Coded, counts: dict[str, int]) -> None:
     """Buttons, because pills forget their choice when the counts in their labels change."""
-    counts, look = coded.remember("counts", coded.counts), look_for(coded.project, coded.round)
-    chosen = code if (code := st.session_state.get(_CHOSEN)) in counts else None
+    chosen, look = st.session_state[_CHOSEN], look_for(coded.project, coded.round)
     labels = {None: f"All **{len(coded.table):,}**"} | {c: f"{dotted(c, look)} **{n:,}**" for c, n in counts.items()}
     with st.container(horizontal=True, gap="xsmall", key="counts"):
         for at, (code, label) in enumerate(labels.items()):
@@ -61,7 +79,18 @@ def _code_buttons(coded: Coded) -> str | None:
                 on_click=st.session_state.update,
                 args=({_CHOSEN: code},),
             )
-    return chosen
+
+
+def _code_menu(coded: Coded, counts: dict[str, int]) -> None:
+    def name(code: str) -> str:
+        return f"{' › '.join([*coded.categories.ancestors(code), code])} ({counts[code]:,})"
+
+    def choose() -> None:
+        st.session_state[_CHOSEN] = st.session_state["code menu"]
+
+    st.session_state["code menu"] = st.session_state[_CHOSEN]
+    shown: dict[str, Any] = {"placeholder": f"All codes ({len(coded.table):,})", "label_visibility": "collapsed"}
+    st.selectbox("Code", list(counts), None, name, "code menu", on_change=choose, width=380, **shown)
 
 
 def _column_filter(coded: Coded) -> tuple[str | None, tuple[str, ...]]:
@@ -80,7 +109,7 @@ def _strictness(coded: Coded) -> None:
 
     st.session_state.strictness = coded.strictness
     st.slider("Score that a text needs to get a category", 0.0, 1.0, step=0.05, key="strictness", on_change=save)
-    others = coded.remember("counts", coded.counts)[OTHER]
+    others = coded.remember(("counts", True), coded.counts)[OTHER]
     st.caption(
         f"{others:,} rows ({others / len(coded.table):.0%}) are {OTHER} now. Raise it if off-topic texts get a "
         f"category; lower it if good ones end up in {OTHER}. It holds for shares, checks and exports too."

@@ -26,24 +26,15 @@ _VECTOR_WRITERS = {
 
 def coded_exports(coded: Coded, title: str, key: str) -> None:
     """The table and the report, of the project's own text or another file."""
-
-    def write_table(path: Path, guard: bool = True) -> list[str]:
-        return exports.write_coded(path, coded.table, coded.coding, coded.model, coded.strictness, guard)
-
-    def write_report(path: Path) -> list[str]:
-        snapshots, slots = coded.project.rounds.snapshots(coded.round), coded.round.draft.colours
-        return exports.write_report(
-            path, title, coded.table, coded.model, coded.coding, snapshots, coded.strictness, slots
-        )
-
     with st.container(border=True):
         st.subheader("The coded workbook", anchor=False)
         st.markdown(
-            f"All {len(coded.table):,} rows in their order, with your columns as typed and each row's category, "
-            "scores and evidence. Further sheets hold the codebook, the counts and the settings."
+            f"All {len(coded.table):,} rows in their order, with your columns as typed and each row's codes, their "
+            "probabilities and, highlighted, the clauses that earned them. Further sheets hold the shares, the "
+            "accuracy, each category's quotations, the codebook and the settings."
         )
         name = file_name(title, "-coded.xlsx")
-        export_button("Download the workbook", name, write_table, f"{key} workbook", type="primary", size="large")
+        export_button("Download the workbook", name, coded.write_table, f"{key} workbook", type="primary", size="large")
     table, report = st.columns(2, border=True)
     with table:
         st.markdown("**The same table as CSV**, for R, Python or a database.")
@@ -54,13 +45,14 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
             help="Puts an apostrophe before text that starts with =, +, - or @, which a spreadsheet would run.",
         )
         name = file_name(title, "-coded.csv")
-        export_button("Download the CSV", name, partial(write_table, guard=guard), f"{key} csv")
+        export_button("Download the CSV", name, partial(coded.write_table, guard=guard), f"{key} csv")
     with report:
         st.markdown(
-            "**A report** in one file that opens offline in any browser: shares, word lists, example texts and a "
-            "methods paragraph."
+            "**A report** in one file that opens offline in any browser: shares, accuracy, word lists, example texts "
+            "and a methods paragraph."
         )
-        export_button("Download the report", file_name(title, "-report.html"), write_report, f"{key} report")
+        name = file_name(title, "-report.html")
+        export_button("Download the report", name, partial(coded.write_report, title=title), f"{key} report")
 
 
 def word_exports(coded: Coded) -> None:

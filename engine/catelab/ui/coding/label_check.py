@@ -5,9 +5,12 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from catelab.analysis.coding.checks import Truth, propose_mapping, truth_from_column
+from catelab.analysis.coding.truth import Truth
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER
+from catelab.text.table import listing
+from catelab.ui.shell.escaping import markdown_text
+from catelab.ui.shell.frame import friendly
 
 _LEFT_OUT = "(leave out)"
 
@@ -18,16 +21,17 @@ def label_check(coded: Coded, columns: list[str]) -> Truth | None:
         st.info("Your file has no column that could hold labels. Code a sample yourself instead.")
         return None
     column = st.selectbox("Column with the right answers", columns, width=320)
-    categories, labels = coded.round.draft.categories, coded.coding.labels
-    proposed = coded.remember(("mapping", column), lambda: propose_mapping(coded.table, column, categories))
+    cells, labels = coded.label_column(column), coded.coding.labels
+    proposed = coded.remember(("mapping", column), cells.proposed)
     key = f"mapping {hash((coded.round.text.table, column, *labels))}"
     # An editor forgets its edits when its page is left, so it starts from the last ones.
     if key not in st.session_state:
         untouched = {value: label or OTHER for value, label in proposed.items()}
         st.session_state[f"first {key}"] = st.session_state.get(f"last {key}", untouched)
     first = st.session_state[f"first {key}"]
-    with st.expander("Which label is which category?", expanded=not set(labels) <= set(first.values())):
-        st.caption(f"Matched by spelling; the rest count as {OTHER}. Double-click a category to change it.")
+    notice = st.container()
+    with st.expander("Which label is which category?", expanded=set(first.values()).isdisjoint(labels)):
+        st.caption('A cell may hold several labels, as in "food; service". Double-click a category to change it.')
         choice = st.column_config.SelectboxColumn(options=[*labels, OTHER, _LEFT_OUT], required=True)
         edited = st.data_editor(
             pd.DataFrame({"Your label": list(first), "Category": list(first.values())}, dtype=str),
@@ -41,5 +45,21 @@ def label_check(coded: Coded, columns: list[str]) -> Truth | None:
     if set(chosen.values()).isdisjoint(labels):
         st.info("None of these labels is matched to a category yet. Match some above, or choose another column.")
         return None
-    mapping = {value: label for value, label in chosen.items() if label != _LEFT_OUT}
-    return truth_from_column(coded.table, column, mapping, unmapped_is_other=False)
+    if unknown := [value for value, label in chosen.items() if label == OTHER and proposed[value] is None]:
+        row = cells.first_row(unknown[0]) + 1
+        said = f"No category is named {listing(unknown, 3)} (first in row {row:,}), so that counts as {OTHER}."
+        notice.info(markdown_text(f"{said} If it stands for a category, match it below."))
+    truth = cells.truth({value: label for value, label in chosen.items() if label != _LEFT_OUT})
+    _offer_as_sample(coded, truth)
+    return truth
+
+
+def _offer_as_sample(coded: Coded, truth: Truth) -> None:
+    """Only the user knows how the labelled rows were chosen."""
+    if truth.items() <= coded.sample.items():
+        st.caption("These labels are in your random sample, which corrects the shares and goes into the report.")
+        return
+    keep = friendly(st.toast)(lambda: coded.project.codes.answer(coded.round, truth))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Were the labelled rows picked at random? Only then can they correct the shares.", width="content")
+        st.button("Yes, use them as my random sample", on_click=keep, size="small")

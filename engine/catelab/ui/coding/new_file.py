@@ -8,11 +8,11 @@ import streamlit as st
 
 from catelab.project.views.coded import Coded
 from catelab.text.reading import SUFFIXES, Upload
-from catelab.ui.coding.codes import show_notes
+from catelab.ui.coding.codes import show_notes, show_warnings
 from catelab.ui.coding.export_lists import coded_exports
 from catelab.ui.coding.share_charts import share_charts
 from catelab.ui.intake.reading_preview import forget_reading, reading_preview
-from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.frame import friendly, progress_bar
 
 _APPLIED = "coded new file"
 _MANY_UNKNOWN = 0.25
@@ -31,9 +31,10 @@ def new_file(coded: Coded) -> None:
         with friendly():
             if st.session_state.get(_APPLIED, (None,))[0] != (coded.key, source):
                 with st.spinner("Coding the file"):
-                    st.session_state[_APPLIED] = (coded.key, source), *coded.applied_to(table, source)
+                    st.session_state[_APPLIED] = (coded.key, source), *coded.applied_to(table, source, progress_bar())
             _, applied, unknown_share = st.session_state[_APPLIED]
             _summary(applied, unknown_share)
+            show_warnings(applied)
             coded_exports(applied, PurePath(files[0].name).stem, "new")
             share_charts(applied)
 

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
-from catelab.analysis.coding.shares import (
-    Shares,
-    group_columns,
-    overall_shares,
-    periods_for,
-    shares_by,
-    shares_over_time,
-)
-from catelab.figures.shares import shares_figure
+from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time, periods_for
+from catelab.figures.shares import shares_figure, usual_panels
 from catelab.project.exports import file_name, write_shares
 from catelab.project.views.coded import Coded
 from catelab.ui.coding.codes import show_notes
@@ -23,27 +18,39 @@ from catelab.ui.shell.chart import live_chart
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
-from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.frame import friendly, next_step
 
 
 def share_charts(coded: Coded) -> None:
-    """Change over time comes first where there are dates, and otherwise the whole."""
-    further = st.toggle(
-        "Count every category that a text is about",
-        help='"Rude staff and too expensive" then counts for both, and shares can add up to more than 100%.',
-    )
+    """The whole first, then change over time where there are dates, then groups."""
+    method = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Overall", anchor=False)
+        further = not st.toggle("Main codes only", help="Each text counts once, so that the shares add up to 100%.")
+    with method:
+        say_method(coded, further)
+    _chart(coded, "overall", (), further, lambda: None)
     dated = coded.remember("date columns", lambda: date_columns(coded.table))
     if dated:
         _over_time(coded, dated, further)
-        _by_column(coded, dated, further)
-    st.subheader("Overall", anchor=False)
-    _chart(coded, "overall", further, lambda: overall_shares(coded.coding, coded.strictness, further))
-    if not dated:
-        _by_column(coded, dated, further)
+    _by_column(coded, dated, further)
+
+
+def say_method(coded: Coded, further: bool = True) -> None:
+    """Whether the shares are corrected, and if not, the way there."""
+    shares = coded.remember(("overall", (), further), lambda: coded.shares(None, further))
+    if shares.corrected:
+        st.markdown(f":green[:material/verified:] {shares.method}")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        unfit = " A sample corrects only the shares of all codes." * (not further)
+        st.markdown(f":orange[:material/info:] {shares.method}{unfit}", width="content")
+        if further and not coded.own:
+            next_step("check", "Correct them with a random sample")
 
 
 def _over_time(coded: Coded, dated: list[str], further: bool) -> None:
-    table, coding = coded.table, coded.coding
+    table = coded.table
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         st.subheader("Over time", anchor=False)
@@ -57,12 +64,7 @@ def _over_time(coded: Coded, dated: list[str], further: bool) -> None:
                 return
             periods = coded.remember(("periods", column, order), lambda: periods_for(read_dates(table, column, order)))
         period = controls.selectbox("Period", periods, None, str.capitalize, placeholder="Automatic", width=160)
-        _chart(
-            coded,
-            "over-time",
-            (column, further, period, order),
-            lambda: shares_over_time(table, coding, column, coded.strictness, further, period, order),
-        )
+        _chart(coded, "over-time", (column, period, order), further, lambda: over_time(table, column, period, order))
 
 
 def _ask(coded: Coded, question: AmbiguousDates) -> Order | None:
@@ -83,21 +85,24 @@ def _by_column(coded: Coded, dated: list[str], further: bool) -> None:
         st.subheader("By group", anchor=False)
         column = st.selectbox("Column", likely + rest, 0 if likely else None, placeholder="Choose one", width=280)
     if column:
-        _chart(
-            coded,
-            "by-group",
-            (column, further),
-            lambda: shares_by(table, coded.coding, column, coded.strictness, further),
-        )
+        _chart(coded, "by-group", column, further, lambda: by_column(table, column))
 
 
-def _chart(coded: Coded, kind: str, choices: Hashable, count: Callable[[], Shares]) -> None:
-    shares, look = coded.remember((kind, choices), count), look_for(coded.project, coded.round)
-    live_chart(coded.remember((kind, choices, look.dark), lambda: shares_figure(shares, look)), f"shares {kind}")
-    show_notes(shares.notes)
+def _chart(coded: Coded, kind: str, choices: Hashable, further: bool, groups: Callable[[], Groups | None]) -> None:
+    key, look = (kind, choices, further), look_for(coded.project, coded.round)
+    shares = coded.remember(key, lambda: coded.shares(groups(), further))
+    shown = usual_panels(shares)
+    if shares.groups.column and len(shown) < len(shares.labels):
+        shown = st.multiselect("Categories to show", shares.labels, key=f"panels {kind}", placeholder="The largest")
+    figure = coded.remember((key, look.dark, *shown), lambda: shares_figure(shares, look, shown))
+    live_chart(figure, f"shares {kind}")
+    show_notes([shares.method, *shares.notes] if shares.groups.column else shares.notes)
     with st.expander("Table", key=f"table {kind}", on_change="rerun") as table:
         if table.open:
-            percent = st.column_config.NumberColumn(format="percent")
-            st.dataframe(shares.records(), hide_index=True, column_config={"share": percent})
+            percents = dict.fromkeys(shares.PERCENTS, st.column_config.NumberColumn(format="percent"))
+            st.dataframe(
+                pd.DataFrame(shares.records()).dropna(axis=1, how="all"), hide_index=True, column_config=percents
+            )
             name = file_name(coded.project.state.name, f"-shares-{kind}.xlsx")
-            export_button("Download this table", name, lambda path: write_shares(path, shares), f"download {kind}")
+            write = partial(write_shares, shares=shares, trust=coded.trust())
+            export_button("Download this table", name, write, f"download {kind}")

@@ -20,7 +20,7 @@ SECTIONS = {
         "explore": "Explore",
         "history": "History",
     },
-    "Codes": {"documents": "Documents", "shares": "Shares", "check": "Check"},
+    "Codes": {"documents": "Read", "teach": "Teach", "check": "Check", "shares": "Shares"},
     "Compare": {"compare": "Compare"},
     "Export": {"export": "Export"},
 }

@@ -1,0 +1,135 @@
+"""Splitting a table's rows into groups: by the values of a column, or by the periods of its dates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from catelab.analysis.coding.dates import PERIODS, Dates, Order, distinct_cells, month_name, read_dates
+from catelab.errors import InputError
+from catelab.text.table import Table, listing
+
+EMPTY = "(empty)"
+MOST_GROUPS = 20
+SMALL_BASE = 30
+"""A share of fewer answers than this is too unsteady to lean on."""
+
+USUAL_PERIODS = 40
+MOST_PERIODS = 1000
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    names: list[str]
+    places: np.ndarray  # each row's group, or -1 to leave it out
+    notes: tuple[str, ...] = ()
+    column: str | None = None
+    period: str | None = None  # set if the groups are periods, in order and with none missing
+
+
+def group_columns(table: Table) -> list[str]:
+    """The columns that split the rows into a few groups, the fewest first: the ones to offer before the rest."""
+    others = (name for name in table.columns if name not in table.text_columns)
+    sizes = {name: len(table.data[name].unique()) for name in others}
+    return sorted(
+        (name for name, size in sizes.items() if 1 < size <= min(MOST_GROUPS, len(table) / 2)), key=sizes.__getitem__
+    )
+
+
+def by_column(table: Table, column: str) -> Groups:
+    """The largest groups first, or in order if they are numbers. The rarest of very many are pooled."""
+    cells, positions = distinct_cells(table, column)
+    index: dict[str, int] = {}
+    positions = np.array([index.setdefault(cell.strip() or EMPTY, len(index)) for cell in cells])[positions]
+    values, ranked = list(index), np.argsort(-np.bincount(positions), kind="stable")
+    shown = ranked[: MOST_GROUPS if len(values) == MOST_GROUPS else MOST_GROUPS - 1].tolist()
+    numbers = {at: _number(values[at]) for at in shown}
+    if sum(np.isinf(number) for number in numbers.values()) <= len(shown) / 3:  # a scale, with a "don't know"
+        shown.sort(key=numbers.__getitem__)
+    groups, notes = [values[at] for at in shown], []
+    if pooled := len(values) - len(shown):
+        groups.append(f"({pooled:,} other values)")
+        notes.append(
+            f'"{column}" has {len(values):,} values. The {len(shown)} most common are shown, and the rest pooled.'
+        )
+    places = np.full(len(values), len(shown))
+    places[shown] = np.arange(len(shown))
+    return Groups(groups, places[positions], tuple(notes), column)
+
+
+def over_time(table: Table, column: str, period: str | None = None, order: Order | None = None) -> Groups:
+    """Raises `AmbiguousDates` until `order` answers it. `period` is one of `periods_for`, or else chosen here."""
+    dates = read_dates(table, column, order)
+    dated, offered = ~np.isnat(dates.days), periods_for(dates)
+    period = period or _usual_period(dates.days[dated], offered)
+    if period not in offered:
+        raise InputError(f'"{column}" can\'t be shown by {period}. Choose one of: {", ".join(offered)}.')
+    numbers = _period_numbers(dates.days[dated], period)
+    places = np.full(len(dated), -1)
+    places[dated] = numbers - numbers.min()
+    groups = [_period_name(number, period) for number in range(numbers.min(), numbers.max() + 1)]
+    notes = []
+    if empty := np.count_nonzero(~dated & ~dates.unreadable):
+        notes.append(f'Left out because "{column}" is empty: {rows_text(empty)}.')
+    if unreadable := np.count_nonzero(dates.unreadable):
+        notes.append(
+            f'Left out because "{column}" is not a date: {rows_text(unreadable)}, such as {listing(dates.examples)}.'
+        )
+    return Groups(groups, places, tuple(notes), column, period)
+
+
+def periods_for(dates: Dates) -> list[str]:
+    """The periods that the dates are precise enough for, and that don't make too many groups."""
+    days = dates.days[~np.isnat(dates.days)]
+    return [period for period in PERIODS[PERIODS.index(dates.finest) :] if _span(days, period) <= MOST_PERIODS]
+
+
+def _usual_period(days: np.ndarray, offered: list[str]) -> str:
+    """The shortest that gives few enough periods, with a fair base in each; never one that hides all change."""
+    most = min(USUAL_PERIODS, max(4, len(days) // SMALL_BASE))
+    changing = [period for period in offered if _span(days, period) >= 3] or offered[:1]
+    return next((period for period in changing if _suits(days, period, most)), changing[-1])
+
+
+def _suits(days: np.ndarray, period: str, most: int) -> bool:
+    """Not if most periods would be empty, as with monthly waves shown by week."""
+    return _span(days, period) <= min(most, 2 * len(np.unique(_period_numbers(days, period))))
+
+
+def _span(days: np.ndarray, period: str) -> int:
+    return int(np.ptp(_period_numbers(np.array([days.min(), days.max()]), period))) + 1
+
+
+def _period_numbers(days: np.ndarray, period: str) -> np.ndarray:
+    if period in _MONTHS_IN:
+        return (days.astype("datetime64[M]").astype(int) + 1970 * 12) // _MONTHS_IN[period]
+    since_a_monday = days.astype(int) + date(1970, 1, 1).toordinal() - 1
+    return since_a_monday // 7 if period == "week" else since_a_monday
+
+
+def _period_name(number: int, period: str) -> str:
+    if period not in _MONTHS_IN:
+        day = date.fromordinal(number * (7 if period == "week" else 1) + 1)
+        return f"{day.day} {month_name(day)[:3]} {day.year}"
+    year, month = divmod(number * _MONTHS_IN[period], 12)
+    return {
+        "month": f"{month_name(date(year, month + 1, 1))[:3]} {year}",
+        "quarter": f"Q{month // 3 + 1} {year}",
+        "year": str(year),
+        "decade": f"{year}s",
+        "century": f"{year}–{year + 99}",
+    }[period]
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(np.nan_to_num(float(cell), nan=np.inf))
+    except ValueError:
+        return np.inf
+
+
+def rows_text(count: int | np.integer) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"

@@ -1,0 +1,205 @@
+// The browser's half of answer_pad.py. A text's `html` is escaped there; other user text only goes into textContent.
+
+const KEYS = 9;
+
+export default function ({ data, parentElement, setStateValue }) {
+  // A pad outlives its place on the page, which Streamlit may rebuild at any rerun.
+  const pads = (window.catelabPads ??= new Map());
+  if (!pads.has(data.scope)) pads.set(data.scope, new Pad(data.scope));
+  pads.get(data.scope).show(data, parentElement, (log) => setStateValue("log", log));
+}
+
+function add(parent, tag, className, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className, ...properties }));
+}
+
+function addButton(parent, className, key, onclick) {
+  const button = add(parent, "button", className, { onclick });
+  button.onpointerdown = (event) => event.preventDefault(); // the focus stays where Enter means "save"
+  add(button, "kbd", "", { textContent: key, ariaHidden: "true" });
+  button.label = add(button, "span", "label");
+  return button;
+}
+
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+class Pad {
+  history = []; // the texts that were answered or skipped, for going back
+  ticked = [];
+
+  constructor(scope) {
+    // Answers that the server hasn't confirmed. Every report repeats them all, because Streamlit passes on only the
+    // last of several quick reports, and the tab's storage keeps them through a reload.
+    this.storage = `catelab ${scope}`;
+    this.log = JSON.parse(sessionStorage.getItem(this.storage) ?? "[]");
+    this.root = Object.assign(document.createElement("div"), { className: "pad", tabIndex: -1 });
+    const head = add(this.root, "div", "head");
+    this.count = add(head, "span", "count");
+    this.bar = add(head, "progress", "");
+    this.status = add(head, "span", "status", { role: "status" });
+    this.text = add(this.root, "div", "text", { dir: "auto", ariaLive: "polite" });
+    this.search = add(this.root, "input", "search", { ariaLabel: "Find a category", oninput: () => this.drawOptions() });
+    this.search.placeholder = "Type to find a category. Enter ticks the first.";
+    this.options = add(this.root, "div", "options", { role: "group", ariaLabel: "Categories" });
+    const foot = add(this.root, "div", "foot");
+    this.saveButton = addButton(foot, "save", "Enter", () => this.save());
+    this.otherButton = addButton(foot, "other", "0", () => this.answer([this.data.other]));
+    this.backButton = addButton(foot, "quiet back", "←", () => this.back());
+    this.skipButton = addButton(foot, "quiet", "→", () => this.skip());
+    this.backButton.label.textContent = "Back";
+    this.skipButton.label.textContent = "Skip";
+    addEventListener("keydown", (event) => this.root.isConnected && this.press(event), true);
+    addEventListener("click", (event) => this.root.isConnected && this.holdLink(event), true);
+  }
+
+  show(data, parent, report) {
+    Object.assign(this, { data, report });
+    this.log = this.log.filter(({ serial }) => serial > data.heard);
+    sessionStorage.setItem(this.storage, JSON.stringify(this.log));
+    const labels = JSON.stringify(data.options);
+    if (labels !== this.labels) Object.assign(this, { labels, current: null, history: [] });
+    if (this.root.parentNode !== parent) {
+      parent.querySelector(".pad")?.remove();
+      parent.append(this.root);
+      this.root.focus({ preventScroll: true });
+      if (this.log.length) report(this.log);
+      else if (!data.texts.some(({ row }) => row === this.current?.row)) this.current = null;
+    }
+    // The text in view never changes under the reader: a refit only decides what comes after it.
+    if (this.current) this.drawHead();
+    else this.open(this.next());
+    if (!this.log.length) this.heldLink?.click();
+  }
+
+  next() {
+    const pending = new Map(this.log.map((entry) => [entry.row, entry.codes || entry.skip]));
+    return this.data.texts.find(({ row }) => !pending.get(row));
+  }
+
+  open(text, ticked = text?.ticked ?? []) {
+    this.current = text;
+    this.ticked = ticked.filter((label) => label !== this.data.other);
+    this.search.value = "";
+    this.root.dataset.row = text?.row ?? "";
+    this.text.innerHTML = text?.html ?? "";
+    this.text.scrollTop = 0;
+    this.drawHead();
+    this.drawOptions();
+  }
+
+  tell(row, codes, skip = false) {
+    this.serial = Math.max(Date.now(), (this.serial ?? 0) + 1, this.data.heard + 1);
+    this.log = [...this.log, { serial: this.serial, row, codes, skip }];
+    sessionStorage.setItem(this.storage, JSON.stringify(this.log));
+    this.report(this.log);
+  }
+
+  answer(codes) {
+    if (!this.current) return;
+    this.history.push([this.current, codes]);
+    this.tell(this.current.row, codes, !codes);
+    this.open(this.next());
+  }
+
+  /** What Enter would give: the ticked codes, or else the model's, or an earlier answer of Other. */
+  chosen() {
+    const { suggested = [], ticked = [] } = this.current ?? {};
+    return this.ticked.length ? this.ticked : [...suggested, ...ticked.filter((label) => label === this.data.other)];
+  }
+
+  save() {
+    if (this.chosen().length) this.answer(this.chosen());
+  }
+
+  skip() {
+    if (!this.data.goal) this.answer(null);
+  }
+
+  back() {
+    if (!this.history.length) return;
+    const [text, codes] = this.history.pop();
+    if (codes) this.tell(text.row, null);
+    this.open(text, codes ?? []);
+  }
+
+  toggle(option) {
+    if (!option || !this.current) return;
+    const rest = this.ticked.filter((label) => label !== option.label);
+    this.ticked = rest.length < this.ticked.length ? rest : [...rest, option.label];
+    this.search.value = "";
+    this.drawOptions();
+  }
+
+  press(event) {
+    const target = event.composedPath()[0];
+    const foreign = !this.root.contains(target) && target.closest?.("input, textarea, [role=dialog], [role=menu]");
+    if (foreign || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (event.key === "Enter" && target.closest?.("a, button, summary")) return;
+    const typed = this.search.value.trim();
+    const digit = /^\d$/.exec(event.key)?.[0];
+    const actions = typed
+      ? { Enter: () => this.toggle(this.shown[0]), Escape: () => ((this.search.value = ""), this.drawOptions()) }
+      : { Enter: () => this.save(), 0: this.otherButton.onclick, ArrowLeft: () => this.back(), ArrowRight: () => this.skip() };
+    const action = digit > 0 ? () => this.toggle(this.shown[digit - 1]) : actions[event.key];
+    if (action) {
+      event.preventDefault();
+      if (target !== this.search) this.root.focus({ preventScroll: true });
+      if (!event.repeat) action(); // a held key must not answer texts unseen
+    } else if (/^\p{L}$/u.test(event.key) && !this.search.hidden) {
+      event.stopPropagation(); // Streamlit has letters of its own
+      this.search.focus({ preventScroll: true });
+    }
+  }
+
+  /** Another page would never hear of the last answers, so a link waits for them. */
+  holdLink(event) {
+    this.heldLink = this.log.length ? event.target.closest?.("a[href]") : null;
+    if (!this.heldLink) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  drawHead() {
+    const { done, goal, texts, tall } = this.data;
+    const latest = new Map(this.log.filter(({ skip }) => !skip).map(({ row, codes }) => [row, codes]));
+    const waiting = (row) => texts.some((text) => text.row === row);
+    const coded = [...latest].reduce((sum, [row, codes]) => sum + Boolean(codes) - !waiting(row), done);
+    const row = this.current ? `Row ${(this.current.row + 1).toLocaleString("en")}` : "";
+    this.count.textContent = goal ? `Text ${Math.min(coded + 1, goal)} of ${goal}` : row;
+    Object.assign(this.bar, { hidden: !goal, max: goal ?? 1, value: coded });
+    this.status.textContent = this.log.length ? (goal ? "Saving…" : "Learning…") : this.history.length ? "Saved" : "";
+    this.root.classList.toggle("tall", tall);
+    if (!this.current) this.text.textContent = this.log.length ? "One moment…" : "No text is left to code.";
+  }
+
+  /** Up to nine categories keep their keys. Of more, the keys go to the matches, or else to the likeliest. */
+  drawOptions() {
+    const { options, other, goal } = this.data;
+    const { likely = [], suggested = [] } = this.current ?? {};
+    const words = folded(this.search.value).split(/\s+/).filter(Boolean);
+    const rank = ({ label }) => {
+      if (words.length) return label.length + (folded(label).startsWith(words.join(" ")) ? 0 : 1000);
+      return likely.includes(label) ? likely.indexOf(label) : KEYS;
+    };
+    this.search.hidden = options.length <= KEYS;
+    const matches = options.filter(({ label, parents }) => words.every((w) => folded(`${parents} ${label}`).includes(w)));
+    this.shown = this.search.hidden ? options : matches.sort((a, b) => rank(a) - rank(b));
+    this.options.replaceChildren();
+    this.options.classList.toggle("many", !this.search.hidden);
+    this.shown.forEach((option, at) => {
+      const button = addButton(this.options, "option", at < KEYS ? at + 1 : "", () => this.toggle(option));
+      button.label.textContent = option.label;
+      if (option.parents) add(button, "small", "", { textContent: option.parents });
+      Object.assign(button, { title: option.hint, ariaPressed: String(this.ticked.includes(option.label)) });
+      button.classList.toggle("suggested", !this.ticked.length && suggested.includes(option.label));
+      button.style.setProperty("--colour", option.colour);
+    });
+    const chosen = this.chosen();
+    const verb = this.ticked.length || goal ? "Save" : "Accept";
+    this.saveButton.label.textContent = chosen.length ? `${verb}: ${chosen.join(", ")}` : "Tick each that applies";
+    this.saveButton.disabled = !chosen.length;
+    this.otherButton.label.textContent = `None of these (${other})`;
+    this.backButton.disabled = !this.history.length;
+    this.skipButton.hidden = Boolean(goal); // leaving out the hard texts would bias the sample
+  }
+}

@@ -1,0 +1,66 @@
+"""The teaching queue, and beside it what the teaching has brought."""
+
+from __future__ import annotations
+
+import numpy as np
+import streamlit as st
+
+from catelab.analysis.coding.checks import percent
+from catelab.analysis.coding.labels import Codes
+from catelab.analysis.coding.shares import FEWEST_SAMPLED
+from catelab.project.views.coded import Coded
+from catelab.ui.coding.answer_pad import teaching_pad
+from catelab.ui.coding.codes import changed_rows
+from catelab.ui.shell.frame import friendly
+
+_BEFORE = "codes before the last answers"
+
+
+@st.fragment
+def teaching(first: Coded) -> None:
+    """A fragment, so that an answer redraws nothing else. `first` has the codes that the page opened with."""
+    pad, progress = st.columns([5, 2], gap="large")
+    with friendly():
+        coded = Coded.of(first.project, first.round)
+
+        def save(codes: dict[int, Codes | None]) -> None:
+            coded.correct(codes)
+            st.session_state[_BEFORE] = first.key, (coded.coding.membership(coded.strictness), list(codes))
+
+        with pad:
+            teaching_pad(coded, save)
+        with progress:
+            _accuracy(coded)
+            scope, before = st.session_state.get(_BEFORE, (None, None))
+            _effect(coded, before if scope == first.key else None)
+
+
+def _accuracy(coded: Coded) -> None:
+    scope = coded.project.folder, coded.round.set_name, coded.round.text.table, tuple(coded.coding.labels)
+    curve: dict[int, float] = coded.project.memory.recall("learning curves", scope, dict)  # by the number of labels
+    taught, estimate = len(coded.corrections), coded.coding.accuracy
+    if estimate:
+        curve[taught] = estimate.value
+    points = sorted((count, round(100 * value, 1)) for count, value in curve.items() if count <= taught)
+    rise = estimate and len(points) > 1 and round(points[-1][1] - points[0][1])
+    st.metric(
+        "Estimated accuracy",
+        percent(estimate.value) if estimate else "–",
+        f"{rise:+} points since text {points[0][0]:,}" if rise else None,
+        chart_data=[value for _, value in points] if estimate and len(points) > 1 else None,
+        chart_type="area",
+        border=True,
+        help="The F1 of the codes over the whole text, from predicting your own codes unseen. Only Check measures it.",
+    )
+    if not estimate:
+        st.caption("It shows after about ten texts.")
+
+
+def _effect(coded: Coded, before: tuple[np.ndarray, list[int]] | None) -> None:
+    taught = len(coded.corrections)
+    lines = [f"You have taught **{taught:,}** {'text' if taught == 1 else 'texts'}."]
+    if before is not None:
+        lines.append(f"That last step changed the codes of **{changed_rows(coded, *before):,}** others.")
+    if (check := coded.trust().check) and check.rows >= FEWEST_SAMPLED:
+        lines.append(f"Measured on your random sample: {check.headline.lower()}.")
+    st.markdown("\n\n".join(lines))

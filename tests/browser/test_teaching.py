@@ -1,0 +1,77 @@
+"""Coding from the keyboard: the teaching queue and the blind check."""
+
+import re
+
+import projects
+import samples
+from playwright.sync_api import expect
+
+from catelab.analysis.coding.truth import blind_sample
+from catelab.text.categories.codebook import Categories
+
+TOPICS = samples.documents(300)[1]
+KEYS = {"food": ["1", "Enter"], "staff": ["2", "Enter"], "price": ["3", "Enter"], "weather": ["0"]}
+
+
+def shown_row(page):
+    return int(page.locator(".pad[data-row]:not([data-row=''])").get_attribute("data-row"))
+
+
+def answer(page, *keys):
+    """Returns the row that was in view. Nothing waits for the server."""
+    row = shown_row(page)
+    for key in keys or KEYS[TOPICS[row]]:
+        page.keyboard.press(key)
+    return row
+
+
+def answer_rightly(page, count):
+    rows = [answer(page) for _ in range(count)]
+    return {row: (TOPICS[row] if TOPICS[row] in samples.NAMES else "Other",) for row in rows}
+
+
+def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, trained):
+    project = server.library.open(trained)
+    visit("teach", trained)
+    expected = answer_rightly(page, 14)
+    expected[answer(page, "3", "1", "2", "2", "Enter")] = ("price", "food")
+    skipped = answer(page, "ArrowRight")
+    slip = answer(page, "0", "ArrowLeft")
+    assert answer(page, "2", "Enter") == slip
+    expected[slip] = ("staff",)
+    expect(page.get_by_text("You have taught 16 texts")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(re.compile(r"\d+%|–"))
+
+    suggested = page.locator(".pad .save .label").inner_text().removeprefix("Accept: ")
+    expected[answer(page, "Enter")] = tuple(suggested.split(", "))
+    expected |= answer_rightly(page, 3)
+    page.get_by_role("link", name="Shares", exact=True).click()
+    expect(page.get_by_role("heading", name="Overall")).to_be_visible()
+    assert project.codes.corrections(project.rounds.result()) == expected
+    assert len(expected) == 20 and skipped not in expected
+
+
+def test_many_categories_are_found_by_typing(page, visit, server, untrained):
+    project = server.library.open(untrained)
+    project.sets.edit(projects.SET, lambda _: Categories.of(samples.WORDS["food"][:12]))
+    projects.train(project)
+    visit("teach", untrained)
+    row = answer(page, *"chee", "Enter", *"sou", "1", "Enter")
+    expect(page.get_by_text("You have taught 1 text")).to_be_visible()
+    assert project.codes.corrections(project.rounds.result()) == {row: ("cheese", "soup")}
+
+
+def test_the_blind_check_scores_the_codes_corrects_the_shares_and_teaches_nothing(page, visit, server, trained):
+    project = server.library.open(trained)
+    round = project.rounds.result()
+    visit("check", trained)
+    first = answer(page, "Enter", "ArrowRight", "1", "3", "Enter")  # no suggestion to accept, and no skipping
+    assert not page.locator(".pad mark, .pad .suggested").count()
+    answers = {first: ("food", "price")} | answer_rightly(page, 21)
+    expect(page.get_by_text("Text 23 of 50")).to_be_visible()
+    page.get_by_role("button", name="Stop and see the scores").click()
+    expect(page.get_by_text(re.compile(r"The main code is right for \d+% of 22 checked texts"))).to_be_visible()
+    assert list(answers) == blind_sample(project.codings.own(round), 22)
+    assert project.codes.answers(round) == answers and not project.codes.corrections(round)
+    page.get_by_role("link", name="See the corrected shares").click()
+    expect(page.locator(".catelab-chart")).to_contain_text("Corrected share of 300 answers")

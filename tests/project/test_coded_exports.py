@@ -1,0 +1,99 @@
+"""Several codes a row, parents, and corrected shares, from a project to the files that the command line writes."""
+
+import csv
+
+import lxml.html
+import openpyxl
+import projects
+import pytest
+import samples
+
+from catelab.cli import main
+from catelab.project.project import Project
+from catelab.text.categories.codebook import Categories
+
+TEXTS, TOPICS = samples.documents(300)
+BOTH = "Tasty pizza, pasta and soup. Rude waiter, rude manager and rude waitress."
+RIGHT = [topic if topic in samples.NAMES else "Other" for topic in TOPICS]
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project.create(tmp_path_factory.mktemp("survey"))
+    columns = {
+        "title": ["A long evening out with my family.", *[""] * 299],
+        "text": [BOTH, *TEXTS[1:]],
+        "shop": ["north", "south"] * 150,
+    }
+    columns |= {"mine": ["", *RIGHT[1:81], *[""] * 219], "day": ["2024-01-31", "2024-02-01"] * 150}
+    project.texts.change(samples.table(columns, ["title", "text"]))
+    tree = {"food": {"parent": "meal", "description": "What we ate"}, "staff": {"parent": "meal"}, "price": ()}
+    project.sets.edit(projects.SET, lambda _: Categories.of(tree))
+    project.change_settings(**projects.QUICK)
+    projects.train(project)
+    project.codes.correct(project.rounds.result(), {0: ("staff", "food")})
+    return project
+
+
+def run(*words):
+    return main(list(map(str, words)))
+
+
+def records(sheet):
+    header, *rows = sheet.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def test_the_workbook_highlights_each_codes_clause_and_rolls_children_up(project, tmp_path):
+    assert run("code", project.folder, "--out", tmp_path / "a.xlsx") == 0
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    first = records(book["Coded"])[0]
+    assert (first["title"], first["text"]) == ("A long evening out with my family.", BOTH)
+    assert (first["category"], first["further_categories"], first["parent_categories"]) == ("staff", "food", "meal")
+    clauses = {line["category"]: line["clause"] for line in records(book["Evidence"]) if line["row"] == 1}
+    assert "rude" in clauses["staff"].lower() and clauses["food"] in BOTH[:28]
+    assert first["evidence_clauses"] == f"food: {clauses['food']} | staff: {clauses['staff']}"
+
+    rich = openpyxl.load_workbook(tmp_path / "a.xlsx", rich_text=True)["Coded"]
+    colours = {part.text: part.font.color.rgb for part in rich["B2"].value if part.font.b}
+    assert colours == {clauses["staff"]: rich["F2"].font.color.rgb, clauses["food"]: rich["H2"].font.color.rgb}
+    counts = {line["category"]: line["rows"] for line in records(book["Shares"])}
+    assert counts["meal"] == sum(row["parent_categories"] == "meal" for row in records(book["Coded"]))
+    assert [(line["parent"], line["description"]) for line in records(book["Codebook"])][1] == ("meal", "What we ate")
+    assert any("uncorrected" in line["note"] for line in records(book["Notes"]))
+
+
+def test_a_sample_column_corrects_the_shares_and_the_report_says_how_accurate_the_codes_are(project, tmp_path, capsys):
+    files = "--shares", tmp_path / "s.csv", "--report", tmp_path / "r.html"
+    assert run("export", project.folder, *files, "--by", "shop", "--sample-column", "mine") == 0
+    assert "random sample of 80 rows" in capsys.readouterr().err
+    with (tmp_path / "s.csv").open(encoding="utf-8-sig") as file:
+        (price,) = [row for row in csv.DictReader(file) if (row["group"], row["category"]) == ("south", "price")]
+    assert float(price["low"]) < RIGHT[1::2].count("price") / 150 < float(price["high"])
+    assert (price["sample_rows"], price["method"]) == ("40", "corrected by a random sample")
+    text = lxml.html.fromstring((tmp_path / "r.html").read_text("utf-8")).find(".//main").text_content()
+    assert "of 80 checked texts" in text and "prediction-powered inference" in text
+    assert not project.codes.answers(project.rounds.result())
+
+
+def test_shares_by_period_without_a_sample_say_that_they_are_uncorrected(project, tmp_path, capsys):
+    assert run("export", project.folder, "--shares", tmp_path / "s.xlsx", "--by", "day", "--period", "month") == 0
+    assert "--sample-column" in capsys.readouterr().err
+    lines = records(openpyxl.load_workbook(tmp_path / "s.xlsx")["Shares"])
+    assert {(line["group"], line["method"]) for line in lines} == {
+        (f"{m} 2024", "uncorrected count") for m in ("Jan", "Feb")
+    }
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--sample-column", "shop"], 'Row 1 of the column "shop" has the label "north"'),
+        (["--sample-column", "nowhere"], "nowhere"),
+        (["--period", "month"], "--by"),
+        (["--by", "day", "--period", "fortnight"], "Choose one of: day"),
+    ],
+)
+def test_bad_options_name_their_cause(project, tmp_path, capsys, flags, cause):
+    assert run("export", project.folder, "--shares", tmp_path / "s.csv", *flags) == 2
+    assert cause in capsys.readouterr().err

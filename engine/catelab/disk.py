@@ -84,4 +84,4 @@ def save_array(path: Path, array: Any) -> None:
     import numpy as np  # the command line imports this module before it knows that it needs NumPy
 
     with path.open("wb") as file:
-        np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
+        np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)  # noqa: TID251

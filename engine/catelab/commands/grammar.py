@@ -48,6 +48,7 @@ def parse(argv: list[str]) -> tuple[str, Namespace]:
         ("terms", "print each category's terms", _terms),
         ("code", "write the table with a category for each row", _code),
         ("export", "write vectors, lists, a dictionary or a report", _export),
+        ("recover", "put back the good copy of a damaged project", _project),
     ):
         add_arguments(commands.add_parser(name, help=about, description=f"{about.capitalize()}.", allow_abbrev=False))
     if not argv or argv[0] not in commands.choices:
@@ -118,8 +119,12 @@ def _export(parser: ArgumentParser) -> None:
     _strictness(parser)
 
 
-def _result(parser: ArgumentParser) -> None:
+def _project(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT")
+
+
+def _result(parser: ArgumentParser) -> None:
+    _project(parser)
     parser.add_argument("--set", metavar="NAME", help="the category set; default: that of the latest finished run")
 
 

@@ -73,8 +73,8 @@ def _values(file: IO[str]) -> Iterator[Any]:
             failure = None
         except json.JSONDecodeError as error:
             failure = InputError(
-                f"The JSON is not valid at line {lines_before + error.lineno:,}, column {error.colno:,} "
-                f"({error.msg.lower().removesuffix(' at')}). Correct that line, or export the file again."
+                f"The JSON is not valid at line {lines_before + error.lineno:,}, column {error.colno:,}. "
+                "Correct that line, or export the file again."
             )
             if error.pos < len(text.rstrip()) and not error.msg.startswith("Unterminated"):
                 raise failure from error

@@ -1,4 +1,4 @@
-"""CatE's Tables 3 to 7: each category's words beside word2vec's and fastText's, and its words by band of kappa."""
+"""CatE's Tables 3 to 7: each category's words beside word2vec's and fastText's, and from broad to specific."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.papers.common import parser, print_table
 from benchmarks.papers.studies import TASKS, CategoryStudy
-from catelab.analysis.terms.lists import BAND_EDGES, Term, band_terms, kappa_bands, name_kappa, term_lists
+from catelab.analysis.terms.lists import Term, band_scale, band_terms, term_lists
 from catelab.text.corpus import Corpus
 from catelab.training.model import Model
 from catelab.training.vectors import unit
@@ -37,8 +37,7 @@ def list_rows(study: CategoryStudy, model: Model) -> Iterator[list[str]]:
 
 def band_rows(model: Model) -> Iterator[list[object]]:
     for name, terms in band_terms(model).items():
-        kappa = name_kappa(model, name)
-        yield [name, kappa, *(spelled(band.terms) for band in kappa_bands(terms, kappa))]
+        yield [name, *(spelled(band.terms) for band in band_scale(model, name).bands(terms))]
 
 
 def main() -> None:
@@ -47,7 +46,7 @@ def main() -> None:
         study = CategoryStudy(options.corpora, task, options.cache)
         model = study.ours()
         print_table([task, "Model", "Terms"], list_rows(study, model))
-        print_table([task, "κ", "below κ", *(f"from {edge:g} κ" for edge in BAND_EDGES)], band_rows(model))
+        print_table([task, "Broadest fifth", "Second", "Third", "Fourth", "Most specific"], band_rows(model))
 
 
 if __name__ == "__main__":

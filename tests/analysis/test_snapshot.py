@@ -2,6 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 import samples
@@ -54,6 +55,16 @@ def test_a_list_cut_short_by_the_snapshot_says_so(snapshot):
 
 def test_bands_follow_the_edges(snapshot):
     assert [(band.low, band.high) for band in snapshot.bands("food", [2.0])] == [(0, 2), (2, np.inf)]
+
+
+def test_a_snapshot_from_before_specificity_keeps_its_bands_of_kappa(snapshot):
+    record = msgspec.to_builtins(snapshot)
+    del record["scales"]
+    record["nearest"] = {label: [row[:5] for row in rows] for label, rows in record["nearest"].items()}
+    bands, name = msgspec.convert(record, Snapshot).bands("food"), snapshot.name_kappas["food"]
+    assert [band.low for band in bands] == [0, 1, 1.25, 1.5, 1.75]
+    placed = [band.low <= term.kappa / name < band.high for band in bands for term in band.terms]
+    assert placed and all(placed)
 
 
 @pytest.mark.parametrize(("kind", "n"), [("word2vec", 0), ("jose", 0), ("cate", 1), ("jose", 2), ("cate", 200)])

@@ -71,7 +71,7 @@ def test_separation_is_drawn_beside_the_arbitrary_level(snapshot):
 
 def test_kappa_bands_start_at_multiples_of_the_name(snapshot):
     shapes = kappa_plot(snapshot, "food", LOOK, [1.0, 0.5]).layout.shapes
-    assert [shape.x0 / snapshot.name_kappas["food"] for shape in shapes] == pytest.approx([0.5, 1])
+    assert [shape.x0 / snapshot.scale("food").name for shape in shapes] == pytest.approx([0.5, 1])
     assert "Only CatE" in kappa_plot(replace(snapshot, nearest={}), "food", LOOK).layout.annotations[0].text
 
 

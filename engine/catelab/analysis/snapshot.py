@@ -11,13 +11,13 @@ from catelab.analysis.diagnostics import diagnose, rough_shares
 from catelab.analysis.maps.projection import Frame, map_points, pca_frame
 from catelab.analysis.separation import Separation, measure_separation
 from catelab.analysis.terms.lists import (
-    BAND_EDGES,
     Band,
+    Scale,
     Term,
     TermList,
+    band_scale,
     band_terms,
     first_terms,
-    kappa_bands,
     name_kappa,
     term_lists,
 )
@@ -42,6 +42,7 @@ class Snapshot:
     warnings: tuple[str, ...]
     frame: Frame
     shares: dict[str, float] = field(default_factory=dict)  # of the documents, roughly
+    scales: dict[str, Scale] = field(default_factory=dict)  # format 1 has none, and goes by kappa
 
     @property
     def labels(self) -> list[str]:
@@ -60,10 +61,14 @@ class Snapshot:
             raise InputError(f"A list can't hold {count} terms. Ask for one or more.")
         return [_shortened(own, count, ranking) for own in self.ranked[ranking]]
 
-    def bands(self, label: str, edges: Sequence[float] = BAND_EDGES, count: int = 4) -> list[Band]:
+    def scale(self, label: str) -> Scale:
         if label not in self.nearest:
-            raise InputError(f'There are no kappa bands for "{label}". Train CatE with this category to see them.')
-        return kappa_bands(self.nearest[label], self.name_kappas[label], edges, count)
+            raise InputError(f'There are no bands for "{label}". Train CatE with this category to see them.')
+        return self.scales.get(label) or Scale("kappa", self.name_kappas[label])
+
+    def bands(self, label: str, edges: Sequence[float] | None = None, count: int = 4) -> list[Band]:
+        """From broad to specific. `edges` are multiples of the name's measure; without them the scale chooses."""
+        return self.scale(label).bands(self.nearest[label], edges, count)
 
 
 def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
@@ -86,6 +91,7 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         (*model.warnings, *diagnose(model, separation)),
         pca_frame(model, map_points(model, ranked[default]), previous.frame if previous else None),
         model.derived(rough_shares),
+        {label: band_scale(model, label) for label in labels if has_kappa},
     )
 
 
@@ -97,4 +103,10 @@ def _shortened(kept: TermList, count: int, ranking: str) -> TermList:
 
 
 def _rounded(terms: Iterable[Term]) -> tuple[Term, ...]:
-    return tuple(replace(t, similarity=round(t.similarity, 4), kappa=t.kappa and round(t.kappa, 4)) for t in terms)
+    def short(value: float | None) -> float | None:
+        return value and round(value, 4)
+
+    return tuple(
+        replace(term, similarity=short(term.similarity), kappa=short(term.kappa), specificity=short(term.specificity))
+        for term in terms
+    )

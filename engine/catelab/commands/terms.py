@@ -15,7 +15,7 @@ from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.text.csv_safety import guard_cell
 
-COLUMNS = ("category", "rank", "term", "similarity", "kappa", "count")
+COLUMNS = ("category", "rank", "term", "similarity", "kappa", "count", "specificity")
 
 
 def run(options: Namespace) -> None:
@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
         lists = term_lists(project.rounds.model(round), options.top, options.rank)
     tell(*(listed.note for listed in lists))
     rows = [
-        (listed.label, rank, term.text, _rounded(term.similarity), _rounded(term.kappa), term.count)
+        (listed.label, rank, term.text, *map(_rounded, (term.similarity, term.kappa, term.count, term.specificity)))
         for listed in lists
         for rank, term in enumerate(listed.terms, 1)
     ]

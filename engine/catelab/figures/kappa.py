@@ -8,40 +8,39 @@ from itertools import pairwise
 import plotly.graph_objects as go
 
 from catelab.analysis.snapshot import Snapshot
-from catelab.analysis.terms.lists import BAND_EDGES
 from catelab.figures.labels import Label, label_trace
 from catelab.figures.style import Look, plot_text
 
 
-def kappa_plot(snapshot: Snapshot, label: str, look: Look, edges: Sequence[float] = BAND_EDGES) -> go.Figure:
+def kappa_plot(snapshot: Snapshot, label: str, look: Look, edges: Sequence[float] | None = None) -> go.Figure:
     """The customdata of each point is [text, label, "term"], as on the word map."""
     if label not in snapshot.nearest:
         return look.empty("Only CatE learns how specific a term is. Train it with this category to see the plot.")
-    terms, name, colour = snapshot.nearest[label], snapshot.name_kappas[label], look.colour(label)
+    terms, scale, colour = snapshot.nearest[label], snapshot.scale(label), look.colour(label)
     if not terms:
         return look.empty("No term stands out for this category. Give it other seeds.")
-    kappas, edges = [term.kappa or 0.0 for term in terms], sorted(set(edges))
+    places, name = [scale.of(term) for term in terms], scale.name
     dots = go.Scatter(
-        x=kappas,
+        x=places,
         y=[term.similarity for term in terms],
         mode="markers",
         marker={"color": colour, "size": 7, "symbol": look.symbol(label), "opacity": 0.8},
         customdata=[[term.text, label, "term"] for term in terms],
         hovertext=[f"<b>{plot_text(term.text, 80)}</b><br>{term.count:,} uses" for term in terms],
-        hovertemplate="%{hovertext}<br>similarity %{y:.2f}, kappa %{x:.2f}<extra></extra>",
+        hovertemplate="%{hovertext}<br>similarity %{y:.2f}, " + scale.measure + " %{x:.2f}<extra></extra>",
     )
-    labels = [Label(term.text, kappa, term.similarity, look.ink) for term, kappa in zip(terms, kappas, strict=True)]
+    labels = [Label(term.text, place, term.similarity, look.ink) for term, place in zip(terms, places, strict=True)]
     figure = look.figure(
         [dots, label_trace(labels, look)],
-        xaxis={"title": {"text": "← broader      Specificity (kappa)      narrower →"}, "showgrid": False},
+        xaxis={"title": {"text": f"← broader      {scale.measure.capitalize()}      narrower →"}, "showgrid": False},
         yaxis={"title": {"text": f"Similarity to {plot_text(label, 30)}"}},
         showlegend=False,
         margin={"t": 48},
         height=460,
     )
     # Edges far past the last term would only squeeze the plot.
-    end = 1.03 * max(*kappas, name)
-    edges = [edge for edge in edges if edge * name < end]
+    end = 1.03 * max(*places, name)
+    edges = [edge for edge in sorted(set(scale.edges(terms) if edges is None else edges)) if edge * name < end]
     for number, (low, high) in enumerate(pairwise([*(edge * name for edge in edges), end])):
         shade = min(0.04 * (number + 1), 0.2)
         figure.add_vrect(low, high, fillcolor=colour, opacity=shade, line_width=0, layer="below")

@@ -5,7 +5,7 @@ import pytest
 import samples
 
 from catelab.analysis.fitting import train
-from catelab.analysis.terms.lists import Term, band_terms, kappa_bands, term_lists
+from catelab.analysis.terms.lists import Scale, Term, band_scale, band_terms, term_lists
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
@@ -55,9 +55,28 @@ def test_inflections_do_not_crowd_a_list(sample, model):
 
 def test_bands_follow_multiples_of_the_names_kappa():
     terms = [Term(str(kappa), 0.5, kappa, 9, None) for kappa in (0.1, 1.9, 2.0, 2.6, 3.6, 9.0)]
-    bands = kappa_bands(terms, name=2.0)
+    bands = Scale("kappa", 2.0).bands(terms)
     assert [texts_of(band) for band in bands] == [["0.1", "1.9"], ["2.0"], ["2.6"], [], ["3.6", "9.0"]]
-    assert [texts_of(band) for band in kappa_bands(terms, 2.0, edges=[4], count=1)] == [["0.1"], ["9.0"]]
+    assert [texts_of(band) for band in Scale("kappa", 2.0).bands(terms, [4], count=1)] == [["0.1"], ["9.0"]]
+
+
+@pytest.mark.parametrize("name", [0.1, 50.0])
+def test_bands_of_specificity_hold_a_fifth_each_however_broad_the_name(name):
+    terms = [Term(str(n), 0.5, 20.0 - n, 9, None, float(n)) for n in (4, 9, 1, 6, 3, 10, 2, 7, 5, 8)]
+    bands = Scale("specificity", name).bands(terms)
+    assert [texts_of(band) for band in bands] == [["1", "2"], ["4", "3"], ["6", "5"], ["7", "8"], ["9", "10"]]
+
+
+@pytest.mark.parametrize("n_terms", [0, 1, 2])
+def test_every_category_has_five_bands(n_terms):
+    bands = Scale("specificity", 1.0).bands([Term("soup", 0.5, 1.0, 9, None, 1.0)] * n_terms)
+    assert len(bands) == 5 and sum(len(band.terms) for band in bands) == n_terms
+
+
+def test_the_papers_preset_keeps_the_papers_table(model):
+    paper = replace(model, plan=replace(model.plan, preset="paper"))
+    assert band_scale(paper, "food") == Scale("kappa", model.vectors.kappa[model.corpus.index["food"]])
+    assert band_scale(model, "food").measure == "specificity"
 
 
 def test_bands_are_filled_from_the_list_that_the_user_sees(model):

@@ -1,15 +1,17 @@
-"""Term lists, and the paper's table of terms by range of kappa."""
+"""Term lists, and the table of a category's terms from broad to specific."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from catelab.analysis.terms.ranking import select_terms
+from catelab.analysis.terms.specificity import specificities
 from catelab.errors import InputError
 from catelab.training.model import Model
 
@@ -34,6 +36,7 @@ class Term(Struct, frozen=True, array_like=True):
     kappa: float | None  # only CatE learns one
     count: int
     rival: str | None  # another category that the term is closer to
+    specificity: float | None = None  # where there is a kappa, except in format 1
 
 
 class TermList(Struct, frozen=True, array_like=True):
@@ -44,21 +47,50 @@ class TermList(Struct, frozen=True, array_like=True):
 
 @dataclass(frozen=True)
 class Band:
-    """The best terms whose kappa is from `low` to `high` times the name's."""
+    """The best terms that measure from `low` to `high` times what the name does."""
 
     low: float
     high: float
     terms: tuple[Term, ...]
 
 
+@dataclass(frozen=True)
+class Scale:
+    """What a category's bands are cut along."""
+
+    measure: Literal["specificity", "kappa"]
+    name: float  # the mean over the seeds
+
+    def of(self, term: Term) -> float:
+        return (term.kappa if self.measure == "kappa" else term.specificity) or 0.0
+
+    def edges(self, terms: Sequence[Term]) -> list[float]:
+        """A fifth of the terms in each band: at fixed multiples, a broad name puts nearly all in the last."""
+        if self.measure == "kappa" or not terms:
+            return list(BAND_EDGES)
+        return np.quantile([self._multiple(term) for term in terms], [0.2, 0.4, 0.6, 0.8]).tolist()
+
+    def bands(self, terms: Sequence[Term], edges: Sequence[float] | None = None, count: int = 4) -> list[Band]:
+        """Sort a category's `band_terms` into bands from broad to specific."""
+        bounds = pairwise([0.0, *(self.edges(terms) if edges is None else sorted(set(edges))), np.inf])
+        return [
+            Band(low, high, tuple(islice((term for term in terms if low <= self._multiple(term) < high), count)))
+            for low, high in bounds
+        ]
+
+    def _multiple(self, term: Term) -> float:
+        return self.of(term) / max(self.name, 1e-9)
+
+
 def describe(model: Model, category: int, term: int) -> Term:
-    nearest = int(model.similarities[term].argmax())
+    nearest, has_kappa = int(model.similarities[term].argmax()), model.plan.method.learns_kappa
     return Term(
         model.corpus.terms[term],
         float(model.similarities[term, category]),
-        float(model.vectors.kappa[term]) if model.plan.method.learns_kappa else None,
+        float(model.vectors.kappa[term]) if has_kappa else None,
         int(model.corpus.counts[term]),
         None if nearest == category else model.labels[nearest],
+        float(model.derived(specificities)[term]) if has_kappa else None,
     )
 
 
@@ -92,12 +124,10 @@ def name_kappa(model: Model, label: str) -> float:
     return float(model.category_kappas[model.labels.index(label)])
 
 
-def kappa_bands(terms: Sequence[Term], name: float, edges: Sequence[float] = BAND_EDGES, count: int = 4) -> list[Band]:
-    """Sort a category's `band_terms` into bands from broad to specific, given its `name_kappa`."""
-    if any(term.kappa is None for term in terms):
-        raise InputError("Only CatE learns how specific a term is. Train CatE to see kappa bands.")
-    bands = []
-    for low, high in pairwise([0.0, *sorted(set(edges)), np.inf]):
-        inside = (term for term in terms if low <= (term.kappa or 0) / max(name, 1e-9) < high)
-        bands.append(Band(low, high, tuple(islice(inside, count))))
-    return bands
+def band_scale(model: Model, label: str) -> Scale:
+    """The paper's preset keeps the paper's table, by kappa."""
+    if not model.plan.method.learns_kappa:
+        raise InputError("Only CatE learns how specific a term is. Train CatE to see its terms from broad to specific.")
+    if model.plan.method.ranking == "paper":
+        return Scale("kappa", name_kappa(model, label))
+    return Scale("specificity", float(model.derived(specificities)[model.seed_ids[model.labels.index(label)]].mean()))

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from catelab.analysis.terms.lists import BAND_EDGES, Term, TermList, band_terms, kappa_bands, name_kappa, term_lists
+from catelab.analysis.terms.lists import Term, TermList, band_scale, band_terms, name_kappa, term_lists
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
 from catelab.text.categories.files import Form, write_dictionary
 from catelab.training.model import Model
 
-_TERM_COLUMNS = ["term", "similarity", "kappa", "count"]
+_TERM_COLUMNS = ["term", "similarity", "kappa", "count", "specificity"]
 _DICTIONARY_FORMS: dict[str, Form] = {".csv": "csv", ".yaml": "yaml", ".yml": "yaml", ".dic": "dic", ".txt": "txt"}
 
 
@@ -24,23 +25,19 @@ def write_terms(path: Path, model: Model, count: int = 10, ranking: str | None =
     return _notes(lists) + write_sheets(path, [Sheet("Terms", ["category", "rank", *_TERM_COLUMNS], rows)])
 
 
-def write_kappa_table(path: Path, model: Model, edges: Sequence[float] = BAND_EDGES) -> list[str]:
-    """Write .xlsx or .csv, a term a row. A band's bounds are multiples of the name's kappa."""
+def write_kappa_table(path: Path, model: Model, edges: Sequence[float] | None = None) -> list[str]:
+    """Write .xlsx or .csv, a term a row. A band's bounds multiply `name_specificity` or, without one, `name_kappa`."""
     check_has_categories(model)
-    if not model.plan.method.learns_kappa:
-        raise InputError("Only CatE learns how specific a term is. Train CatE to get a kappa table.")
-    bands_by_label = {
-        label: kappa_bands(terms, name_kappa(model, label), edges) for label, terms in band_terms(model).items()
-    }
-    rows = [
-        (label, round(name_kappa(model, label), 4), band.low, None if band is bands[-1] else band.high, *_cells(term))
-        for label, bands in bands_by_label.items()
-        for band in bands
-        for term in band.terms
-    ]
-    return write_sheets(
-        path, [Sheet("Kappa", ["category", "name_kappa", "band_from", "band_to", *_TERM_COLUMNS], rows)]
-    )
+    scales = {label: band_scale(model, label) for label in model.labels}
+    rows: list[tuple[Cell, ...]] = []
+    for label, terms in band_terms(model).items():
+        scale, kappa = scales[label], round(name_kappa(model, label), 4)
+        specificity = round(scale.name, 4) if scale.measure == "specificity" else None
+        for band in scale.bands(terms, edges):
+            low, high = round(band.low, 4), None if math.isinf(band.high) else round(band.high, 4)
+            rows += [(label, kappa, low, high, *_cells(term), specificity) for term in band.terms]
+    columns = ["category", "name_kappa", "band_from", "band_to", *_TERM_COLUMNS, "name_specificity"]
+    return write_sheets(path, [Sheet("Kappa", columns, rows)])
 
 
 def write_dictionary_file(path: Path, model: Model, count: int = 10, ranking: str | None = None) -> list[str]:
@@ -67,7 +64,8 @@ def check_has_categories(model: Model) -> None:
 
 
 def _cells(term: Term) -> tuple[Cell, ...]:
-    return term.text, round(term.similarity, 4), None if term.kappa is None else round(term.kappa, 4), term.count
+    kappa, specificity = (value and round(value, 4) for value in (term.kappa, term.specificity))
+    return term.text, round(term.similarity, 4), kappa, term.count, specificity
 
 
 def _notes(lists: list[TermList]) -> list[str]:

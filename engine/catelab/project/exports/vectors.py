@@ -10,6 +10,7 @@ import numpy as np
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.shares import check_rows
+from catelab.analysis.terms.specificity import specificities
 from catelab.disk import save_array, writing
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, pack, suffix_of
@@ -120,6 +121,7 @@ def _about_words(model: Model) -> Metadata:
         metadata["nearest_category"] = [model.labels[at] for at in model.similarities.argmax(axis=1)]
     if model.plan.method.learns_kappa:
         metadata["kappa"] = [f"{kappa:.4f}" for kappa in model.vectors.kappa]
+        metadata["specificity"] = [f"{value:.4f}" for value in model.derived(specificities)]
     return metadata
 
 

@@ -133,8 +133,10 @@ def test_term_and_kappa_tables(tmp_path, model):
     expected = [[own.label, rank, term.text] for own in lists for rank, term in enumerate(own.terms, 1)]
     assert [row[:3] for row in rows_of(tmp_path / "terms.xlsx")[1:]] == expected
     exports.write_kappa_table(tmp_path / "kappa.xlsx", model, [1.0])
-    rows = rows_of(tmp_path / "kappa.xlsx")[1:]
-    assert rows and all(low * name <= kappa <= (high or np.inf) * name for _, name, low, high, _, _, kappa, _ in rows)
+    header, *rows = rows_of(tmp_path / "kappa.xlsx")
+    assert header[4:] == ["term", "similarity", "kappa", "count", "specificity", "name_specificity"]
+    assert rows and all(low * name <= own <= (high or np.inf) * name for _, _, low, high, *_, own, name in rows)
+    assert rows[0][6] == pytest.approx(model.vectors.kappa[model.corpus.index[rows[0][4]]], abs=1e-4)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".yaml", ".dic"])

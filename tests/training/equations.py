@@ -24,22 +24,20 @@ def prediction_gradients(words, kappa, targets, inputs, positive, negatives):
     return gradients
 
 
-def membership(words, categories, inputs):
+def membership(word, categories):
     """Eq. 3."""
-    odds = np.exp(categories @ words[inputs].mean(axis=0))
+    odds = np.exp(categories @ word)
     return odds / odds.sum()
 
 
-def category_loss(words, categories, inputs, label):
+def category_loss(word, categories, label):
     """Eq. 4."""
-    return -np.log(membership(words, categories, inputs)[label])
+    return -np.log(membership(word, categories)[label])
 
 
-def category_gradients(words, categories, inputs, label):
-    errors = membership(words, categories, inputs) - np.eye(len(categories))[label]
-    by_word = np.zeros_like(words)
-    np.add.at(by_word, inputs, errors @ categories / len(inputs))
-    return by_word, np.outer(errors, words[inputs].mean(axis=0))
+def category_gradients(word, categories, label):
+    errors = membership(word, categories) - np.eye(len(categories))[label]
+    return errors @ categories, np.outer(errors, word)
 
 
 def margin_loss(anchors, words, inputs, positive, negatives, margin):

@@ -24,11 +24,10 @@ def predict(words, kappa, inputs, targets, outputs, rate, kappa_share, scratch):
 
 
 @njit
-def regularise(words, inputs, categories, label, rate, scratch):
+def regularise(word, categories, label, rate, scratch):
     regulariser.regularise(
-        pointer(words), pointer(inputs), len(inputs), pointer(categories), len(categories), label, words.shape[1],
-        rate, pointer(scratch),
-    )  # fmt: skip
+        pointer(word), pointer(categories), len(categories), label, word.shape[1], rate, pointer(scratch)
+    )
 
 
 @njit
@@ -116,13 +115,12 @@ def test_kappa_stops_at_zero():
 
 
 @pytest.mark.parametrize("dimensions", DIMENSIONS)
-@pytest.mark.parametrize("inputs", [[2], [0, 3, 3]])
-def test_regulariser_is_a_gradient_step(dimensions, inputs):
-    words, categories = rows(4, dimensions, 0), rows(9, dimensions, 1)
-    by_word, by_category = equations.category_gradients(words, categories, inputs, 5)
+def test_regulariser_is_a_gradient_step(dimensions):
+    words, categories = rows(1, dimensions, 0), rows(9, dimensions, 1)
+    by_word, by_category = equations.category_gradients(words[0], categories, 5)
     new_words, new_categories = pad(words), pad(categories)
-    regularise(new_words, ids(inputs), new_categories, 5, 0.1, scratch())
-    assert_moved(new_words, words, -0.1 * by_word, 1e-4)
+    regularise(new_words, new_categories, 5, 0.1, scratch())
+    assert_moved(new_words, words, -0.1 * by_word[None], 1e-4)
     assert_moved(new_categories, categories, -0.1 * by_category, 1e-4)
 
 
@@ -143,7 +141,7 @@ def test_the_numpy_gradients_match_finite_differences():
     words, others, kappa = rows(4, 5, 0), rows(6, 5, 1), np.linspace(0.5, 1.5, 4)
     for loss, gradients, parameters, rest in [
         (equations.prediction_loss, equations.prediction_gradients, (words, kappa, others), ([0, 2, 2], 1, [3, 3, 5])),
-        (equations.category_loss, equations.category_gradients, (words, others), ([0, 2], 4)),
+        (equations.category_loss, equations.category_gradients, (words[0], others), (4,)),
         (equations.margin_loss, equations.margin_gradients, (words, others), ([0, 1, 3], 1, [2, 4, 5], 0.15)),
     ]:
         for parameter, gradient in zip(parameters, gradients(*parameters, *rest), strict=True):

@@ -16,7 +16,6 @@ class Objective(NamedTuple):
     document_weight: float = 0.0
     kappa_weight: float = 0.0
     word_guidance: float = 0.0
-    document_guidance: float = 0.0
 
 
 class Guide(NamedTuple):
@@ -24,8 +23,6 @@ class Guide(NamedTuple):
 
     words: np.ndarray = _NOTHING  # the paper's set S
     word_labels: np.ndarray = _NOTHING
-    document_labels: np.ndarray = _NOTHING  # -1 for a document that guides nothing
-    outside: np.ndarray = _NOTHING  # by term, 1 unless it is in S
 
 
 NO_GUIDE = Guide()

@@ -9,29 +9,17 @@ from catelab.training.kernels.simd import advance
 
 @helper
 def regularise(
-    words: Pointer,
-    inputs: Pointer,
-    n_inputs: int,
-    categories: Pointer,
-    n_categories: int,
-    label: int,
-    width: int,
-    rate: float,
-    scratch: Pointer,
+    word: Pointer, categories: Pointer, n_categories: int, label: int, width: int, rate: float, scratch: Pointer
 ) -> None:
-    """One gradient step on -log p(label | u), which is Eq. 4's divergence from a one-hot distribution.
+    """One gradient step on -log p(label | word), which is Eq. 4's divergence from a one-hot distribution.
 
-    u is the mean vector of the input words: a single word in the paper. `scratch` holds two rows and a float
-    for each category.
+    `scratch` holds a row, and a float for each category.
     """
-    mean, change, odds = scratch, advance(scratch, width), advance(scratch, 2 * width)
-    clear(scratch, 2 * width)
-    for i in range(n_inputs):
-        add_scaled(mean, 1 / n_inputs, row(words, inputs[i], width), width)
-
+    change, odds = scratch, advance(scratch, width)
+    clear(change, width)
     highest, normaliser = np.float32(-np.inf), np.float32(0)
     for category in range(n_categories):
-        odds[category] = dot(row(categories, category, width), mean, width)
+        odds[category] = dot(row(categories, category, width), word, width)
         highest = max(highest, odds[category])
     for category in range(n_categories):
         odds[category] = np.exp(odds[category] - highest)
@@ -40,6 +28,5 @@ def regularise(
     for category in range(n_categories):
         step = rate * ((category == label) - odds[category] / normaliser)  # Eq. 3
         add_scaled(change, step, row(categories, category, width), width)
-        add_scaled(row(categories, category, width), step, mean, width)
-    for i in range(n_inputs):
-        add_scaled(row(words, inputs[i], width), 1 / n_inputs, change, width)
+        add_scaled(row(categories, category, width), step, word, width)
+    add_scaled(word, 1, change, width)

@@ -97,9 +97,8 @@ def _walk(
             else:
                 predict(word, kappa, inputs, count, context, outputs, n_outputs, width, rate, kappa_weight, scratch)
 
-        # Eq. 2, and Eq. 4 for the words of a document that has been given a category.
+        # Eq. 2.
         if document_rate and not margin:
-            label = guide.document_labels[own] if objective.document_guidance else -1
             n_runs = (length + RUN - 1) // RUN
             for run in range(n_runs):
                 draw_outputs(state, document_table, n_documents, own, row(drawn, run, n_outputs), n_outputs)
@@ -110,11 +109,6 @@ def _walk(
                 predict(
                     word, kappa, words, count, document, outputs, n_outputs, width, document_rate, kappa_weight, scratch
                 )
-                # The label came from the words of S, so they would explain it away and leave the rest untaught.
-                others = _copy_marked(words, count, pointer(guide.outside), inputs) if label >= 0 else 0
-                if others:
-                    pull = rate * objective.document_guidance
-                    regularise(word, inputs, others, category, n_categories, label, width, pull, scratch)
 
         # Eq. 4, one word of S at a time.
         unpulled += stop - start
@@ -122,9 +116,7 @@ def _walk(
             unpulled -= WORDS_PER_PULL
             pick = below(state, len(guide.words))
             pull, label = rate * objective.word_guidance, guide.word_labels[pick]
-            regularise(
-                word, advance(pointer(guide.words), pick), 1, category, n_categories, label, width, pull, scratch
-            )
+            regularise(row(word, guide.words[pick], width), category, n_categories, label, width, pull, scratch)
 
 
 @helper
@@ -132,12 +124,3 @@ def _fetch_all(matrix: Pointer, indices: Pointer, count: int, width: int) -> Non
     """Start loading the rows of the next step. Past the last step the indices are stale, which a prefetch allows."""
     for slot in range(count):
         fetch(row(matrix, indices[slot], width), width)
-
-
-@helper
-def _copy_marked(words: Pointer, count: int, marks: Pointer, copy: Pointer) -> int:
-    length = 0
-    for at in range(count):
-        copy[length] = words[at]
-        length += marks[words[at]]
-    return length

@@ -156,13 +156,12 @@ class Trials:
         runner.CHECKPOINT_SECONDS, runner.CHECKPOINT_SHARE = 0, float("inf")  # save after every iteration
         prepare(self._start)
         self._reset()
-        for activity in (exporting, editing, training, importing):  # so that the children find everything imported
-            activity(self._folder, str)
+        exporting(self._folder, str)  # which also leaves the children nothing to import
         self._whole = {name: content(self._folder / name) for name in EXPORTS.values()}
 
     def kill(self, activity: Activity, count: int) -> None:
         """A kill that comes after the end doesn't count."""
-        seconds = max(self._run(activity)[1] for _ in range(2))
+        seconds = self._run(activity)[1]
         while count:
             count -= self._run(activity, kill_after=self._draw.uniform(0, seconds))[0] == "killed"
 

@@ -35,7 +35,7 @@ def cached(folder: Path | None, name: str, inputs: object, compute: Callable[[],
     path = folder / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]}.npy"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        np.save(path, compute(), allow_pickle=False)
+        np.save(path, compute(), allow_pickle=False)  # noqa: TID251
     return np.load(path, allow_pickle=False)
 
 

@@ -3,7 +3,10 @@
 import errno
 import os
 import shutil
+import subprocess
+import sys
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +14,7 @@ from projects import QUICK_FLAGS, SET, python, train, untrained
 
 from catelab import InputError
 from catelab.cli import main
+from catelab.disk import save_array, writing
 from catelab.project.project import Project
 
 HANG_AFTER_A_CHECKPOINT = """
@@ -51,14 +55,6 @@ jobs = [manager.of(Project.open(Path(folder))) for folder in sys.argv[1:]]
 for job in jobs:
     job.run("Categories")
 print([job.wait().error for job in jobs])
-"""
-
-ON_A_SMALL_DISK = """
-import resource, sys
-from catelab.cli import main
-
-resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
-sys.exit(main(sys.argv[1:]))
 """
 
 
@@ -124,12 +120,22 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(project, monkeypatch):
     assert {path.name for path in (project.folder / "items").iterdir()} == project.state.items()
 
 
-def test_the_command_says_when_the_disk_refuses(project):
-    pytest.importorskip("resource")
-    process = python(ON_A_SMALL_DISK, "train", "--out", project.folder, *QUICK_FLAGS, "--dimensions=64")
-    errors = process.communicate()[1]
-    assert (process.returncode, "Traceback" in errors, "Could not write" in errors) == (2, False, True)
-    assert project.rounds.model(project.rounds.result()).plan.dimensions == 16
+def test_an_array_is_never_cut_short_in_silence(tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        with pytest.raises(InputError, match="no space"), writing(tmp_path):
+            save_array(tmp_path / "rows.npy", np.zeros(1000, np.float32))  # 32 bytes too many
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It forks.")
+def test_random_kills_and_full_disks_lose_nothing():
+    command = [sys.executable, "-m", "benchmarks.faults", "--kills=8", "--fills=4", "--seed=1"]
+    ended = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, encoding="utf-8", check=False)
+    assert (ended.returncode, ended.stdout.count("| 2 | 1 | 0 |")) == (0, 4), ended.stderr
 
 
 def test_two_processes_lose_no_edit(project):

@@ -1,12 +1,10 @@
 """The main job, and the pages that look at its results."""
 
-import projects
 import samples
 from playwright.sync_api import expect
 from train_page import button, chips, status, word_map
 
 from catelab.project.storage.state import DEFAULT_SET as SET
-from catelab.text.categories.codebook import Categories
 
 # Iterations that are slow enough to watch, and too many to finish.
 ENDLESS = {"iterations": 1000, "warmup": 0, "dimensions": 256, "negatives": 50, "window": 10, "subsample": 0.0}
@@ -85,21 +83,6 @@ def test_a_seed_that_never_occurs_gets_a_plain_message(page, visit, server, untr
     visit("train", untrained)
     button(page, "Run").click()
     expect(status(page).get_by_role("alert")).to_contain_text("umbrella")
-
-
-def test_comparing_models_and_sets(page, visit, server, trained):
-    project, label = server.library.open(trained), "![a](http://x/a.png) <b>wet</b>"
-    project.sets.add("Sky", Categories.of({label: "rain", "cheap": "cheap"}))
-    projects.train(project, "Sky")
-    project.sets.choose(SET)
-    visit("compare", trained)
-    button(page, "Train word2vec").click()
-    expect(page.get_by_text("Both sides are ranked by similarity with document evidence")).to_be_visible()
-    expect(page.locator(".catelab-chart .main-svg:first-child")).to_have_count(2)
-    assert project.state.comparison(SET, "word2vec").draft == project.rounds.result(SET).draft
-    page.get_by_role("combobox", name="Compare CatE").click()
-    page.get_by_role("option", name="Sky").click()
-    expect(page.locator(".board .label").get_by_text(label, exact=True)).to_be_visible()
 
 
 def test_stability_on_request(page, visit, trained):

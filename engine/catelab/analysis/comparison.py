@@ -1,34 +1,34 @@
-"""Two models on one corpus: their lists side by side, and maps of the same words."""
+"""Two models on one corpus, treated alike: their nearest words, and maps of the same words at each iteration."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import Frame, Point, map_points, pca_frame, umap_frame
+from catelab.analysis.maps.projection import Frame, Layout, Point, curved_frame, flat_frame, point_vectors, turned
+from catelab.analysis.separation import Separation, measure_separation
 from catelab.analysis.terms.lists import TermList, term_lists
-from catelab.analysis.terms.ranking import RANKINGS
 from catelab.errors import InputError
+from catelab.progress import Progress, silent
 from catelab.training.model import Model
 from catelab.training.vectors import TermSets
 
 FEWEST_MEETINGS = 3
 CLEARLY = 2.0
-
-YARDSTICK = (
-    "A term is marked when the text uses it beside another category's seeds at least twice as readily as beside its "
-    "own. This is counted in the documents, so neither model is the judge."
-)
+MAP_TERMS = 200
+"""What each side brings to the maps, shared out among its categories."""
+DEEPEST = 25
 
 
 @dataclass(frozen=True)
-class Side:
-    ranking: str
+class Nearest:
+    """Each category's nearest words by plain cosine."""
+
     lists: list[TermList]
-    misplaced: dict[str, dict[str, str]]  # by label and term, the category that it belongs better to
+    misplaced: dict[str, dict[str, str]]  # by label and term, the category whose seeds the text uses it beside
 
     @property
     def n_misplaced(self) -> int:
@@ -39,61 +39,18 @@ class Side:
         return sum(len(own.terms) for own in self.lists)
 
 
-@dataclass(frozen=True)
-class Comparison:
-    first: Side
-    second: Side
+@dataclass(frozen=True, eq=False)
+class Course:
+    """How one model's training went. The lists have an entry for each iteration."""
 
-    @property
-    def rule(self) -> str:
-        first, second = RANKINGS[self.first.ranking], RANKINGS[self.second.ranking]
-        if first == second:
-            return f"Both sides are ranked by {first}."
-        return f"The first side is ranked by {first} and the second by {second}, so this is not like for like."
+    points: list[Point]
+    iterations: list[int]
+    vectors: list[np.ndarray]  # of the points
+    separations: list[Separation]
 
 
-def compare(
-    first: Model, second: Model, ranking: str = "evidence", count: int = 10, second_ranking: str | None = None
-) -> Comparison:
-    _check_same_text(first, second)
-    return Comparison(_side(first, ranking, count), _side(second, second_ranking or ranking, count))
-
-
-def aligned_maps(first: Model, second: Model, comparison: Comparison, mapper: Mapper | None) -> tuple[Frame, Frame]:
-    """The words of both sides' lists in each model's space, the second map turned to match the first.
-
-    With the same categories, a word has one colour on both maps. With two category sets, each map colours the words
-    that its own side lists and leaves the others grey.
-    """
-    _check_same_text(first, second)
-    left, right = map_points(first, comparison.first.lists), map_points(second, comparison.second.lists)
-    if set(first.labels) == set(second.labels):
-        left = right = _joined(left, right, grey=False)
-    else:
-        left, right = _joined(left, right, grey=True), _joined(right, left, grey=True)
-    left, right = ([point for point in side if _in_both(point, first, second)] for side in (left, right))
-    one = umap_frame(first, pca_frame(first, left), None, mapper)
-    # Turned to match, but not started from the first map, which would lend the second model its clusters.
-    return one, umap_frame(second, pca_frame(second, right, one), Frame(one.points), mapper)
-
-
-def _check_same_text(first: Model, second: Model) -> None:
-    if first.corpus.digest != second.corpus.digest:
-        raise InputError("These models were trained on different text. Train both on the same text to compare them.")
-
-
-def _joined(own: list[Point], other: list[Point], grey: bool) -> list[Point]:
-    taken = {point.key for point in own}
-    extra = [point for point in other if point.key not in taken and point.kind != "category"]
-    return own + [point._replace(label=None, kind="term") if grey else point for point in extra]
-
-
-def _in_both(point: Point, first: Model, second: Model) -> bool:
-    return point.kind == "category" or (point.text in first.corpus.index and point.text in second.corpus.index)
-
-
-def _side(model: Model, ranking: str, count: int) -> Side:
-    lists, corpus = term_lists(model, count, ranking), model.corpus
+def nearest_words(model: Model, count: int = 10) -> Nearest:
+    lists, corpus = term_lists(model, count, "similarity"), model.corpus
     listed = sorted({corpus.index[term.text] for own in lists for term in own.terms})
     holding = _documents_holding(model, model.seed_ids + [[term] for term in listed])
     seeded = holding[: len(lists)]
@@ -106,7 +63,68 @@ def _side(model: Model, ranking: str, count: int) -> Side:
             rivals = np.where(meetings[row] >= FEWEST_MEETINGS, rates[row], 0)
             if rivals.any() and rivals.max() >= CLEARLY * rates[row, model.labels.index(own.label)]:
                 misplaced[own.label][term.text] = model.labels[rivals.argmax()]
-    return Side(ranking, lists, misplaced)
+    return Nearest(lists, misplaced)
+
+
+def shared_points(first: Model, second: Model) -> tuple[list[Point], list[Point]]:
+    """For each side its categories, then the words that either side lists by evidence.
+
+    With the same categories a word has one colour on both maps, that of the list where it ranks best. With two
+    category sets, each map colours the words that its own side lists and leaves the others grey.
+    """
+    if first.corpus.digest != second.corpus.digest:
+        raise InputError("These models were trained on different text. Train both on the same text to compare them.")
+    listed = [_listed(first), _listed(second)]
+    words = _once_each(p for p in listed[0] + listed[1] if all(p.text in m.corpus.index for m in (first, second)))
+
+    def points(model: Model, own: dict[str, Point]) -> list[Point]:
+        stars = [Point(label, label, "category") for label in model.categories.labels]
+        return stars + [own.get(text, point._replace(label=None)) for text, point in words.items()]
+
+    if first.categories == second.categories:
+        return points(first, words), points(second, words)
+    return points(first, _once_each(listed[0])), points(second, _once_each(listed[1]))
+
+
+def course_of(points: list[Point], iterations: Iterable[Model]) -> Course:
+    """Takes the models one at a time, as a large corpus has no room for them all."""
+    steps = [(model.iteration, point_vectors(model, points), measure_separation(model)) for model in iterations]
+    return Course(points, *map(list, zip(*steps, strict=True)))
+
+
+def aligned_maps(
+    courses: Sequence[Course], method: str = "PCA", layout: Layout | None = None, progress: Progress = silent
+) -> list[list[Frame]]:
+    """For each side, a frame for each iteration.
+
+    Each side's last frame is laid out afresh, so that it borrows no cluster from the other side or from an earlier
+    iteration, and is then only turned to match the first side's. Earlier frames move back from it.
+    """
+    films: list[list[Frame]] = []
+    total = sum(len(course.vectors) for course in courses)
+    for course in courses:
+        frames: list[Frame] = []
+        for vectors in reversed(course.vectors):
+            progress(f"Drawing the maps by {method}", (sum(map(len, films)) + len(frames)) / total)
+            later = frames[-1] if frames else None
+            frame = flat_frame(vectors, course.points, later)
+            frame = curved_frame(vectors, frame, later, method, layout) if layout else frame
+            frames.append(turned(frame, films[0][-1]) if films and not later else frame)
+        films.append(frames[::-1])
+    return films
+
+
+def _listed(model: Model) -> list[Point]:
+    lists = term_lists(model, min(DEEPEST, max(2, MAP_TERMS // max(1, len(model.labels)))), "evidence")
+    return [Point(term.text, own.label, "term", rank) for own in lists for rank, term in enumerate(own.terms)]
+
+
+def _once_each(points: Iterable[Point]) -> dict[str, Point]:
+    """By text, in an order that doesn't depend on which side came first."""
+    best: dict[str, Point] = {}
+    for point in sorted(points, key=lambda point: (point.rank, point.label, point.text)):
+        best.setdefault(point.text, point)
+    return best
 
 
 def _documents_holding(model: Model, term_sets: TermSets) -> sparse.csr_array:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.comparison import aligned_maps, compare
 from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.contexts import place, profile, search
@@ -12,9 +11,7 @@ from catelab.analysis.terms.stability import measure_stability
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
-from catelab.training.loop import begin
 from catelab.training.settings import Settings
-from catelab.training.warmup import WarmUp
 
 
 @pytest.fixture(scope="module")
@@ -52,32 +49,6 @@ def test_a_word_is_placed_among_its_fellows(model):
     rest = replace(frame, points=tuple(point for point in frame.points if point.text != "pizza"))
     found = place(model, rest, "pizza")
     assert min(rest.points, key=lambda p: np.hypot(p.x - found.x, p.y - found.y)).text in samples.WORDS["food"]
-
-
-def test_both_sides_are_judged_by_the_text(model, word2vec):
-    comparison = compare(model, word2vec, "similarity", count=70)
-    assert comparison.rule == "Both sides are ranked by plain similarity."
-    for side in (comparison.first, comparison.second):
-        assert side.misplaced["food"]["waiter"] == "staff"
-        assert not side.misplaced["food"].keys() & {*samples.WORDS["food"], *samples.FILLER}
-    assert "not like for like" in compare(model, word2vec, "paper", second_ranking="similarity").rule
-
-
-def test_aligned_maps_hold_the_same_words(corpus, model, word2vec):
-    left, right = aligned_maps(model, word2vec, compare(model, word2vec), None)
-    assert [point[:3] for point in left.points] == [point[:3] for point in right.points]
-    assert np.linalg.norm(left.positions - right.positions, axis=1).mean() < 0.5
-
-    other = begin(corpus, Categories.of(["rain", "pizza"]), model.plan, WarmUp(model.vectors, np.zeros((1, 0))))
-    frames = aligned_maps(model, other, compare(model, other, count=20), None)
-    left, right = ({p.text: p.label for p in frame.points if p.kind != "category"} for frame in frames)
-    assert left.keys() == right.keys()
-    assert (left["waiter"], right["snow"]) == ("staff", "rain")
-
-
-def test_models_of_different_text_are_refused(model):
-    with pytest.raises(InputError, match="different text"):
-        compare(model, replace(model, corpus=replace(model.corpus, digest="another")))
 
 
 def test_stability_tells_sure_terms_from_lucky_ones(corpus, model):

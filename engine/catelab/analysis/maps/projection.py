@@ -112,6 +112,10 @@ def curved_frame(vectors: np.ndarray, frame: Frame, previous: Frame | None, meth
     return frame if positions is None else _frame(frame.points, positions, method, previous or frame)
 
 
+def turned(frame: Frame, to_match: Frame) -> Frame:
+    return _frame(frame.points, frame.positions, frame.method, to_match)
+
+
 def tsne(vectors: np.ndarray, start: np.ndarray, steady: bool = False) -> np.ndarray | None:
     from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits

@@ -1,14 +1,27 @@
-"""Two rounds of a project side by side, worked out once."""
+"""Two rounds of a project side by side. Each part is worked out once."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
-from catelab.analysis.comparison import aligned_maps, compare
+import numpy as np
+
+from catelab.analysis.coding.codes import Coding
+from catelab.analysis.coding.shares import count_shares
+from catelab.analysis.comparison import Course, Nearest, aligned_maps, course_of, nearest_words, shared_points
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import Frame
+from catelab.analysis.maps.projection import Frame, Layout, tsne
+from catelab.analysis.verdict import held_out_count, judge_models, judge_sets
+from catelab.figures.side_by_side import Side, side_by_side
+from catelab.progress import Progress, silent
 from catelab.project.project import Project
+from catelab.project.running import trail
 from catelab.project.storage.state import Round
+from catelab.training.model import Model
+
+T = TypeVar("T")
 
 
 def fair_baseline(project: Project, own: Round, model: str) -> Round | None:
@@ -18,18 +31,93 @@ def fair_baseline(project: Project, own: Round, model: str) -> Round | None:
     return other if other and (other.text, other.draft.categories, other.settings) == wanted else None
 
 
+@dataclass(frozen=True)
 class Pair:
-    def __init__(self, project: Project, rounds: tuple[Round, Round], rankings: tuple[str, str], count: int) -> None:
-        self._recall = project.memory.recall
-        self._key = project.folder, rounds[0].model, rounds[1].model, rankings, count
-        self._models = lambda: (project.rounds.model(rounds[0]), project.rounds.model(rounds[1]))
-        self.comparison = self._recall(
-            "comparisons", self._key, lambda: compare(*self._models(), rankings[0], count, rankings[1])
+    """A round and its baseline, or the rounds of two category sets."""
+
+    project: Project
+    rounds: tuple[Round, Round]
+    every_iteration: bool = True
+    progress: Progress = silent
+
+    @property
+    def of_sets(self) -> bool:
+        return self.rounds[0].set_name != self.rounds[1].set_name
+
+    @property
+    def names(self) -> list[str]:
+        return [round.set_name if self.of_sets else round.plan.method.title for round in self.rounds]
+
+    def shown(self, projection: str = "PCA", count: int = 10, mapper: Mapper | None = None) -> dict[str, Any]:
+        """What side_by_side.js draws. Until the mapper is ready, PCA stands in for UMAP."""
+        layouts: dict[str, Layout] = {"t-SNE": tsne} | ({"UMAP": mapper.layout} if mapper and mapper.ready else {})
+        courses, films = self._courses(), self._films(projection if projection in layouts else "PCA", layouts)
+        nearest, separations = self._nearest(count), [course.separations[-1] for course in courses]
+        codings, strictness = self._codings(), self.project.codes.strictness
+        sides = [
+            Side(self.names[at], round.draft.colours, nearest[at], courses[at], films[at], _shares(coding, strictness))
+            for at, (round, coding) in enumerate(zip(self.rounds, codings, strict=True))
+        ]
+        self.progress("Done", 1)
+        if self.of_sets:
+            return side_by_side(sides, judge_sets(self.names, separations), self._fairness(), None)
+        n_held_out = self._recall("held-out counts", None, lambda: held_out_count(self._models()[0]))
+        verdict = judge_models(self.names, separations, nearest, n_held_out)
+        return side_by_side(sides, verdict, self._fairness(), _agreement(codings, strictness))
+
+    def _recall(self, kind: str, key: Hashable, make: Callable[[], T]) -> T:
+        return self.project.memory.recall(kind, (self.project.folder, *(r.model for r in self.rounds), key), make)
+
+    def _models(self) -> list[Model]:
+        return [self.project.rounds.model(round) for round in self.rounds]
+
+    def _nearest(self, count: int) -> list[Nearest]:
+        return self._recall("nearest words", count, lambda: [nearest_words(model, count) for model in self._models()])
+
+    def _courses(self) -> list[Course]:
+        def follow() -> list[Course]:
+            self.progress("Choosing the words for the maps", 0)
+            return [course_of(own, self._iterations(at)) for at, own in enumerate(shared_points(*self._models()))]
+
+        return self._recall("courses", self.every_iteration, follow)
+
+    def _iterations(self, side: int) -> Iterator[Model]:
+        round, stage = self.rounds[side], f"Following {self.names[side]} through its iterations"
+        models = trail.iterations(self.project, round) if self.every_iteration else [self.project.rounds.model(round)]
+        for model in models:
+            self.progress(stage, (side + model.iteration / (round.iteration + 1)) / 2)
+            yield model
+
+    def _films(self, projection: str, layouts: dict[str, Layout]) -> list[list[Frame]]:
+        return self._recall(
+            "aligned maps",
+            (self.every_iteration, projection),
+            lambda: aligned_maps(self._courses(), projection, layouts.get(projection), self.progress),
         )
 
-    def maps(self, mapper: Mapper) -> tuple[Frame, Frame]:
-        """By PCA while the mapper isn't ready."""
-        ready = mapper if mapper.ready else None
-        return self._recall(
-            "aligned maps", (self._key, ready), lambda: aligned_maps(*self._models(), self.comparison, ready)
+    def _codings(self) -> list[Coding]:
+        return [self.project.codings.own(round, self.progress) for round in self.rounds]
+
+    def _fairness(self) -> str:
+        plans = "; ".join(
+            f"{name}: {round.plan.warmup + round.iteration} passes, {round.plan.dimensions} dimensions, "
+            f"{round.plan.negatives} negatives, subsampling {round.plan.subsample:g}, "
+            f"learning rate {round.plan.learning_rate:g}, {'a' if round.plan.pretrained else 'no'} pretrained start"
+            for name, round in zip(self.names, self.rounds, strict=True)
         )
+        if self.of_sets:
+            return f"The same text, projection and ranking. {plans}."
+        alike = len({replace(round.plan, model="") for round in self.rounds}) == 1
+        own = "" if alike else " Each model has defaults of its own for what you left open."
+        return f"The same text, seeds, settings, projection and ranking.{own} {plans}."
+
+
+def _shares(coding: Coding, strictness: float) -> dict[str, float]:
+    overall = count_shares(coding, strictness)
+    return dict(zip(overall.labels, np.nan_to_num(overall.shares[0]).tolist(), strict=True))
+
+
+def _agreement(codings: list[Coding], strictness: float) -> float:
+    """Among the rows with words to go by: blanks would agree for free."""
+    first, second = (coding.categories(strictness)[codings[0].best >= 0] for coding in codings)
+    return float(np.mean(first == second))

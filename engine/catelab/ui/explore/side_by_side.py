@@ -1,131 +1,145 @@
-"""Two models, or two category sets, on one text: their lists, and maps of the same words."""
+"""The Compare page's parts: what to compare with, training whatever is missing, and the comparison itself."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from catelab.analysis.comparison import YARDSTICK, Side
-from catelab.figures.style import Look
-from catelab.figures.word_map import word_map
-from catelab.project.project import Project
+from catelab.analysis.maps.projection import PROJECTIONS
+from catelab.figures.side_by_side import SCRIPT, STYLE
+from catelab.project.exports import file_name
+from catelab.project.exports.comparison import write_comparison
+from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import Pair, fair_baseline
 from catelab.training.methods import MODELS
-from catelab.ui.shell.chart import live_chart
-from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.frame import Session
-from catelab.ui.training.run_controls import action
-from catelab.ui.training.selection import Selection
-from catelab.ui.training.term_board import Chip, Row, term_board, term_chip
-from catelab.ui.training.word_lists import choose_count, choose_ranking
+from catelab.ui.shell.export_button import export_button
+from catelab.ui.shell.frame import Session, empty_state, friendly, need_text, progress_bar
+from catelab.ui.training.run_controls import action, duration, follow, milestone
 
-_MAP_HEIGHT = 520
-Rounds = tuple[Round, Round]
+UNASKED_SECONDS = 60
+"""Training that should take longer than this waits for a click."""
+
+_UMAP_POLL_SECONDS = 1
 
 
-def two_models(session: Session, project: Project, own: Round, model: str, selection: Selection) -> None:
-    job, names = session.job, (own.plan.method.title, MODELS[model])
-    if (other := fair_baseline(project, own, model)) is None:
-        with st.container(border=True):
-            place = project.state.place_of(own)
-            st.markdown(f"{names[1]} has yet to be trained with the text, seeds and settings of round {place}.")
-            action(f"Train {names[1]}", job.compare, own.set_name, model, type="primary", disabled=job.status.running)
-        return
-    pair, look = _chosen_pair(project, (own, other), names), look_for(project, own)
-    sides = pair.comparison.first, pair.comparison.second
-    st.markdown(
-        f"{pair.comparison.rule} Document evidence helps every model about equally. "
-        "Plain similarity shows the difference between the vectors themselves."
+@dataclass(frozen=True)
+class Choices:
+    other: tuple[str, str]  # "model" or "set", and its name
+    projection: str
+    count: int
+    every_iteration: bool
+    seconds: float  # that training one side may take
+
+
+def choose(session: Session) -> Choices:
+    """Call it in a horizontal container."""
+    project = need_text(session)
+    state, seconds = project.state, estimate(project, session.set_name, reruns=1).seconds
+    own = state.latest(session.set_name, finished=True)
+    model = (own.settings if own else state.settings).model
+    others = {MODELS[name]: ("model", name) for name in ("word2vec", *MODELS) if name != model}
+    sets = (name for name, each in state.sets.items() if name != session.set_name and each.categories)
+    others |= {f"the set “{name}”": ("set", name) for name in sets}
+    st.markdown(f"{MODELS[model]} with")
+    other = st.selectbox("Compare with", others, label_visibility="collapsed", width=220)
+    st.space("stretch")
+    projection = st.segmented_control(
+        "Projection", PROJECTIONS, default="t-SNE", required=True, label_visibility="collapsed"
     )
-    rows = [
-        Row(label, look.colour(label), [_chips(side, at) for side in sides], note=_notes(sides, names, at))
-        for at, label in enumerate(own.draft.categories.labels)
-    ]
-    term_board(rows, "two models", selection, [_heading(*each) for each in zip(names, sides, strict=True)])
-    st.caption(f"{YARDSTICK} Marks catch mix-ups, not vague terms, so read the lists too.")
-    _maps(session, pair, names, (look, look), "A word has the same colour on both maps.")
-    st.caption(_fairness(own, other))
+    with st.popover("More"):
+        count = st.slider("Nearest words for each name", 5, 30, 10, 5)
+        help = "The slider needs it. On a large text it takes about as long as training did."
+        every_iteration = st.toggle("Follow every iteration", seconds <= UNASKED_SECONDS, help=help)
+    return Choices(others[other], projection or "PCA", count, every_iteration, seconds)
 
 
-def two_sets(session: Session, project: Project, own: Round, set_name: str, selection: Selection) -> None:
-    job, names = session.job, (own.set_name, set_name)
-    other = project.state.latest(set_name, finished=True)
-    if other is None or other.text != own.text:
-        with st.container(border=True):
-            if own.text != project.texts.current:
-                st.markdown(
-                    "The text has changed since the open set was trained. Retrain that first, on the Train page."
-                )
-                return
-            st.markdown(f"“{markdown_text(set_name)}” has yet to be trained on this text.")
-            action("Train it", job.run, set_name, type="primary", disabled=job.status.running)
-        return
-    pair = _chosen_pair(project, (own, other), names)
-    looks = look_for(project, own), look_for(project, other)
-    _maps(session, pair, names, looks, "Each map colours the words that its own set lists, and leaves the others grey.")
-    st.markdown(pair.comparison.rule)
-    sides = pair.comparison.first, pair.comparison.second
-    for column, name, side, look in zip(st.columns(2, gap="medium"), names, sides, looks, strict=True):
-        rows = [Row(o.label, look.colour(o.label), [_chips(side, at)], note=o.note) for at, o in enumerate(side.lists)]
-        with column:
-            term_board(rows, f"set {name}", selection if name == own.set_name else None)
-    st.caption(YARDSTICK)
+def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | None:
+    """None while a side has yet to be trained, which starts by itself if it is quick."""
+    project, job, (kind, name) = need_text(session), session.job, choices.other
+    shown, state = milestone(job), project.state
+    own, need = state.latest(session.set_name, finished=True), partial(_need, session, choices.seconds, shown)
+    if own is None:
+        about = state.text, state.settings, state.set(session.set_name).categories
+        need(MODELS[state.settings.model], about, "train", partial(job.resume, session.set_name))
+        return None
+    other = fair_baseline(project, own, name) if kind == "model" else state.latest(name, finished=True)
+    if other and other.text == own.text:
+        if shown[0]:  # a newer round may be on its way
+            follow(job, shown, "train")
+        return own, other
+    if kind == "model":
+        need(MODELS[name], own.model, "compare", partial(job.compare, session.set_name, name))
+    elif own.text == state.text:
+        need(f"“{markdown_text(name)}”", (state.text, state.set(name).categories), "train", partial(job.run, name))
+    else:
+        empty_state("The text has changed since the open set was trained. Train that first.", "train", "Train")
+    return None
 
 
-def _chosen_pair(project: Project, rounds: Rounds, names: tuple[str, str]) -> Pair:
-    options = [project.rounds.snapshot(round).rankings for round in rounds]
-    shared = [ranking for ranking in options[0] if ranking in options[1]]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if st.session_state.get("rank apart"):
-            first, second = (
-                choose_ranking(options[at], shared[0], f"ranking {at}", f"{markdown_text(name)} ranked by")
-                for at, name in enumerate(names)
-            )
+def comparison(session: Session, rounds: tuple[Round, Round], choices: Choices, tools: DeltaGenerator) -> None:
+    project = need_text(session)
+    mapper, state = session.jobs.mapper, project.state
+    with st.container():
+        if choices.projection == "UMAP" and not mapper.ready:
+            _await_umap(session)
+        pair = Pair(project, rounds, choices.every_iteration, progress_bar())
+        shown = pair.shown(choices.projection, choices.count, mapper)
+    st.components.v2.component("catelab_comparison", js=SCRIPT, css=STYLE)(key="comparison", data=shown)
+    title = f"{state.name}: {pair.names[0]} beside {pair.names[1]}"
+    with tools:
+        export_button(
+            "Save as a web page",
+            file_name(state.name, "-comparison.html"),
+            lambda path: write_comparison(path, title, shown),
+            "save comparison",
+            icon=":material/download:",
+            help="One file that works offline, slider and all. It holds words and figures, and no document.",
+        )
+
+
+def _need(
+    session: Session,
+    seconds: float,
+    shown: tuple[object, ...],
+    name: str,
+    about: Hashable,
+    task: str,
+    start: Callable[[], None],
+) -> None:
+    """Unasked, each thing is tried once only: what was stopped or failed waits for a click."""
+    job, tried = session.job, st.session_state.setdefault("trained unasked", set())
+    attempt, running = (session.project_id, session.set_name, name, about), job.status.running
+    if milestone(job) != shown:  # what is missing may have been finished just now
+        st.rerun()
+    if not running and seconds <= UNASKED_SECONDS and attempt not in tried:
+        tried.add(attempt)
+        friendly(st.toast)(start)()
+        st.rerun()
+    with st.container(border=True):
+        if running:
+            st.markdown(f"**Waiting for {name}.** The comparison opens when both sides are trained.")
         else:
-            first = second = choose_ranking(shared, shared[0], "both rankings", "Both ranked by")
-        count = choose_count()
-        st.toggle("Rank each side its own way", key="rank apart")
-    return Pair(project, rounds, (first, second), count)
+            st.markdown(f"{name} has yet to be trained on this text. That takes roughly {duration(seconds)}.")
+            action(f"Train {name}", start, type="primary")
+        follow(job, shown, task)
 
 
-def _chips(side: Side, at: int) -> list[Chip]:
-    label, terms = side.lists[at].label, side.lists[at].terms
-    better = side.misplaced[label]
-    return [
-        term_chip(term, label, "astray", f"→ {better[term.text]}") if term.text in better else term_chip(term, label)
-        for term in terms
-    ]
+def _await_umap(session: Session) -> None:
+    mapper = session.jobs.mapper
+    if not mapper.alive:
+        st.caption("UMAP could not be started, so these maps are by PCA. Choose t-SNE for a similar view.")
+        return
 
+    @st.fragment(run_every=_UMAP_POLL_SECONDS)
+    def wait() -> None:
+        if mapper.ready or not mapper.alive:
+            st.rerun()
+        st.caption("UMAP is still starting, which takes up to a minute. PCA stands in until then.")
 
-def _notes(sides: tuple[Side, Side], names: tuple[str, str], at: int) -> str:
-    return " ".join(f"{name}: {note}" for name, side in zip(names, sides, strict=True) if (note := side.lists[at].note))
-
-
-def _heading(name: str, side: Side) -> str:
-    return f"{name}\nBetter in another category: {side.n_misplaced} of {side.n_terms} terms"
-
-
-def _maps(session: Session, pair: Pair, names: tuple[str, str], looks: tuple[Look, Look], colours: str) -> None:
-    st.subheader("The same words, arranged by each", anchor=False)
-    frames, sides = pair.maps(session.jobs.mapper), (pair.comparison.first, pair.comparison.second)
-    st.caption(f"{colours} The second is turned to match the first ({frames[0].method}).")
-    for at, column in enumerate(st.columns(2, gap="medium", border=True)):
-        with column:
-            st.markdown(f"**{markdown_text(names[at])}**")
-            figure = word_map(frames[at], looks[at], sides[at].misplaced, marked_as="Better in another category")
-            live_chart(figure, f"map {at} of {names}", _MAP_HEIGHT)
-
-
-def _fairness(*rounds: Round) -> str:
-    start = "the same pretrained start" if rounds[0].plan.pretrained else "no pretrained start"
-    plans = "; ".join(
-        f"{round.plan.method.title}: {round.plan.warmup + round.iteration} passes, {round.plan.negatives} negatives, "
-        f"subsampling {round.plan.subsample:g}, learning rate {round.plan.learning_rate:g}"
-        for round in rounds
-    )
-    alike = len({replace(round.plan, model="") for round in rounds}) == 1
-    own = "" if alike else " Each model has defaults of its own for what you left open."
-    return f"Both had the same text, seeds and settings, and {start}.{own} {plans}."
+    wait()

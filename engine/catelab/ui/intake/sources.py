@@ -12,7 +12,7 @@ from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
 from catelab.text.reading import Upload
 from catelab.text.table import Table
 from catelab.ui.intake.reading_preview import first_rows, forget_reading, reading_preview, show_notes
-from catelab.ui.shell.frame import Session, friendly, open_project, progress_bar
+from catelab.ui.shell.frame import Session, friendly, go_to, open_project, progress_bar
 
 _TAKEN = "texts taken"  # part of the inputs' keys, so that they start empty once their text is in a project
 
@@ -23,9 +23,16 @@ def example_card(session: Session) -> None:
         f"**{EXAMPLE_NAME}** since 1790, a paragraph a document, with two category sets ready to train: "
         "countries and policy areas. Nothing is downloaded."
     )
-    if st.button("Open the example", type="primary", icon=":material/play_arrow:"):
+    with st.container(horizontal=True):
+        opening = st.button("Open the example", type="primary", icon=":material/play_arrow:")
+        comparing = st.button("See CatE beside word2vec", icon=":material/compare:")
+    if opening or comparing:
         with friendly():
-            _finish(start_example(session.library, progress_bar()))
+            id = start_example(session.library, progress_bar())
+            if comparing:
+                open_project(id)
+                go_to("compare")
+            _finish(id)
     st.caption(EXAMPLE_CREDIT)
 
 

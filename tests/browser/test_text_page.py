@@ -46,13 +46,14 @@ def test_the_encoding_the_mending_and_the_non_answers_can_be_changed(page, visit
     upload(page, "survey.csv", "\n".join(rows).encode("cp1250"))
     expect(page.get_by_role("alert").filter(has_text="encoding is a guess")).to_be_visible()
     expect(page.get_by_role("alert").filter(has_text="quotation mark in line 3")).to_be_visible()
-    choose(page, "Encoding", "Western European: Jízdenka je pøíliš drahá")
+    choose(page, "Encoding", "Western European (Mac): JÌzdenka")
     expect(page.get_by_role("alert").filter(has_text="encoding is a guess")).to_have_count(0)
+    choose(page, "Encoding", "Central European: Jízdenka je příliš drahá")
     for rows in (65, 67):
         page.get_by_text("Mend broken rows").click()
         expect(page.get_by_text(f"The first 5 of {rows} rows")).to_be_visible()
     project = use_text(page, server)
-    assert project.texts.table().texts([0]) == ["Jízdenka je pøíliš drahá"]
+    assert project.texts.table().texts([0]) == cells[:1]
 
     expect(page.get_by_text("-99 (2)")).to_be_visible()
     page.get_by_role("button", name="Clear all").click()

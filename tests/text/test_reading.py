@@ -1,12 +1,12 @@
 import io
 import json
-import zipfile
 
 import docx
 import openpyxl
 import pandas as pd
 import pytest
 import samples
+from text.made_up_files import read, saved, zipped
 
 from catelab.errors import InputError
 from catelab.text.reading import Upload, decode_text, read_table
@@ -17,24 +17,6 @@ ANSWERS = ["The café was slow, but kind", "Too dear; never again"]
 CSV = 'id,why\n1,"The café was slow, but kind"\n2,"Too dear; never again"\n'
 SEMICOLONS = 'id;why\n1;The café was slow, but kind\n2;"Too dear; never again"\n'
 TABS = "id\twhy\n1\tThe café was slow, but kind\n2\tToo dear; never again\n"
-
-
-def read(name, content, **options):
-    return read_table([Upload(name, content.encode() if isinstance(content, str) else content)], ReadOptions(**options))
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()
-
-
-def saved(document):
-    out = io.BytesIO()
-    document.save(out)
-    return out.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,7 @@ def _is_header(rows: Sequence[Row]) -> bool:
     if not rows or any(name_key(cell) in USUAL_NAMES or cell.endswith("?") for cell in rows[0]):
         return True
     like_data = False
-    for first, *rest in zip_longest(*filter(any, rows), fillvalue=""):
+    for first, *rest in zip_longest(rows[0], *(row for row in rows if any(row) and row != rows[0]), fillvalue=""):
         below = [cell for cell in rest if cell]
         if below and sum(is_number(cell) for cell in below) >= 0.8 * len(below):
             if not is_number(first):

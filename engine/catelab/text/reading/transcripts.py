@@ -48,6 +48,7 @@ _LONGEST_OPENER = 200
 _FEWEST_TURNS = 3
 _LONGEST_HEADING = 600
 _HEADING_LINES = 80
+_NARROWEST_WRAP = 50
 
 
 @dataclass
@@ -66,24 +67,19 @@ class Turn:
 def is_transcript(lines: Sequence[str]) -> bool:
     """Whether a few speakers take turns, or times mark most passages. Lines such as "Note: ..." are neither."""
     lines = _tidied(lines)
-    passages = sum(
-        bool(line) and (not before or bool(SENTENCE_END.search(before)) or len(before) < 50)
-        for before, line in pairwise(["", *lines])
-    )
     openers = _best_openers(lines)
-    opened = [match for match in openers if match]
+    opened, passages = list(filter(None, openers)), _passages(lines, openers)
+    if len(opened) < _FEWEST_TURNS or not any(openers[:_HEADING_LINES]):
+        return sum(bool(_TIMED_LINE.fullmatch(line)) for line in lines) >= max(_FEWEST_TURNS, 0.3 * passages)
     names = [match["name"].strip() for match in opened]
-    if len(names) >= _FEWEST_TURNS and any(openers[:_HEADING_LINES]):
-        counts = Counter(names)
-        recurring = sum(count for count in counts.values() if count > 1) / len(names)
-        is_timed = 2 * sum(bool(match["time"]) for match in opened) > len(opened)
-        has_role = any(ROLE.fullmatch(name) and count > 1 for name, count in counts.items())
-        alternates = len(counts) > 1 and 3 * sum(a != b for a, b in pairwise(names)) >= len(names)
-        if is_timed or (has_role and alternates):
-            return recurring >= 0.3 and len(names) >= 0.1 * passages
-        return alternates and recurring >= 0.7 and len(names) >= 0.6 * passages
-    timed = sum(bool(_TIMED_LINE.fullmatch(line)) for line in lines)
-    return timed >= max(_FEWEST_TURNS, 0.3 * passages)
+    counts = Counter(names)
+    recurring = sum(count for count in counts.values() if count > 1) / len(names)
+    alternates = len(counts) > 1 and 3 * sum(a != b for a, b in pairwise(names)) >= len(names)
+    times = [match["time"] for match in opened if match["time"]]
+    is_timed = 2 * len(times) > len(opened) and (len(counts) > 1 or times[0].startswith("0"))  # unlike "John 3:16"
+    if is_timed or (alternates and any(ROLE.fullmatch(name) and count > 1 for name, count in counts.items())):
+        return recurring >= 0.3 and len(names) >= 0.1 * passages
+    return alternates and recurring >= 0.7 and len(names) >= 0.6 * passages
 
 
 def read_transcript(lines: Iterable[str], unit: Unit | None) -> Table | None:
@@ -113,6 +109,17 @@ def from_turns(turns: Iterable[Turn], unit: Unit | None) -> Table:
         for group in groups.values()
     )
     return named_rows((SPEAKER, "date", "time", TEXT), rows).with_options(layout="transcript", unit=unit or "line")
+
+
+def _passages(lines: Sequence[str], openers: Sequence[re.Match[str] | None]) -> int:
+    """How many turns there are, and other lines that start afresh, being neither wrapped nor a turn's first words."""
+    count, goes_on, awaits_words = 0, False, False
+    for line, opener in zip(lines, openers, strict=True):
+        if line and not ((timed := _TIMED_LINE.fullmatch(line)) and not timed["said"]):
+            count += bool(opener) or not (goes_on or awaits_words)
+            awaits_words = bool(opener and not opener["said"])
+        goes_on = len(line) >= _NARROWEST_WRAP and not SENTENCE_END.search(line)
+    return count
 
 
 def _tidied(lines: Iterable[str]) -> list[str]:

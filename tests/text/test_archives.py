@@ -12,8 +12,9 @@ STORIES = [("Library to open late", "It will shut at nine.\nReaders cheered."), 
 NEWS = {
     "nexis": (
         "Job Number: 1\nDocuments (2)\n1. Library to open late\nClient/Matter: -None-\nNarrowed by: Mar 01, 2024\n",
-        "{title}\nThe Bugle\nMarch {n}, 2024 Friday\nFinal Edition\nCopyright 2024 Bugle\nSection: NEWS\nLength: 9 words\n"
-        "Byline: Ann Lee\nBody\n{body}\nClassification\nLanguage: ENGLISH\nLoad-Date: May 2, 2024\nEnd of Document\n",
+        "{title}\nThe Bugle\nMarch {n}, 2024 Friday\nFinal Edition\nCopyright 2024 Bugle\nSection: NEWS\n"
+        "Length: 9 words\nByline: Ann Lee\nBody\n{body}\n"
+        "Classification\nLanguage: ENGLISH\nLoad-Date: May 2, 2024\nEnd of Document\n",
     ),
     "factiva": (
         "",
@@ -179,7 +180,8 @@ def test_tables_in_documents():
     page = "<table>" + "".join(f"<tr><td>{id}</td><td>{why}</td></tr>" for id, why in ROWS)
     cell = "<Cell><Data>{}</Data></Cell>"
     sheet = "".join(f"<Row>{cell.format(id)}{cell.format(why.replace('&', '&amp;'))}</Row>" for id, why in ROWS)
-    book = f'<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Table>{sheet}</Table></Workbook>'
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    book = f'<?xml version="1.0"?><Workbook xmlns="{space}"><Table>{sheet}</Table></Workbook>'
     for name, content in (("a.docx", saved(document)), ("a.html", page), ("a.xls", page), ("a.xls", book)):
         assert read(name, content).data.to_pydict() == {"id": ["1", "2"], "why": ["Too far & dark", "Kind staff"]}
     assert read("a.docx", saved(document), layout="prose").texts()[:2] == ["Answers", "id"]

@@ -1,18 +1,41 @@
-"""Reading the CORPUS arguments."""
+"""Reading the CORPUS arguments, and saying how they were read."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 
 from catelab.commands.console import tell
+from catelab.text.corpus import Corpus
+from catelab.text.non_answers import taken_as_non_answers
 from catelab.text.reading import read_table
-from catelab.text.table import ReadOptions, Table
+from catelab.text.reading.speakers import speakers
+from catelab.text.table import LAYOUTS, ReadOptions, Table
+
+_AS_GIVEN = ("encoding", "sheet", "header_row", "header_rows", "unit", "layout", "mend")
+_MOST_NAMED = 10
 
 
 def read_corpus(options: Namespace, usual_columns: tuple[str, ...] = ()) -> Table:
-    separator = "\t" if options.separator == r"\t" else options.separator
-    given = {name: getattr(options, name) for name in ("encoding", "sheet", "header_row", "unit")}
-    how = ReadOptions(separator=separator, text_columns=tuple(options.text_column), **given)
+    how = ReadOptions(
+        separator="\t" if options.separator == r"\t" else options.separator,
+        text_columns=tuple(options.text_column),
+        without_speakers=tuple(options.without_speaker),
+        **{name: getattr(options, name) for name in _AS_GIVEN},
+    )
     table = read_table(options.corpus, how, usual_columns)
+    if (layout := table.options.layout) not in (None, "prose") and not how.layout:
+        tell(f"Read as {LAYOUTS[layout].lower()}, in {len(table):,} rows. --layout prose reads it as running text.")
     tell(*table.notes, *table.warnings)
+    if len(turns := speakers(table)) > 1 and not how.without_speakers:
+        tell(f"Speakers: {_with_counts(list(turns.items()))}. --without-speaker NAME leaves one out.")
     return table
+
+
+def tell_non_answers(table: Table, corpus: Corpus) -> None:
+    if taken := taken_as_non_answers(table, corpus):
+        tell(f"Taken as non-answers: {_with_counts(taken)}. --answer TEXT keeps one, and --non-answer TEXT adds one.")
+
+
+def _with_counts(counts: list[tuple[str, int]]) -> str:
+    named = ", ".join(f'"{text[:40]}" ({count:,})' for text, count in counts[:_MOST_NAMED])
+    return f"{named} and {len(counts) - _MOST_NAMED:,} more" if counts[_MOST_NAMED:] else named

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from glob import escape, glob
 from pathlib import Path
 
 from catelab import __version__
@@ -53,7 +54,10 @@ def parse(argv: list[str]) -> tuple[str, Namespace]:
         add_arguments(commands.add_parser(name, help=about, description=f"{about.capitalize()}.", allow_abbrev=False))
     if not argv or argv[0] not in commands.choices:
         top.parse_args(argv[:1] or ["--help"])  # prints help, the version or an error, and exits
-    return argv[0], commands.choices[argv[0]].parse_intermixed_args(_with_pretrained_spelled_out(argv[1:]))
+    options = commands.choices[argv[0]].parse_intermixed_args(_with_pretrained_spelled_out(argv[1:]))
+    if "corpus" in options:
+        options.corpus = [path for given in options.corpus for path in _expanded(given)]
+    return argv[0], options
 
 
 def _app(parser: ArgumentParser) -> None:
@@ -74,6 +78,10 @@ def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("preparing the text").add_argument
     add("--min-count", type=int, metavar="N", help="leave out rarer words")
     add("--stop-words", type=Path, metavar="FILE", help="further words to keep out of the lists, one a line")
+    add("--non-answer", action="append", default=[], metavar="TEXT", help="rows that say only this are no answer")
+    add("--answer", action="append", default=[], metavar="TEXT", help="rows that say only this are an answer")
+    add("--missing-codes", action=BooleanOptionalAction, help="take -99, [deleted] and their like for non-answers")
+    add("--symbols", action=BooleanOptionalAction, help="count emoji, hashtags and handles")
     add("--no-clean", dest="clean", action="store_false", default=None, help="keep markup, addresses and boilerplate")
     add("--no-phrases", dest="phrases", action="store_false", default=None, help="train single words only")
 
@@ -159,9 +167,19 @@ def _reading(parser: ArgumentParser) -> None:
     add("--text-column", action="append", default=[], metavar="NAME", help="repeat it to join several columns")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header-row", type=int, metavar="N", help="counted from 1; 0 for no header")
+    add("--header-rows", type=int, metavar="N", help="how many rows deep the header is")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--separator", metavar="CHARACTER", help=r"between cells; \t for a tab")
-    add("--unit", choices=("line", "paragraph", "file"), help="what a document is in plain text")
+    add("--unit", choices=("line", "paragraph", "file"), help="what a document is in text or a transcript")
+    layouts = ("prose", "table", "transcript", "articles", "references")
+    add("--layout", choices=layouts, help="what a text, Word, PDF or HTML file holds")
+    add("--without-speaker", action="append", default=[], metavar="NAME", help="leave out these turns; repeat for more")
+    add("--no-mend", dest="mend", action="store_false", default=None, help="leave rows as stray quotes make them")
+
+
+def _expanded(given: Path) -> list[Path]:
+    """The shells of Windows leave `*.txt` to the program."""
+    return sorted(map(Path, glob(escape(str(given))) or glob(str(given)))) or [given]  # noqa: PTH207
 
 
 def _with_pretrained_spelled_out(argv: list[str]) -> list[str]:

@@ -11,17 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from catelab.commands.console import progress_bars, tell
-from catelab.commands.files import read_corpus
+from catelab.commands.files import read_corpus, tell_non_answers
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.running import runner
+from catelab.project.running.pacing import duration, estimate_round
 from catelab.project.storage.state import Round, checked_name
 from catelab.text.building import size_advice
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.files import read_categories
 from catelab.text.corpus import NEW_TEXT, Corpus, RowStatus, TextSettings
 from catelab.text.example import example_category_sets, example_table
+from catelab.text.non_answers import with_verdicts
 from catelab.text.reading import decode_text
+from catelab.text.reading.speakers import without_speakers
 from catelab.text.table import Table
 from catelab.training.loop import check_categories
 from catelab.training.passes import compile_kernels
@@ -52,6 +55,7 @@ def run(options: Namespace) -> None:
         place = project.state.place_of(round)
         if round.iteration:
             tell(f"Continuing round {place} after iteration {round.iteration} of {round.plan.iterations}.")
+        tell(f"Training should take roughly {duration(estimate_round(project, round).seconds)}.")
         if not round.plan.repeatable:
             tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --threads 1 would.")
         with progress_bars() as progress:
@@ -81,7 +85,8 @@ def _project(folder: Path, may_be_new: bool) -> Iterator[Project]:
 
 
 def _interrupted_round(project: Project, options: Namespace) -> Round:
-    if options.categories or _given(options, Settings) or _given(options, TextSettings):
+    changes_text = options.non_answer or options.answer or options.without_speaker or _given(options, TextSettings)
+    if options.categories or changes_text or _given(options, Settings):
         raise InputError("--resume continues a run as it was set up. Leave out either --resume or the other settings.")
     round = runner.continued_round(project, options.set or project.state.active_set)
     if round.finished:
@@ -111,6 +116,7 @@ def _set_up(project: Project, options: Namespace) -> str:
     if before.text and before.text.table != project.texts.current.table:
         tell("This text differs from the project's, and now takes its place. Earlier rounds keep their own text.")
     tell(_accounting(project.texts.corpus()), *project.texts.corpus().notes)
+    tell_non_answers(project.texts.table(), project.texts.corpus())
     tell(None if settings.pretrained else size_advice(project.texts.corpus(), len(categories)))
 
     for new, members in (ready | {name: categories}).items():
@@ -127,7 +133,10 @@ def _table(project: Project, options: Namespace) -> Table | None:
         return read_corpus(options, project.texts.current.columns if project.state.text else ())
     if options.example:
         return example_table()
-    return project.texts.table().with_text_columns(options.text_column) if options.text_column else None
+    if not (options.text_column or options.without_speaker):
+        return None
+    table = project.texts.table().with_text_columns(options.text_column or project.texts.current.columns)
+    return without_speakers(table, options.without_speaker) if options.without_speaker else table
 
 
 def _settings(options: Namespace) -> Settings:
@@ -142,7 +151,8 @@ def _text_settings(project: Project, options: Namespace) -> TextSettings:
     if options.stop_words:
         lines = decode_text(options.stop_words.read_bytes()).splitlines()
         given["stop_words"] = tuple(filter(None, map(str.strip, lines)))
-    return replace(NEW_TEXT if options.corpus or options.example else project.texts.current.settings, **given)
+    before = NEW_TEXT if options.corpus or options.example else project.texts.current.settings
+    return with_verdicts(replace(before, **given), options.non_answer, options.answer)
 
 
 def _given(options: Namespace, kind: type[Settings | TextSettings]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from catelab.text.table import Layout, ReadOptions, Table, Unit, counted
 _SAMPLE_CHARACTERS = 1 << 18
 _TRANSCRIPT_LINES = 400
 _TABLE_SHARE = 0.6
-_NOT_FOUND = {
+_NOT_FOUND: dict[Layout | None, str] = {
     "table": "table",
     "transcript": "speakers or times",
     "articles": "articles from Nexis, Factiva or ProQuest",
@@ -50,9 +50,7 @@ def read_plain(source: Source, options: ReadOptions, usual_unit: Unit | None = N
         layout = "table"
     if layout == "table":
         return read_delimited(source, options).with_options(layout=layout)
-    if layout in (None, "prose"):
-        return from_lines(lines(), options.unit or usual_unit or detect_unit(sample))
-    return _read_as(layout, lines(), options)
+    return _read_as(layout, lines(), options) or from_lines(lines(), options.unit or usual_unit or detect_unit(sample))
 
 
 def read_document(document: Document, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
@@ -65,9 +63,7 @@ def read_document(document: Document, options: ReadOptions, usual_unit: Unit | N
         table = tabulate(rows, options).with_options(layout="table")
         note = f"Its table was read, and the {counted(in_all - in_table, 'letter')} around it left out (--layout)."
         return table.with_notes(note) if in_all > in_table else table
-    if layout in (None, "prose"):
-        return from_lines(paragraphs, options.unit or usual_unit or "paragraph")
-    return _read_as(layout, lines, options)
+    return _read_as(layout, lines, options) or from_lines(paragraphs, options.unit or usual_unit or "paragraph")
 
 
 def _detect(lines: Sequence[str]) -> Layout | None:
@@ -83,15 +79,17 @@ def _has_header(sample: str) -> bool:
     return ":" not in sample.partition("\n")[0]
 
 
-def _read_as(layout: Layout, lines: Iterable[str], options: ReadOptions) -> Table:
-    readers: dict[str, Callable[[Iterable[str]], Table | None]] = {
+def _read_as(layout: Layout | None, lines: Iterable[str], options: ReadOptions) -> Table | None:
+    """None if it is prose after all."""
+    readers: dict[Layout | None, Callable[[Iterable[str]], Table | None]] = {
         "transcript": partial(read_transcript, unit=options.unit),
         "articles": read_articles,
         "references": read_references,
     }
-    if table := readers[layout](lines) if layout in readers else None:
-        return table
-    raise InputError(f"No {_NOT_FOUND[layout]} could be found in it. Choose to read it as prose (--layout).")
+    table = readers[layout](lines) if layout in readers else None
+    if not table and options.layout in _NOT_FOUND:
+        raise InputError(f"No {_NOT_FOUND[options.layout]} could be found in it. Read it as prose (--layout).")
+    return table
 
 
 def _main_table(tables: Sequence[Sequence[Row]]) -> list[Row]:

@@ -151,7 +151,8 @@ def _openers(lines: Sequence[str], pattern: re.Pattern[str]) -> list[re.Match[st
     matches = [pattern.fullmatch(line) if ":" in line[:_LONGEST_OPENER] or "：" in line else None for line in lines]
     counts = Counter(match["name"].strip() for match in matches if match)
     is_chat = "day" in pattern.groupindex  # where a speaker may be a telephone number
-    names = {name for name, count in counts.items() if is_chat or is_name(name, recurs=count > 1)}
+    has_colon = _COLON in pattern.pattern  # without one, "Closed at 17:00" would pass for a label
+    names = {name for name, count in counts.items() if is_chat or is_name(name, recurs=count > 1 and has_colon)}
     return [match if match and match["name"].strip() in names else None for match in matches]
 
 

@@ -1,10 +1,11 @@
 """Small corpora in which the tests know every count."""
 
 import random
+from dataclasses import replace
 from itertools import product
 
 from catelab.text.building import build_corpus
-from catelab.text.corpus import TextSettings
+from catelab.text.corpus import NEW_TEXT
 
 FILLER = ["".join(letters) for letters in product("bdfgk", "aeiou", "lmrz", ["ax", "op"])]
 
@@ -20,7 +21,7 @@ def uses(phrase, n):
 
 
 def corpus_of(texts, **settings):
-    return build_corpus(lambda: [*texts, *filler()], TextSettings(**settings))
+    return build_corpus(lambda: [*texts, *filler()], replace(NEW_TEXT, **settings))
 
 
 def document(corpus, row):

@@ -17,8 +17,7 @@ class Pick(NamedTuple):
 
 def relabelled(picks: Iterable[Pick], shown: Draft, now: Draft) -> list[Pick]:
     """Results show the labels that they were trained with. Follow renames and merges; a deleted label becomes None."""
-    heirs = now.codes(dict(enumerate(shown.keys.values())))
-    labels = {label: label for label in now.keys} | {label: heirs.get(at) for at, label in enumerate(shown.keys)}
+    labels = {label: label for label in now.keys} | _heirs(shown, now)
     return [Pick(term, labels.get(label or "")) for term, label in picks]
 
 
@@ -87,10 +86,14 @@ def some(items: Sequence[str], most: int = 4, between: str = ", ") -> str:
     return between.join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
-def _later_labels(before: Draft, after: Draft) -> dict[str | None, str | None]:
+def _heirs(before: Draft, after: Draft) -> dict[str, str | None]:
+    codes = after.codes(dict(enumerate(before.keys.values())))
+    return {label: codes[at][0] if at in codes else None for at, label in enumerate(before.keys)}
+
+
+def _later_labels(before: Draft, after: Draft) -> dict[str, str | None]:
     """What each label became. A heading has no key, and is known by the categories under it."""
-    heirs = after.codes(dict(enumerate(before.keys.values())))
-    labels: dict[str | None, str | None] = {label: heirs.get(at) for at, label in enumerate(before.keys)}
+    labels = _heirs(before, after)
     old_labels = {entry.label for _, entry in before.categories.outline()}
     new = [heading.label for heading in after.categories.headings if heading.label not in old_labels]
     for heading in before.categories.headings:
@@ -101,9 +104,9 @@ def _later_labels(before: Draft, after: Draft) -> dict[str | None, str | None]:
     return labels
 
 
-def _outline_edits(old: Entry, new: Entry, renamed: Mapping[str | None, str | None]) -> list[str]:
+def _outline_edits(old: Entry, new: Entry, renamed: Mapping[str, str | None]) -> list[str]:
     phrases = [f'described "{new.label}"'] * (old.description != new.description)
-    if renamed.get(old.parent) != new.parent:
+    if renamed.get(old.parent or "") != new.parent:
         phrases.append(f'moved "{new.label}" ' + (f'under "{new.parent}"' if new.parent else "to the top"))
     return phrases
 

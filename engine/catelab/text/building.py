@@ -28,7 +28,7 @@ from catelab.text.corpus import (
 )
 from catelab.text.phrases import PhraseMatcher, learn_phrases
 from catelab.text.scanning import Scan, scan
-from catelab.text.tokenising import join_words, unsegmented_scripts
+from catelab.text.tokenising import is_sign, join_words, unsegmented_scripts
 from catelab.text.word_lists import ENGLISH
 
 Texts = Callable[[], Iterable[str]]
@@ -88,6 +88,7 @@ def build_corpus(texts: Texts, settings: TextSettings = NEW_TEXT, progress: Prog
     spellings = words + [join_words(phrase) for phrase in phrase_words]
     is_listable = np.append(is_content, [phrase not in own for phrase in phrase_words]).astype(bool)
     frequent = np.append(unit_counts[: len(words)] + repeats >= min_count, np.ones(len(phrases), dtype=bool))
+    frequent[[i for i, word in enumerate(words) if is_sign(word)]] = False
     eligible = np.flatnonzero(frequent & (unit_counts > 0))
     kept = eligible[np.argsort(-unit_counts[eligible], kind="stable")[:MAX_VOCABULARY]]
     # A Chinese phrase may be spelled like a word, and is then the same term.

@@ -23,9 +23,9 @@ _SENTENCE_END = regex.compile(
 
 def find_spans(text: str, terms: Iterable[str]) -> list[tuple[int, int, str]]:
     """The start, end and term of each use, in order and without overlaps. The longest term at a place wins."""
-    wanted = {_key(words): term for term in terms if (words := tokenise(term))}
+    wanted = {_key(words): term for term in terms if (words := tokenise(term, symbols=True))}
     prefixes = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
-    found = list(word_spans(text)) if wanted else []
+    found = list(word_spans(text, symbols=True)) if wanted else []
     spans: list[tuple[int, int, str]] = []
     for i, (start, _, word) in enumerate(found):
         if not word or (spans and start < spans[-1][1]):

@@ -46,14 +46,16 @@ class _WordIds(dict[str, int]):
 class _ChunkIds(dict[str, tuple[int, ...]]):
     """Remembers the word ids of each chunk, so that the tokeniser sees it only once."""
 
-    def __init__(self, word_ids: _WordIds) -> None:
-        self._word_id = word_ids.__getitem__
+    def __init__(self, word_ids: _WordIds, symbols: bool) -> None:
+        self._word_id, self._symbols = word_ids.__getitem__, symbols
 
     def __missing__(self, chunk: str) -> tuple[int, ...]:
         ids: tuple[int, ...] = ()
         # Arrow cuts only at ASCII white space.
         if parts := chunk.split():
-            words = chunk_words(parts[0]) if len(parts) == 1 else chain.from_iterable(map(chunk_words, parts))
+            words = chunk_words(parts[0], self._symbols)
+            for part in parts[1:]:
+                words += chunk_words(part, self._symbols)
             ids = tuple(map(self._word_id, words))
         if len(chunk) <= MAX_CACHED_LENGTH:
             if len(self) >= MAX_CACHED_CHUNKS:
@@ -65,7 +67,7 @@ class _ChunkIds(dict[str, tuple[int, ...]]):
 def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[str], known: Iterable[str] = ()) -> Scan:
     """Read every row. The `known` words keep their ids, and new ones follow them."""
     word_ids = _WordIds({GAP: BREAK} | {word: i for i, word in enumerate(known)})
-    chunk_ids = _ChunkIds(word_ids)
+    chunk_ids = _ChunkIds(word_ids, settings.symbols)
     is_non_answer = non_answer_test(settings)
     row_status, digest = array("B"), sha256()
 

@@ -30,6 +30,20 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_PICTURE = r"[[\p{Extended_Pictographic}★☆✓✗]--[©®™\p{L}]]"
+_DRESS = r"[\ufe0e\ufe0f\p{Emoji_Modifier}]"  # a thumb is the same thumb in any colour
+_SYMBOL = regex.compile(
+    rf"""(
+      {_PICTURE}{_DRESS}*+(?:\u200d{_PICTURE}{_DRESS}*+|[\U000e0020-\U000e007f])*+
+    | \p{{Regional_Indicator}}{{2}}                                             # a flag
+    | (?:[:;]-?(?:\)++|\(++)|(?<!\S)(?:[:;]-?[dDpP/]|<3))(?!\S)                # :-)
+    | (?<![\w&\#@])[\#@](?=\w)                                                 # the start of a hashtag or handle
+    | \p{{Sc}}
+    )""",
+    regex.VERBOSE | regex.V1,
+)
+_SYMBOL_VARIANT = regex.compile(rf"{_DRESS}|-|(?<=[()])[()]")
+_SIGN = regex.compile(r"[#@\p{Sc}]")
 _RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "\u00ad": None})
 _ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "mt", "ft", "prof"])
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
@@ -51,8 +65,16 @@ def mark_paragraphs(text: str) -> str:
     return _PARAGRAPH_END.sub(" ; ", text)
 
 
-def chunk_words(chunk: str) -> list[str]:
-    """The words and gaps of a stretch of text without white space."""
+def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
+    """The words and gaps of a stretch of text without white space.
+
+    With `symbols`, each emoji, emoticon, currency sign, and the # or @ before a word is a word between two gaps.
+    """
+    if symbols and not chunk.isalnum() and len(pieces := _SYMBOL.split(chunk)) > 1:
+        found = chunk_words(pieces[0]) if pieces[0] else []
+        for symbol, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+            found += [GAP, _symbol_spelling(symbol), GAP, *(chunk_words(rest) if rest else ())]
+        return found
     if _is_abbreviation(chunk):
         return [chunk[:-1].lower()]
     # Most chunks are a plain word between marks, and don't need the pattern.
@@ -71,15 +93,15 @@ def chunk_words(chunk: str) -> list[str]:
     return words
 
 
-def tokenise(text: str) -> list[str]:
+def tokenise(text: str, *, symbols: bool = False) -> list[str]:
     """The words of a text, with one GAP wherever punctuation parts two of them."""
     words: list[str] = []
     for chunk in mark_paragraphs(text).split():
-        words.extend(word for word in chunk_words(chunk) if word or (words and words[-1]))
+        words.extend(word for word in chunk_words(chunk, symbols) if word or (words and words[-1]))
     return words if words and words[-1] else words[:-1]
 
 
-def word_spans(text: str) -> Iterator[tuple[int, int, str]]:
+def word_spans(text: str, *, symbols: bool = False) -> Iterator[tuple[int, int, str]]:
     """Each word and gap, with where it starts and ends in the text."""
     previous = 0
     for chunk in _CHUNK.finditer(text):
@@ -87,14 +109,18 @@ def word_spans(text: str) -> Iterator[tuple[int, int, str]]:
         if _PARAGRAPH_END.search(text, previous, at):
             yield previous, at, GAP
         previous = chunk.end()
-        for match in _TOKEN.finditer(chunk[0][:-1] if _is_abbreviation(chunk[0]) else chunk[0]):
-            start = at + match.start()
-            if match["han"]:
-                for word in _segment(match[0]):
-                    yield start, start + len(word), word
-                    start += len(word)
-            else:
-                yield start, at + match.end(), _spelling(match[0]) if match["word"] else GAP
+        for number, piece in enumerate(_SYMBOL.split(chunk[0]) if symbols and not chunk[0].isalnum() else [chunk[0]]):
+            end = at + len(piece)
+            if number % 2:
+                yield from ((at, at, GAP), (at, end, _symbol_spelling(piece)), (end, end, GAP))
+            elif piece:
+                yield from _plain_spans(piece, at)
+            at = end
+
+
+def is_sign(word: str) -> bool:
+    """Whether it is #, @ or a currency sign, which mean too little to be terms unless a seed asks for them."""
+    return len(word) == 1 and bool(_SIGN.match(word))
 
 
 def join_words(words: Sequence[str]) -> str:
@@ -114,6 +140,21 @@ def unsegmented_scripts(words: Iterable[str]) -> list[str]:
     words = list(words)
     foreign = "".join(word[0] for word in words if not word.isascii())
     return [name for name, script in _UNSEGMENTED.items() if len(regex.findall(script, foreign)) > len(words) / 100]
+
+
+def _plain_spans(chunk: str, at: int) -> Iterator[tuple[int, int, str]]:
+    for match in _TOKEN.finditer(chunk[:-1] if _is_abbreviation(chunk) else chunk):
+        start = at + match.start()
+        if match["han"]:
+            for word in _segment(match[0]):
+                yield start, start + len(word), word
+                start += len(word)
+        else:
+            yield start, at + match.end(), _spelling(match[0]) if match["word"] else GAP
+
+
+def _symbol_spelling(symbol: str) -> str:
+    return _SYMBOL_VARIANT.sub("", symbol).lower()
 
 
 def _is_abbreviation(chunk: str) -> bool:

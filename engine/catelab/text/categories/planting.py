@@ -23,7 +23,7 @@ def find_uses(stream: WordStream, patterns: Sequence[tuple[int, ...]]) -> list[P
     starts = np.concatenate(
         [b.start + np.flatnonzero(opens.take(stream.words[b] + 1, mode="clip")) for b in blocks(stream.offsets)]
     )
-    starts = starts[_documents_at(stream, starts) >= 0]
+    starts = starts[documents_at(stream, starts) >= 0]
     starts = starts[np.argsort(stream.words[starts], kind="stable")]
     first_words = stream.words[starts]
     uses = []
@@ -32,7 +32,7 @@ def find_uses(stream: WordStream, patterns: Sequence[tuple[int, ...]]) -> list[P
         for step, word in enumerate(rest, 1):
             found = found[stream.words.take(found + step, mode="clip") == word]
         if rest:
-            found = found[_documents_at(stream, found) == _documents_at(stream, found + len(rest))]
+            found = found[documents_at(stream, found) == documents_at(stream, found + len(rest))]
         uses.append(found)
     return uses
 
@@ -72,8 +72,8 @@ def plant_seeds(
     if not len(positions):
         return tokens, offsets
     gone = np.unique(np.concatenate([positions[:0], *removed]))
-    growth = np.bincount(_documents_at(stream, positions), minlength=len(offsets) - 1)
-    growth -= np.bincount(_documents_at(stream, gone), minlength=len(offsets) - 1)
+    growth = np.bincount(documents_at(stream, positions), minlength=len(offsets) - 1)
+    growth -= np.bincount(documents_at(stream, gone), minlength=len(offsets) - 1)
     order = np.argsort(positions, kind="stable")
     deletions, insertions = token_starts.before(gone), token_starts.before(positions[order])
     edited = _edit(tokens, deletions, insertions, np.concatenate(added)[order])
@@ -111,5 +111,5 @@ class _TokenStarts:
         return self._totals[cell] + np.bitwise_count(self._bits[cell] & lower_bits)
 
 
-def _documents_at(stream: WordStream, positions: Positions) -> NDArray[np.int32]:
+def documents_at(stream: WordStream, positions: Positions) -> NDArray[np.int32]:
     return stream.documents.take(np.searchsorted(stream.offsets, positions, side="right") - 1, mode="clip")

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
 import numpy as np
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import Categories, Category, plain, shared_seed_error
-from catelab.text.categories.planting import find_uses, plant_seeds
+from catelab.text.categories.advice import absent_error, advice, obstacle, suggest
+from catelab.text.categories.codebook import Categories, Category, shared_seed_error
+from catelab.text.categories.matching import Match, enough_uses, is_wildcard, resolve, spelling
+from catelab.text.categories.names import is_phrase, terms_for_names
+from catelab.text.categories.planting import plant_seeds
 from catelab.text.corpus import BLOCK, BREAK, Corpus, SeedTerm
-from catelab.text.stemming import stem_key
-from catelab.text.tokenising import GAP, is_unspaced, join_words, tokenise
 
 MAX_WILDCARD_TERMS = 50
-MAX_SUGGESTIONS = 6
-SPELLING_CANDIDATES = 30_000
+NAMES_TOLD = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,34 +36,44 @@ class SeedCheck:
     matches: list[tuple[str, int]]
     rare: bool
     suggestions: list[str]
-
-
-@dataclass(frozen=True)
-class _Match:
-    """A term that a seed stands for, its words, and how often they occur."""
-
-    term: str
-    words: tuple[int, ...]
-    count: int
+    obstacle: str = ""  # the end of a sentence on why no such seed can be found
 
 
 def check_seed(corpus: Corpus, seed: str) -> SeedCheck:
     """How often a seed occurs, also inside phrases, and what to try instead if that is seldom or never."""
-    matches = _resolve(corpus, [seed])[seed][:MAX_WILDCARD_TERMS]
+    matches = resolve(corpus, [seed])[seed][:MAX_WILDCARD_TERMS]
     count = sum(match.count for match in matches)
-    suggestions = _suggest(corpus, seed) if count < _enough_uses(corpus) else []
-    return SeedCheck(count, [(m.term, m.count) for m in matches], 0 < count < _enough_uses(corpus), suggestions)
+    suggestions = suggest(corpus, seed) if count < enough_uses(corpus) else []
+    rare, cause = 0 < count < enough_uses(corpus), "" if count else obstacle(corpus, seed)
+    return SeedCheck(count, [(match.term, match.count) for match in matches], rare, suggestions, cause)
+
+
+def name_terms(corpus: Corpus, categories: Categories) -> dict[str, list[tuple[str, int]]]:
+    """The names that are trained through other terms, with those terms and their counts."""
+    found = terms_for_names(corpus, categories, resolve(corpus, categories.seeds))
+    return {name: [(match.term, match.count) for match in matches] for name, matches in found.items()}
+
+
+def without_absent_seeds(corpus: Corpus, categories: Categories) -> tuple[Categories, list[str]]:
+    """The categories without the typed seeds that never occur, and those seeds. One left with none has its name."""
+    resolved = resolve(corpus, categories.seeds)
+    absent = [seed for category in categories for seed in category.typed_seeds if not resolved[seed]]
+    kept = (replace(each, seeds=tuple(s for s in each.seeds if resolved[s] or s in each.names)) for each in categories)
+    return replace(categories, members=tuple(kept)), absent
 
 
 def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = False) -> SeededCorpus:
     """Make every seed a term with its full count. Existing terms, documents and rows keep their numbers."""
     if corpus.seed_terms:
         raise ValueError("This corpus is seeded already. Pass the one that build_corpus returned.")
-    resolved = _resolve(corpus, categories.seeds)
-    absent = [[seed for seed in category.seeds if not resolved[seed]] for category in categories]
+    resolved = resolve(corpus, categories.seeds)
+    for_names = terms_for_names(corpus, categories, resolved)
+    resolved |= {name: resolved[name] + matches for name, matches in for_names.items()}
+    absent = [_absent_seeds(category, resolved) for category in categories]
     if any(absent) and not allow_absent:
-        raise _absent_error(corpus, [seed for seeds in absent for seed in seeds])
+        raise absent_error(corpus, [seed for seeds in absent for seed in seeds])
     chosen, warnings = _share_out(corpus, categories, resolved)
+    warnings += _name_notes(for_names)
 
     # Sorted, so that the order of the categories changes nothing.
     matches = sorted((match for own in chosen for match in own), key=lambda match: match.term)
@@ -110,16 +118,33 @@ def with_seeds(corpus: Corpus, new_terms: list[str], seed_terms: tuple[SeedTerm,
     )
 
 
+def _absent_seeds(category: Category, resolved: dict[str, list[Match]]) -> list[str]:
+    """A long name is not missed while the category has another seed to go by."""
+    has_terms = any(resolved[seed] for seed in category.seeds)
+    spare = [name for name in category.names if has_terms and is_phrase(name)]
+    return [seed for seed in category.seeds if not resolved[seed] and seed not in spare]
+
+
+def _name_notes(for_names: dict[str, list[Match]]) -> list[str]:
+    notes = [
+        f'"{name}" is rare or absent as written, so these terms stand for it: {", ".join(m.term for m in matches)}.'
+        for name, matches in for_names.items()
+    ]
+    if len(notes) > NAMES_TOLD:
+        notes[NAMES_TOLD - 1 :] = [f"So it is with {len(notes) - NAMES_TOLD + 1} more names. Add seeds to steer them."]
+    return notes
+
+
 def _share_out(
-    corpus: Corpus, categories: Categories, resolved: dict[str, list[_Match]]
-) -> tuple[list[list[_Match]], list[str]]:
+    corpus: Corpus, categories: Categories, resolved: dict[str, list[Match]]
+) -> tuple[list[list[Match]], list[str]]:
     """Give each term to one category: that of an explicit seed, or else of the longest wildcard."""
     claims = [(seed, category) for category in categories for seed in category.seeds]
     owners: dict[str, tuple[float, str]] = {}
-    taken: dict[str, list[_Match]] = {}
+    taken: dict[str, list[Match]] = {}
     warnings = []
     for seed, category in sorted(claims, key=lambda claim: (-_precision(claim[0]), claim[0])):
-        rejected = _rejected_terms(category) if seed.endswith("*") else set()
+        rejected = _rejected_terms(category) if is_wildcard(seed) else set()
         wanted = [match for match in resolved[seed] if match.term not in rejected]
         if len(wanted) > MAX_WILDCARD_TERMS:
             warnings.append(f'"{seed}" matches {len(wanted):,} words; the {MAX_WILDCARD_TERMS} commonest are used.')
@@ -130,9 +155,9 @@ def _share_out(
                 taken[seed].append(match)
             elif owners[match.term][0] == _precision(seed) and owners[match.term][1] != category.label:
                 raise shared_seed_error(match.term, owners[match.term][1], category.label)
-        if 0 < (count := sum(match.count for match in wanted)) < _enough_uses(corpus):
+        if 0 < (count := sum(match.count for match in wanted)) < enough_uses(corpus):
             times = "once" if count == 1 else f"{count} times"
-            warnings.append(f'"{seed}" occurs only {times}, so it is a weak guide. {_advice(corpus, seed)}')
+            warnings.append(f'"{seed}" occurs only {times}, so it is a weak guide. {advice(corpus, seed)}')
     chosen = [[match for seed in category.seeds for match in taken[seed]] for category in categories]
     for category, own in zip(categories, chosen, strict=True):
         if not own and all(resolved[seed] for seed in category.seeds):
@@ -143,56 +168,12 @@ def _share_out(
     return chosen, warnings
 
 
-def _enough_uses(corpus: Corpus) -> int:
-    return max(2, corpus.min_count)
-
-
 def _precision(seed: str) -> float:
-    return len(_spelling(seed)) if seed.endswith("*") else float("inf")
-
-
-def _spelling(typed: str) -> str:
-    """The term for a typed seed. One with punctuation inside, like "women's rights", is spelled as typed."""
-    words = tokenise(typed)
-    return join_words(words) if words and GAP not in words else plain(typed).replace("’", "'").rstrip("*")
+    return len(spelling(seed)) if is_wildcard(seed) else float("inf")
 
 
 def _rejected_terms(category: Category) -> set[str]:
-    return {spelled for term in category.rejected for spelled in (term, _spelling(term))}
-
-
-def _resolve(corpus: Corpus, seeds: Iterable[str]) -> dict[str, list[_Match]]:
-    """The terms that each seed stands for and that occur, commonest first."""
-    candidates = {seed: _candidates(corpus, seed) for seed in seeds}
-    patterns = list({words for found in candidates.values() for words in found.values()})
-    counts = dict(zip(patterns, map(len, find_uses(corpus.stream, patterns)), strict=True))
-    resolved = {}
-    for seed, found in candidates.items():
-        matches = [_Match(term, words, counts[words]) for term, words in found.items() if counts[words]]
-        matches.sort(key=lambda match: (-match.count, match.term))
-        # A wildcard is not after misspellings and stop words, unless there is nothing else.
-        resolved[seed] = [
-            m for m in matches if m.count >= _enough_uses(corpus) and not _is_stop(corpus, m.term)
-        ] or matches
-    return resolved
-
-
-def _candidates(corpus: Corpus, seed: str) -> dict[str, tuple[int, ...]]:
-    """Spellings and word ids of what a seed may stand for."""
-    known = corpus.lexicon.index
-    words, spelled = tokenise(seed), _spelling(seed)
-    if spelled in known or (is_unspaced(spelled) and seed.endswith("*")):
-        words = [spelled]  # Chinese may be cut differently on its own than in a sentence
-    if not words or any(word and word not in known for word in words[:-1]):
-        return {}
-    head, last = tuple(known[word] if word else BREAK for word in words[:-1]), words[-1]
-    if seed.endswith("*"):
-        return {spelled + word[len(last) :]: (*head, i) for word, i in known.items() if word.startswith(last)}
-    return {spelled: (*head, known[last])} if last in known else {}
-
-
-def _is_stop(corpus: Corpus, term: str) -> bool:
-    return term in corpus.index and bool(corpus.is_stop[corpus.index[term]])
+    return {spelled for term in category.rejected for spelled in (term, spelling(term), spelling(term, symbols=False))}
 
 
 def _holds(longer: tuple[int, ...], words: tuple[int, ...]) -> bool:
@@ -211,34 +192,3 @@ def _phrases_holding(corpus: Corpus, words: tuple[int, ...]) -> list[int]:
 def _parts(corpus: Corpus, words: tuple[int, ...]) -> list[int]:
     terms = [int(corpus.lexicon.unit_term[word]) for word in words if word != BREAK]
     return _phrases_holding(corpus, words) or [term for term in terms if term >= 0 and not corpus.is_stop[term]]
-
-
-def _suggest(corpus: Corpus, seed: str) -> list[str]:
-    """Terms to try instead: the seed's own words, its other forms, near spellings, and terms that hold it."""
-    spelled = _spelling(seed)
-    if not spelled:
-        return []
-    terms = [corpus.terms[i] for i in np.flatnonzero(~corpus.is_stop)[:SPELLING_CANDIDATES].tolist()]
-    words = [word for word in tokenise(seed.replace("-", " ")) if word]
-    inside = [join_words(words[i : i + n]) for n in (3, 2, 1) for i in range(len(words) - n + 1)]
-    alike = [term for term in terms if term[0] == spelled[0] or term[-2:] == spelled[-2:]]
-    stem = stem_key(spelled, corpus.languages)
-    found = [
-        *(term for term in inside if term in corpus.index and not _is_stop(corpus, term)),
-        *(term for term in alike if term[:3] == spelled[:3] and stem_key(term, corpus.languages) == stem),
-        *get_close_matches(spelled, alike, n=3, cutoff=0.5 if is_unspaced(spelled) else 0.75),
-        *(term for term in terms if spelled in term),
-    ]
-    return [term for term in dict.fromkeys(found) if term != spelled][:MAX_SUGGESTIONS]
-
-
-def _advice(corpus: Corpus, seed: str) -> str:
-    suggestions = _suggest(corpus, seed)
-    return f"Try: {', '.join(suggestions)}." if suggestions else "Try a word that the text itself uses for this."
-
-
-def _absent_error(corpus: Corpus, seeds: list[str]) -> InputError:
-    lines = [f'The seed "{seed}" does not occur in the usable text. {_advice(corpus, seed)}' for seed in seeds[:10]]
-    if more := seeds[10:]:
-        lines.append(f"{len(more):,} more seeds are absent too.")
-    return InputError("\n".join(lines))

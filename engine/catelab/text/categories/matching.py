@@ -1,0 +1,127 @@
+"""What a typed seed stands for in a corpus: its words, its wildcards, and how often they occur."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import product
+
+from catelab.text.categories.codebook import plain
+from catelab.text.categories.planting import find_uses
+from catelab.text.corpus import BREAK, Corpus
+from catelab.text.tokenising import GAP, is_unspaced, join_words, tokenise
+
+MAX_PHRASE_PATTERNS = 2500
+"""Of the runs of words that a phrase with several wildcards is tried as."""
+
+_WILDCARD = re.compile(r"\*|(?<=\w)\?(?=[\w?*])")  # a question mark at the end is only a question mark
+_INNER_WILDCARD = re.compile(r"[\w?][?*]+\w|\w\*\s+\w|\*\w|\w\?+\*")
+# Letters that no seed holds, which carry wildcards through the tokeniser as parts of words.
+_DISGUISE, _REVEAL = str.maketrans("*?", "ʘʖ"), str.maketrans("ʘʖ", "*?")
+
+Words = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A term that a seed stands for, its words, and how often they occur."""
+
+    term: str
+    words: Words
+    count: int
+
+
+def is_wildcard(seed: str) -> bool:
+    return seed.endswith("*") or bool(_INNER_WILDCARD.search(seed))
+
+
+def enough_uses(corpus: Corpus) -> int:
+    return max(2, corpus.min_count)
+
+
+def is_stop(corpus: Corpus, term: str) -> bool:
+    return term in corpus.index and bool(corpus.is_stop[corpus.index[term]])
+
+
+def spelling(typed: str, *, symbols: bool = True) -> str:
+    """The term for a typed seed. One with punctuation inside, like "women's rights", is spelled as typed."""
+    words = tokenise(typed, symbols=symbols)
+    return join_words(words) if words and GAP not in words else plain(typed).replace("’", "'").rstrip("*")
+
+
+def resolve(corpus: Corpus, seeds: Iterable[str]) -> dict[str, list[Match]]:
+    """The terms that each seed stands for and that occur, commonest first."""
+    finder = _Finder(corpus)
+    resolved: dict[str, list[Match]] = {seed: [] for seed in seeds}
+    # What is in the text as typed comes first: "f**k" is no pattern there. Last, "#late_boat" is "late boat".
+    for read in (finder.as_typed, finder.as_pattern, finder.without_symbols):
+        candidates = {seed: read(seed) for seed, matches in resolved.items() if not matches}
+        patterns = list({words for found in candidates.values() for words in found.values()})
+        counts = dict(zip(patterns, map(len, find_uses(corpus.stream, patterns)), strict=True))
+        for seed, found in candidates.items():
+            matches = [Match(term, words, counts[words]) for term, words in found.items() if counts[words]]
+            matches.sort(key=lambda match: (-match.count, match.term))
+            # A wildcard is not after misspellings and stop words, unless there is nothing else.
+            common = [m for m in matches if m.count >= enough_uses(corpus) and not is_stop(corpus, m.term)]
+            resolved[seed] = common or matches
+    return resolved
+
+
+@dataclass
+class _Finder:
+    """Gives the spellings and word ids of what a seed may stand for."""
+
+    corpus: Corpus
+
+    def as_typed(self, seed: str) -> dict[str, Words]:
+        return {} if re.match(r"\*\w", seed) else self._literal(seed, symbols=self.corpus.settings.symbols)
+
+    def without_symbols(self, seed: str) -> dict[str, Words]:
+        bare = seed.lstrip("#@").replace("_", " ")
+        return self._literal(bare, symbols=False) if bare != seed else {}
+
+    def as_pattern(self, seed: str) -> dict[str, Words]:
+        """With * for any letters and ? for one, in any of its words."""
+        if not _INNER_WILDCARD.search(seed):
+            return {}
+        disguised = _WILDCARD.sub(lambda wildcard: wildcard[0].translate(_DISGUISE), seed)
+        patterns = [word.translate(_REVEAL) for word in tokenise(disguised)]
+        lexicon, n_wild = self.corpus.lexicon, sum(map(bool, map(_WILDCARD.search, patterns)))
+        most = round(MAX_PHRASE_PATTERNS ** (1 / max(n_wild, 1)))
+        choices = [
+            sorted(self._like(pattern), key=lambda word: -lexicon.counts[lexicon.index[word]])[:most]
+            if pattern
+            else [GAP]
+            for pattern in patterns
+        ]
+        if not n_wild or n_wild > 4:
+            return {}
+        return {join_words([word for word in words if word]): self._ids(words) for words in product(*choices)}
+
+    def _literal(self, seed: str, *, symbols: bool) -> dict[str, Words]:
+        known = self.corpus.lexicon.index
+        words, spelled = tokenise(seed, symbols=symbols), spelling(seed, symbols=symbols)
+        if spelled in known or (is_unspaced(spelled) and seed.endswith("*")):
+            words = [spelled]  # Chinese may be cut differently on its own than in a sentence
+        if not words or any(word and word not in known for word in words[:-1]):
+            return {}
+        *head, last = words
+        endings = self._starting(last) if seed.endswith("*") else [last] if last in known else []
+        return {spelled + word[len(last) :]: self._ids((*head, word)) for word in endings}
+
+    def _ids(self, words: Iterable[str]) -> Words:
+        return tuple(self.corpus.lexicon.index[word] if word else BREAK for word in words)
+
+    def _like(self, pattern: str) -> list[str]:
+        return [word for word in self._starting(re.split(r"[*?]", pattern)[0]) if fnmatchcase(word, pattern)]
+
+    def _starting(self, start: str) -> list[str]:
+        return self._sorted[bisect_left(self._sorted, start) : bisect_left(self._sorted, start + "\U0010ffff")]
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.corpus.lexicon.words)

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories, Category
 from catelab.text.categories.files import (
+    LAYOUTS,
+    CodebookFile,
     format_seeds,
     parse_categories,
     parse_seeds,
@@ -19,7 +21,9 @@ from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload
 
 EXPECTED = Categories.of({"Money": ["refund*", "too dear"], "Denial": ["no"]})
-typed = st.text("aBé中1 :,;\"'-#%*=\\", min_size=1, max_size=8).filter(str.strip)
+typed = st.text("aBé中1 :,;\"'-#%*=\\>.|", min_size=1, max_size=8).filter(str.strip)
+TRAPS = ["Description", "Code", "Category", "1. a", "a > b", "a -- b", "Use it for all of this.", "Codebook", "a: b"]
+phrase = typed | st.sampled_from(TRAPS)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +61,57 @@ def test_categories_read_back_the_same(form, members):
     except InputError:
         assume(False)
     assert read_categories(Upload(f"a.{form}", write_categories(categories, form))) == categories
+
+
+@st.composite
+def codebooks(draw):
+    labels = draw(st.lists(phrase, min_size=1, max_size=4))
+    details = {
+        label: {
+            "seeds": draw(st.lists(phrase, max_size=2)),
+            "description": draw(st.just("") | phrase),
+            "examples": draw(st.lists(phrase, max_size=2)),
+            "parent": draw(st.sampled_from([None, *labels[:at]])),
+        }
+        for at, label in enumerate(labels)
+    }
+    try:
+        categories = Categories.of(details)
+    except InputError:
+        assume(False)
+    assume(categories)
+    return categories
+
+
+@pytest.mark.parametrize("form", ["txt", "csv", "xlsx", "qdc"])
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(categories=codebooks())
+def test_descriptions_examples_and_nesting_read_back_the_same(form, categories):
+    assert read_categories(Upload(f"a.{form}", write_categories(categories, form))).outline() == categories.outline()
+
+
+@pytest.mark.parametrize(("form", "child"), [("dic", "Taste"), ("yaml", "Food / Taste")])
+def test_dictionaries_keep_their_nesting(form, child):
+    nested = parse_categories(f"Food: meal\nFood > {child}: bland\nStay > Stay / Room: bed")
+    assert read_categories(Upload(f"a.{form}", write_categories(nested, form))) == nested
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "yaml", "dic", "cat", "lc3"])
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(
+    pieces=st.lists(
+        st.sampled_from([*'\n\n\n,,\t:"%+>\\01x', "  ", "- ", "1. ", "# ", "Food", "soup", "Other", "parent", *TRAPS]),
+        max_size=16,
+    )
+)
+def test_any_text_is_read_in_every_layout_or_refused_for_a_reason(suffix, pieces):
+    refusals = []
+    for layout in [None, *LAYOUTS]:
+        try:
+            assert CodebookFile(Upload(f"a.{suffix}", "".join(pieces).encode())).read(layout).categories
+        except InputError as error:
+            refusals.append(str(error))
+    assert not any("damaged" in refusal for refusal in refusals)  # a crash in a reader is reported as damage
 
 
 def test_rejected_terms_are_safe_in_a_spreadsheet():

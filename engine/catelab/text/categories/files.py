@@ -1,225 +1,297 @@
-"""Category sets and dictionaries as files: typed lines, a two-column table, YAML and LIWC .dic."""
+"""Codebooks and dictionaries as files: which format a file is, the ways to read it, and writing one."""
+
+from __future__ import annotations
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import Categories, Category, plain
+from catelab.text.categories.codebook import Categories, Category
+from catelab.text.categories.formats import liwc, tabbed
+from catelab.text.categories.formats.codes import Code, Layouts, Parsed, assemble, codes_of
+from catelab.text.categories.formats.headed import is_header
+from catelab.text.categories.formats.lines import read_lines, write_lines
+from catelab.text.categories.formats.sheets import read_grid, table_of
+from catelab.text.categories.formats.typed import quote, split_terms, unquote
 from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload, decode_text, limits, read_table
+from catelab.text.reading.decoding import detect_encoding
+from catelab.text.reading.office import open_package
 from catelab.text.reading.sources import Source, naming
-from catelab.text.table import ReadOptions
+from catelab.text.table import ReadOptions, Table
 
-Form = Literal["txt", "csv", "yaml", "dic"]
-Entry = tuple[str, Sequence[str]]
-"""A label and its terms as typed; a rejected term starts with a minus."""
+Form = Literal["txt", "csv", "xlsx", "qdc", "yaml", "dic"]
 
-_TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
-_LABEL_HEADING = re.compile(r"(category|categories|label|name|code|theme|topic)s?([ _](name|label))?")
-_TERMS_HEADING = re.compile(r"(seed|term|word|keyword)s?([ _]?(words?|terms?|\d+))?")
-_QUOTED = r'"(?:[^"]|"")*"'
-_LINE = re.compile(rf"({_QUOTED}(?=\s*(?:[:：\t]|$))|[^:：\t]*)\s*[:：\t]?(.*)")
-_SEPARATORS = ",;\t\n，、；،"
-_TERM = re.compile(rf"\s*(-?{_QUOTED}(?= *(?:[{_SEPARATORS}]|$))|[^{_SEPARATORS}]+)")
-_NEEDS_QUOTES = re.compile(rf'[{_SEPARATORS}:："]|^[-#%*•\ufeff]')
-_BULLET = re.compile(r"^[-*•]\s+")
+LAYOUTS = {
+    "seeds": "each category followed by its seeds",
+    "descriptions": "each category followed by its description",
+    "mixed": "each category followed by its seeds or its description",
+    "outline": "categories with subcategories",
+    "names": "each line a category",
+    "headings": "as the column headings say",
+    "columns": "a category a column, with its seeds below",
+    "words": "each word followed by its category",
+    "matrix": "a word a row, ticked under its categories",
+    "sheets": "a category a sheet",
+}
+"""The ways in which text or a table can be read."""
+
+_TABLES = {".csv", ".tsv", ".tab", ".dicx", ".xlsx", ".xlsm", ".xls", ".ods"}
+_DOCUMENTS = {".pdf", ".html", ".htm", ".doc", ".rtf", ".odt"}
+_UNNAMED_SHEET = re.compile(r"\D+\d+")
+_SEEDS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a file was taken to say."""
+
+    categories: Categories
+    layout: str
+    notes: tuple[str, ...]
+
+    def summary(self, most: int = 8) -> str:
+        """The first categories, a line each."""
+        outline = self.categories.outline()
+        lines = []
+        for depth, entry in outline[:most]:
+            seeds = entry.seeds if isinstance(entry, Category) and entry.typed_seeds else ()
+            listed = ", ".join([*seeds[:_SEEDS_SHOWN], *["…"] * (len(seeds) > _SEEDS_SHOWN)])
+            described = entry.description if len(entry.description) <= 60 else f"{entry.description[:59]}…"
+            lines.append(
+                "  " * (depth + 1) + entry.label + f": {listed}" * bool(seeds) + f" -- {described}" * bool(described)
+            )
+        return "\n".join(lines + [f"  and {len(outline) - most} more"] * (len(outline) > most))
+
+
+class CodebookFile:
+    """A file of categories, which may be open to several readings."""
+
+    def __init__(self, source: Path | Upload, encoding: str | None = None) -> None:
+        self._source, self._encoding, self._file = source, encoding, Source.of(source)
+        self._notes: list[str] = []
+        self.guessed_encoding: str | None = None  # of text that is not Unicode
+        with naming(self._file.name):
+            limits.CATEGORY_FILE_BYTES.check(self._file.size)
+            self._layouts = self._open()
+
+    @property
+    def likeliest(self) -> str:
+        return next(iter(self._layouts.readers))
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether the user should be shown the reading, even without asking."""
+        return not self._layouts.is_sure and len(self.readings) > 1
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """Those that make sense and differ from each other, by layout, the likeliest first."""
+        found: dict[str, Reading] = {}
+        for layout in self._layouts.readers:
+            with suppress(InputError):
+                reading = self._read(layout)
+                if all(reading.categories != other.categories for other in found.values()):
+                    found[layout] = reading
+        return found
+
+    def read(self, layout: str | None = None) -> Reading:
+        """In the given layout, or the likeliest."""
+        known = self._layouts.readers
+        with naming(self._file.name):
+            if layout and layout not in known:
+                choice = f"Choose one of: {', '.join(known)}." if len(known) > 1 else "Its format has one layout."
+                raise InputError(f'It can\'t be read in the layout "{layout}". {choice}')
+            return self._read(layout or self.likeliest)
+
+    def _read(self, layout: str) -> Reading:
+        with naming(self._file.name):
+            reading = _reading(self._layouts, layout)
+            if not reading.categories:
+                raise InputError('There are no categories in it. Write one a line, such as "Price: cost, expensive".')
+        return replace(reading, notes=(*self._notes, *reading.notes))
+
+    def _open(self) -> Layouts:
+        suffix, content = self._file.suffix, self._file.read()
+        if suffix in _TABLES:
+            return self._open_table(content)
+        if suffix == ".docx":
+            from catelab.text.categories.formats.word import read_word
+
+            return read_word(content)
+        if suffix in _DOCUMENTS:
+            return read_lines("\n".join(read_table([self._source], ReadOptions(unit="line")).iter_texts()))
+        if content.startswith(b"PK\x03\x04"):
+            return _open_markup(_unpacked(content))
+        if suffix in (".qdc", ".xml", ".ykd", ".lcd") or b"<?xml" in content[:10]:
+            return _open_markup(content)
+        return _open_text(decode_text(content, self._encoding_of(content)), suffix)
+
+    def _encoding_of(self, content: bytes) -> str:
+        encoding = self._encoding or detect_encoding(content)
+        odd = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", decode_text(content, encoding))
+        if odd and not self._encoding and not encoding.startswith("utf"):
+            self.guessed_encoding = encoding
+            self._notes.append(
+                f'It is not Unicode, so its encoding is a guess: {encoding}. That gives "{odd[0]}". '
+                "If letters look wrong, choose another encoding (--categories-encoding)."
+            )
+        return encoding
+
+    def _open_table(self, content: bytes) -> Layouts:
+        is_workbook = content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+        encoding = None if is_workbook or not content else self._encoding_of(content)
+        options = ReadOptions(encoding=encoding, header_row=0, mend=False)  # rows of any length are usual here
+        source = self._source
+        if self._file.suffix == ".dicx":
+            source = Upload(f"{self._file.name}.csv", content)
+        table = read_table([source], options)
+        self._notes += table.warnings
+        layouts = _open_cells(_cells(table))
+        if len(table.sheets) < 2:
+            return layouts
+
+        def by_sheets() -> Parsed:
+            sheets = {name: _cells(read_table([source], replace(options, sheet=name))) for name in table.sheets}
+            return Parsed([Code((name,), [quote(row[0].strip()) for row in rows]) for name, rows in sheets.items()])
+
+        is_word_lists = len(table.columns) == 1 and not any(map(_UNNAMED_SHEET.fullmatch, table.sheets))
+        best = "sheets" if is_word_lists and not is_header(_cells(table)[0], 0) else next(iter(layouts.readers))
+        self._notes += [f'Of its sheets, "{table.options.sheet}" was read.'] * (best != "sheets")
+        return Layouts.preferring(
+            best, layouts.readers | {"sheets": by_sheets}, is_sure=layouts.is_sure and best != "sheets"
+        )
+
+
+def read_categories(source: Path | Upload) -> Categories:
+    return CodebookFile(source).read().categories
+
+
+def parse_lines(text: str) -> Reading:
+    """One category a line: `name`, or `Parent > Label: seed, two word seed, -rejected term -- a description`."""
+    layouts = read_lines(text)
+    return _reading(layouts, next(iter(layouts.readers)))
 
 
 def parse_categories(text: str) -> Categories:
-    """One category a line: `name`, or `Label: seed, two word seed, -rejected term`."""
-    return _categories(_line_entries(text))
+    reading = parse_lines(text)
+    if reading.notes and not reading.categories:
+        raise InputError(reading.notes[0])
+    return reading.categories
 
 
 def parse_seeds(text: str) -> list[str]:
     """Terms between commas or on lines of their own. One that holds a comma goes in quotes."""
-    return [_unquote(term) for term in _split_terms(text)]
+    return [unquote(term) for term in split_terms(text)]
 
 
 def format_seeds(seeds: Iterable[str]) -> str:
-    return ", ".join(map(_quote, seeds))
-
-
-def read_categories(source: Path | Upload) -> Categories:
-    file = Source.of(source)
-    with naming(file.name):
-        limits.CATEGORY_FILE_BYTES.check(file.size)
-        categories = _categories(_table_entries(source) if file.suffix in _TABLE_SUFFIXES else _text_entries(file))
-        if not categories:
-            raise InputError('There are no categories in it. Write one a line, such as "Price: cost, expensive".')
-    return categories
+    return ", ".join(map(quote, seeds))
 
 
 def write_categories(categories: Categories, form: Form) -> bytes:
-    """Rejected terms are kept in txt and csv. Other tools read yaml and dic, and would count them as members."""
-    if form in ("txt", "csv"):
-        return _write(_typed_entries(categories), form)
-    return write_dictionary({category.label: category.seeds for category in categories}, form)
+    """yaml and dic hold only nesting and seeds: other tools read them, and would count anything else as a term."""
+    return _write(codes_of(categories), form)
 
 
-def write_dictionary(terms: Mapping[str, Sequence[str]], form: Form) -> bytes:
-    if form in ("txt", "csv"):
-        terms = {label: [_quote(term) for term in members] for label, members in terms.items()}
-    return _write(list(terms.items()), form)
+def write_dictionary(terms: Mapping[str, Sequence[str]], form: Form, categories: Categories | None = None) -> bytes:
+    """Each label's terms, nested and described as `categories` are."""
+    flat = [Code((label,), list(map(quote, members))) for label, members in terms.items()]
+    return _write(flat if categories is None else codes_of(categories, terms), form)
 
 
-def _categories(entries: Iterable[Entry]) -> Categories:
-    """A label may come again, as in a table with a term a row."""
-    merged: dict[str, tuple[str, list[str]]] = {}
-    for label, terms in entries:
-        merged.setdefault(plain(label), (label, []))[1].extend(terms)
-    return Categories(
-        tuple(
-            Category(
-                label,
-                seeds=tuple(_unquote(term) for term in terms if not term.startswith("-")),
-                rejected=tuple(_unquote(term[1:]) for term in terms if term.startswith("-")),
-            )
-            for label, terms in merged.values()
-        )
-    )
+def _reading(layouts: Layouts, layout: str) -> Reading:
+    categories, notes = assemble(layouts.readers[layout]())
+    return Reading(categories, layout, tuple(notes))
 
 
-def _quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+def _open_text(text: str, suffix: str) -> Layouts:
+    if suffix in (".yaml", ".yml", ".json"):
+        from catelab.text.categories.formats.quanteda import read_yaml
+
+        return Layouts.only(read_yaml(text.expandtabs(2) if suffix == ".json" else text))
+    if suffix == ".dic" or liwc.is_liwc(text):
+        return Layouts.only(liwc.read_liwc(text))
+    if suffix == ".cat" or tabbed.is_wordstat(text):
+        return Layouts.only(tabbed.read_wordstat(text))
+    if suffix == ".lc3":
+        return Layouts.only(tabbed.read_lexicoder(text))
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("# ")]
+    if len(piped := [line.strip() for line in lines if re.fullmatch(r"\s*\|.*\|\s*", line)]) > 2:
+        return read_grid([line[1:-1].replace("| ", "|").lstrip().split("|") for line in piped if line.strip("|-: ")])
+    if len(lines) > 1 and all(re.match(r"[^\s:•*-][^\t:]*\t", line) for line in lines):
+        return read_grid([line.split("\t") for line in lines])
+    return read_lines(text)
 
 
-def _unquote(text: str) -> str:
-    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
+def _open_markup(content: bytes) -> Layouts:
+    from catelab.text.categories.formats.markup import read_markup
+
+    return Layouts.only(read_markup(content))
 
 
-def _split_terms(text: str) -> list[str]:
-    return [term.strip() for term in _TERM.findall(text) if term.strip()]
+def _unpacked(content: bytes) -> bytes:
+    """The XML in a REFI-QDA project or a packed Yoshikoder dictionary."""
+    with open_package(content) as package:
+        for member in package.infolist():
+            if member.filename.lower().endswith((".qde", ".qdc", ".ykd")):
+                limits.CATEGORY_FILE_BYTES.check(member.file_size)
+                with package.open(member) as file:
+                    return file.read(member.file_size)
+    raise InputError("It is an archive without a codebook in it. Export the codebook as .qdc, or as a sheet.")
 
 
-def _text_entries(file: Source) -> Iterable[Entry]:
-    text = decode_text(file.read())
-    if file.suffix in (".yaml", ".yml", ".json"):
-        return _yaml_entries(text)
-    if file.suffix == ".dic" or text.split(maxsplit=1)[:1] == ["%"]:
-        return _dic_entries(text)
-    return _line_entries(text)
+def _cells(table: Table) -> list[list[str]]:
+    return [list(map(unguard_cell, row)) for row in zip(*map(table.column, table.columns), strict=True)]
 
 
-def _line_entries(text: str) -> Iterator[Entry]:
-    for number, typed in enumerate(text.splitlines(), 1):
-        line = _BULLET.sub("", typed.strip())
-        if line and not line.startswith("# ") and (match := _LINE.match(line)):
-            label, terms = match[1].strip(), _split_terms(match[2])
-            if not label:
-                raise InputError(f'Line {number} has no label before its colon. Write it as "Label: seed, seed".')
-            if not terms and label == _unquote(label) and len(_split_terms(label)) > 1:
-                raise InputError(
-                    f'Line {number} is a list without a label: "{label[:60]}". Put each category on its own line, '
-                    'or write "Label: seed, seed" if these are the seeds of one.'
-                )
-            yield _unquote(label), terms
+def _open_cells(rows: list[list[str]]) -> Layouts:
+    """Typed lines may have been pasted into a sheet, or saved as .csv."""
+    if all(re.search(r"\w[:：] ?\w", row[0]) for row in rows if any(row)):
+        return read_lines("\n".join(", ".join(filter(None, row)) for row in rows))
+    is_bulleted = len(rows[0]) == 1 and len({bool(re.match(r"\s*[-•*] ", row[0])) for row in rows if row[0]}) > 1
+    return read_lines("\n".join(row[0] for row in rows)) if is_bulleted else read_grid(rows)
 
 
-def _table_entries(source: Path | Upload) -> Iterator[Entry]:
-    table = read_table([source], ReadOptions(header_row=0))
-    columns = [cells for cells in map(table.column, table.columns) if any(cells)]
-    rows = [[unguard_cell(cell).strip() for cell in row] for row in zip(*columns, strict=True)]
-    label_at, term_at = 0, list(range(1, len(columns)))
-    for number, row in enumerate(rows[:10]):
-        labels = [at for at, cell in enumerate(row) if _LABEL_HEADING.fullmatch(plain(cell))]
-        terms = [at for at, cell in enumerate(row) if _TERMS_HEADING.fullmatch(plain(cell))]
-        if labels and (terms or number == len(columns) - 1 == 0):
-            label_at, rows = labels[0], rows[number + 1 :]
-            term_at = terms + [at for at, cell in enumerate(row) if not cell]
-            break
-    label = ""
-    for row in filter(any, rows):
-        label = row[label_at] or label  # a merged cell holds its label in the first row only
-        yield label, [term for at in term_at for term in _split_terms(row[at])]
+def _write(codes: Sequence[Code], form: Form) -> bytes:
+    match form:
+        case "txt":
+            return write_lines(codes).encode()
+        case "dic":
+            return liwc.write_liwc(codes).encode()
+        case "csv":
+            out = io.StringIO()
+            csv.writer(out).writerows(map(partial(map, guard_cell), table_of(codes)))
+            return out.getvalue().encode("utf-8-sig")
+        case "xlsx":
+            return _workbook(table_of(codes))
+        case "yaml":
+            from catelab.text.categories.formats.quanteda import write_yaml
+
+            return write_yaml(codes).encode()
+        case "qdc":
+            from catelab.text.categories.formats.markup import write_refi
+
+            return write_refi(codes)
 
 
-def _yaml_entries(text: str) -> Iterator[Entry]:
-    import yaml
+def _workbook(rows: list[list[str]]) -> bytes:
+    import xlsxwriter
 
-    try:
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text, yaml.BaseLoader)):
-            raise InputError("A term starts with *, which YAML takes for an alias. Put it in quotes.")
-        # Nodes, unlike loaded values, keep the seed `no` a word and a repeated label's first terms.
-        root = yaml.compose(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
-        raise InputError(f'The YAML is not valid{where}. Write each category as "Label: [seed, seed]".') from error
-
-    def entries(node: yaml.Node, path: tuple[str, ...]) -> Iterator[Entry]:
-        if isinstance(node, yaml.MappingNode):
-            for key, value in node.value:
-                if not isinstance(key, yaml.ScalarNode):
-                    raise InputError(f"The label at line {key.start_mark.line + 1} is not text. Put it in quotes.")
-                yield from entries(value, (*path, key.value))
-        elif isinstance(node, yaml.ScalarNode):
-            yield (" / ".join(path), _split_terms(node.value)) if path else (node.value, [])
-        elif path and all(isinstance(term, yaml.ScalarNode) for term in node.value):
-            yield " / ".join(path), [_quote(term.value) for term in node.value]
-        else:
-            for member in node.value:
-                yield from entries(member, path)
-
-    if root is not None:
-        yield from entries(root, ())
-
-
-def _dic_entries(text: str) -> Iterable[Entry]:
-    parts = re.split(r"(?m)^[ \t]*%[ \t]*$", "\n".join(text.splitlines()), maxsplit=2)
-    if len(parts) != 3:
-        raise InputError("A LIWC dictionary lists its categories between two lines of %. Add those lines.")
-    entries: dict[str, tuple[str, list[str]]] = {}
-    for line in filter(str.strip, parts[1].splitlines()):
-        number, _, label = " ".join(line.split()).partition(" ")
-        entries[number.lstrip("0")] = (label, [])
-    for line in filter(None, map(str.strip, parts[2].splitlines())):
-        term, *rest = line.split("\t") if "\t" in line else re.split(r" (?=\d)", line)
-        numbers = [number.lstrip("0") for number in " ".join(rest).split()]
-        if not numbers or not all(number in entries for number in numbers):
-            raise InputError(f'The line "{line[:60]}" needs a term and then category numbers from the top. Correct it.')
-        for number in numbers:
-            entries[number][1].append(_quote(term))
-    return entries.values()
-
-
-def _typed_entries(categories: Categories) -> list[Entry]:
-    return [(c.label, [*map(_quote, c.seeds), *(f"-{_quote(term)}" for term in c.rejected)]) for c in categories]
-
-
-def _write(entries: Sequence[Entry], form: Form) -> bytes:
-    writer = {"txt": _as_lines, "csv": _as_csv, "yaml": _as_yaml, "dic": _as_dic}[form]
-    return writer(entries).encode("utf-8-sig" if form == "csv" else "utf-8")
-
-
-def _as_lines(entries: Sequence[Entry]) -> str:
-    return "".join(
-        f"{_quote(label)}\n" if list(terms) == [plain(label)] else f"{_quote(label)}: {', '.join(terms)}\n"
-        for label, terms in entries
-    )
-
-
-def _as_csv(entries: Sequence[Entry]) -> str:
-    rows = [(guard_cell(label), guard_cell(term)) for label, terms in entries for term in terms or [""]]
-    out = io.StringIO()
-    csv.writer(out).writerows([("category", "term"), *rows])
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Codebook")
+        sheet.set_column(0, len(rows[0]) - 1, 32)
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        for number, row in enumerate(rows):
+            for at, cell in enumerate(row):
+                if cell:
+                    sheet.write_string(number, at, cell if unguard_cell(cell) == cell else guard_cell(cell))
     return out.getvalue()
-
-
-def _as_yaml(entries: Sequence[Entry]) -> str:
-    import yaml
-
-    terms = {label: list(members) for label, members in entries}
-    return yaml.dump(terms, Dumper=yaml.SafeDumper, default_style='"', allow_unicode=True, sort_keys=False)
-
-
-def _as_dic(entries: Sequence[Entry]) -> str:
-    numbers: dict[str, list[str]] = {}
-    for number, (_, terms) in enumerate(entries, 1):
-        for term in terms:
-            numbers.setdefault(term, []).append(str(number))
-    labels = [f"{number}\t{label}" for number, (label, _) in enumerate(entries, 1)]
-    return "\n".join(["%", *labels, "%", *("\t".join([term, *ids]) for term, ids in numbers.items()), ""])

@@ -1,0 +1,176 @@
+"""Tables whose headings say what each column holds, as people and coding tools write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from catelab.errors import InputError
+from catelab.text.categories.codebook import MAX_DEPTH, label_key
+from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out
+from catelab.text.categories.formats.headings import Role, is_broad, is_telling, role_of
+from catelab.text.categories.formats.lines import add_field
+from catelab.text.categories.formats.outlines import without_numbering
+from catelab.text.categories.formats.typed import is_prose, quote, split_path, unquote
+
+Grid = list[list[str]]
+
+NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*\.?%?")
+_ROOTS = re.compile(r"(?:Nodes|Codes|Knoten)\\\\")  # NVivo starts each path with its folder
+_TOTALS = ("code system", "codesystem")  # MAXQDA's row for the whole
+
+
+def is_header(row: list[str], at: int) -> bool:
+    filled = list(filter(None, row))
+    roles = [role for cell in filled if (role := role_of(cell))]
+    if not {"label", "child", "terms"} & set(roles):
+        return False
+    if len(row) == 1:
+        return not at and roles == ["label"]
+    if len(set(roles)) > 1 or roles == ["label"] * 2:
+        return 2 * len(roles) >= len(filled) and (not at or "label" in roles)
+    return not at and len(filled) <= 2 and is_telling(filled[0]) and (len(filled) == 2 or roles == ["label"])
+
+
+def by_headings(header: list[str], grid: Grid) -> Parsed:
+    grid = [row for row in grid if label_key(row[0]) not in _TOTALS or label_key(header[0]) not in _TOTALS]
+    rows = [[cell.strip() for cell in row] for row in grid]
+    columns = [[row[at] for row in rows] for at in range(len(header))]
+    roles = _roles(header, columns)
+    levels = [at for at, role in enumerate(roles) if role == "label"] + [
+        at for at, role in enumerate(roles) if role == "child"
+    ]
+    if not levels:
+        raise InputError('No column names the categories. Head one "category".')
+    paths = list(levels_in([[row[at] for at in levels] for row in rows]))
+    if len(levels) == 1:
+        paths = _indented(paths, [row[levels[0]] for row in grid])
+    by_role = {role: columns[at] for at, role in reversed(list(enumerate(roles)))}
+    if "parent id" in by_role and "id" in by_role:
+        by_id = dict(zip(by_role["id"], paths, strict=True))
+        paths = _under_parents(paths, [by_id.get(parent, ()) if parent else () for parent in by_role["parent id"]])
+    elif "parent" in by_role:
+        paths = _under_parents(paths, paths_in(by_role["parent"]))
+    elif "id" in by_role and any("." in number.rstrip(".") for number in by_role["id"]):
+        by_id = {number.rstrip("."): path for number, path in zip(by_role["id"], paths, strict=True)}
+        paths = _under_parents(paths, [by_id.get(n.rstrip(".").rpartition(".")[0] or "?", ()) for n in by_role["id"]])
+
+    codes, switches = [], {label_key(name): column for name, column in zip(header, columns, strict=True)}
+    for number, (path, row) in enumerate(zip(paths, rows, strict=True)):
+        if any(
+            switches[name][number] == "0" for name in switches if name.endswith(" activated") or name == "association"
+        ):
+            continue
+        codes.append(Code(path or ("",)))
+        for role, cell in zip(roles, row, strict=True):
+            if role and cell:
+                add_field(codes[-1], role, cell)
+        codes[-1].terms = _with_endings(codes[-1].terms, {name: cells[number] for name, cells in switches.items()})
+    unread = [name for name, role, column in zip(header, roles, columns, strict=True) if not role and any(column)]
+    return Parsed(_atlas_subcodes(codes) if "comment" in switches else codes, left_out(unread, "column", "columns"))
+
+
+def _roles(header: list[str], columns: Grid) -> list[Role | None]:
+    roles = [role_of(name) for name in header]
+    names = [at for at, role in enumerate(roles) if role == "label"]
+    if len(names) > 1:
+        for at in names:
+            if is_numeric(columns[at]) or all(re.fullmatch(r"[A-Z\d_.-]*", cell) for cell in columns[at]):
+                roles[at] = "id"  # "Code" beside "Label"
+        names = [at for at in names if roles[at] == "label"] or names[-1:]
+        roles[names[0]] = "label"
+        broad = [at for at in names if is_broad(header[at])]
+        whole = [at for at in names if any("\\" in cell for cell in columns[at])]
+        kept = whole[:1] or (names if broad else names[:1])
+        for at in names:
+            roles[at] = "unused" if at not in kept else "label" if at in broad or len(kept) == 1 else "child"
+    if "label" not in roles and "child" not in roles:
+        free = (at for role in ("parent", None, "description") for at, own in enumerate(roles) if own == role)
+        for at in [at for at in free if not is_numeric(columns[at])][:1]:
+            roles[at] = "label"
+    for at, column in enumerate(columns):
+        cells = list(filter(None, column))
+        if roles[at] is None and not header[at] and at:
+            # A heading stands over the unheaded columns after it: more levels, or more terms.
+            is_level = roles[at - 1] in ("label", "child") and not any(
+                a and b for a, b in zip(columns[at - 1], column, strict=True)
+            )
+            roles[at] = "child" if is_level and (any(header[at:]) or "terms" in roles) else "terms"
+        elif roles[at] is None and len(header) == 2 and cells and not is_numeric(column):
+            roles[at] = "description" if 2 * sum(map(is_prose, cells)) >= len(cells) else "terms"
+    return roles
+
+
+def _indented(paths: list[Path], cells: list[str]) -> list[Path]:
+    """Nesting that is shown by indents, or by numbers such as 1.2."""
+    above: list[tuple[int, Path]] = []
+    nested = []
+    for path, cell in zip(paths, cells, strict=True):
+        if cell:
+            number = re.match(r"\d+(?:\.\d+)*", cell)
+            indent = len(cell) - len(cell.lstrip()) + (2 * number[0].count(".") if number else 0)
+            above = [(level, parent) for level, parent in above if level <= indent - 2]
+            above.append((indent, (*(above[-1][1] if above else ()), *path)))
+        nested.append(above[-1][1] if above else path)
+    return nested
+
+
+def _under_parents(paths: list[Path], parents: list[Path]) -> list[Path]:
+    """A parent is named in any row of a category, and may have a row, and a parent, of its own."""
+    parent_of = {
+        label_key(path[0]): parent
+        for path, parent in reversed(list(zip(paths, parents, strict=True)))
+        if path and parent
+    }
+
+    def whole(path: Path) -> Path:
+        while path and len(path) <= MAX_DEPTH and (parent := parent_of.get(label_key(path[0]))):
+            if label_key(parent[-1]) == label_key(path[0]):
+                break
+            path = (*parent, *path)
+        return path
+
+    same = [
+        bool(path and parent and label_key(parent[-1]) == label_key(path[0]))
+        for path, parent in zip(paths, parents, strict=True)
+    ]
+    return [
+        whole(path if is_same else (*parent, *path)) for path, parent, is_same in zip(paths, parents, same, strict=True)
+    ]
+
+
+def _with_endings(terms: list[str], switches: dict[str, str]) -> list[str]:
+    """MAXDictio says in two columns whether a term must be a whole word, or start one."""
+    if switches.get("whole word") != "0":
+        return terms
+    start = "" if switches.get("starting letters") == "1" else "*"
+    return [quote(f"{start}{unquote(term)}*") for term in terms]
+
+
+def _atlas_subcodes(codes: list[Code]) -> list[Code]:
+    """ATLAS.ti writes a subcode as "Category: subcode", and lists the category too."""
+    paths = {code.path[-1]: code.path for code in codes}
+    parts = [code.path[-1].partition(": ") for code in codes]
+    return [
+        replace(code, path=(*paths[parent], child)) if child and parent in paths else code
+        for code, (parent, _, child) in zip(codes, parts, strict=True)
+    ]
+
+
+def is_numeric(column: Sequence[str]) -> bool:
+    return any(column) and all(NUMBER.fullmatch(cell) for cell in column if cell)
+
+
+def paths_in(labels: Sequence[str]) -> list[Path]:
+    filled = iter(without_numbering([label for label in labels if label]))
+    return [split_path(_ROOTS.sub("", next(filled))) if label else () for label in labels]
+
+
+def levels_in(rows: Grid) -> Iterator[Path]:
+    """Each column is a level. An empty cell before a full one stands for the cell above it."""
+    above: list[Path] = []
+    for row in zip(*map(paths_in, zip(*rows, strict=True)), strict=True):
+        if filled := [at for at, path in enumerate(row) if path]:
+            above = [*above[: filled[0]], *[()] * (filled[0] - len(above)), *row[filled[0] :]]
+        yield tuple(label for path in above for label in path)

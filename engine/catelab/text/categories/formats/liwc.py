@@ -1,0 +1,74 @@
+"""LIWC's .dic: numbered categories between two lines of %, then a term and its numbers on each line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from catelab.errors import InputError
+from catelab.text.categories.codebook import plain
+from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out, seeds_of
+from catelab.text.categories.formats.typed import quote
+
+# Entries that count only beside certain words: "kind <of>2/1", "like (02 134)125/464", "(53) like*".
+_CONDITION = re.compile(r"<[^<>]*>\d|\([\d ]+\)\d|\d/\d")
+_CONDITIONAL_TERM = re.compile(r"\(\w+\) \w|\w \(\w+\)")
+
+
+def is_liwc(text: str) -> bool:
+    return text.split(maxsplit=1)[:1] == ["%"]
+
+
+def read_liwc(text: str) -> Parsed:
+    parts = re.split(r"(?m)^[ \t]*%[ \t]*$", "\n".join(text.splitlines()), maxsplit=2)
+    if len(parts) != 3:
+        raise InputError("A LIWC dictionary lists its categories between two lines of %. Add those lines.")
+    codes, conditional = _categories(parts[1]), []
+    for line in filter(None, map(str.strip, parts[2].splitlines())):
+        term, *rest = line.split("\t") if "\t" in line else re.split(r" +(?=\d|<\w+>\d|\([\d ]+\)\d)", line)
+        numbers = [number.lstrip("0") for number in " ".join(rest).replace(",", " ").split()]
+        if _CONDITION.search(" ".join(rest)) or _CONDITIONAL_TERM.search(term):
+            conditional.append(term)
+        elif not numbers or not all(number in codes for number in numbers):
+            raise InputError(f'The line "{line[:60]}" needs a term and then category numbers from the top. Correct it.')
+        else:
+            for number in numbers:
+                codes[number].terms.append(quote(term))
+    if not any(code.path[1:] for code in codes.values()):
+        _nest_by_terms(list(codes.values()))
+    return Parsed(list(codes.values()), left_out(conditional, "conditional entry", "conditional entries"))
+
+
+def write_liwc(codes: Sequence[Code]) -> str:
+    """A child is indented, and its terms count for its parents too."""
+    numbers = {code.path: number for number, code in enumerate(codes, 1)}
+    entries: dict[str, set[int]] = {}
+    for code in codes:
+        for term in seeds_of(code):
+            entries.setdefault(term, set()).update(numbers[code.path[: at + 1]] for at in range(len(code.path)))
+    labels = ["\t" * (len(path) - 1) + f"{number}\t{path[-1]}" for path, number in numbers.items()]
+    terms = ("\t".join([term, *map(str, sorted(own))]) for term, own in entries.items())
+    return "\n".join(["%", *labels, "%", *terms, ""])
+
+
+def _categories(header: str) -> dict[str, Code]:
+    codes: dict[str, Code] = {}
+    above: list[tuple[int, Path]] = []
+    for line in filter(str.strip, header.splitlines()):
+        number, _, label = " ".join(line.split()).partition(" ")
+        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+        above = [(level, path) for level, path in above if level <= indent - 3]  # less only aligns the numbers
+        above.append((indent, (*(above[-1][1] if above else ()), label)))
+        codes[number.lstrip("0")] = Code(above[-1][1])
+    return codes
+
+
+def _nest_by_terms(codes: list[Code]) -> None:
+    """Older files show nesting only by listing a child's every term under its parent too."""
+    terms = [set(map(plain, code.terms)) for code in codes]
+    wider: list[int] = []
+    for at in sorted(range(len(codes)), key=lambda at: -len(terms[at])):
+        parent = next((other for other in reversed(wider) if terms[at] and terms[at] <= terms[other]), None)
+        if parent is not None:
+            codes[at].path = (*codes[parent].path, *codes[at].path)
+        wider.append(at)

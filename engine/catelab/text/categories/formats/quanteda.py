@@ -1,0 +1,108 @@
+"""YAML and JSON: quanteda's dictionaries, and codebooks with a record for each category."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import yaml
+
+from catelab.errors import InputError
+from catelab.text.categories.formats.codes import JOINER, Code, Parsed, Path, seeds_of
+from catelab.text.categories.formats.headings import role_of
+from catelab.text.categories.formats.lines import add_field
+from catelab.text.categories.formats.typed import quote, split_terms
+
+_OWN_TERMS = "__"  # quanteda's key for the terms of a category that has children too
+_CHILDREN = ("children", "subcodes", "subcategories", "codes", "categories", "codebook", "themes")
+
+
+def read_yaml(text: str) -> Parsed:
+    try:
+        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text, yaml.BaseLoader)):
+            raise InputError("A term starts with *, which YAML takes for an alias. Put it in quotes.")
+        # Nodes, unlike loaded values, keep the seed `no` a word and a repeated label's first terms.
+        root = yaml.compose(text, yaml.BaseLoader)
+        reader = _Reader()
+        codes = list(reader.codes(root, ())) if root else []
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise InputError(f'The YAML is not valid{where}. Write each category as "Label: [seed, seed]".') from error
+    return Parsed(codes, full_labels=not reader.saw_records)
+
+
+def write_yaml(codes: Sequence[Code]) -> str:
+    parents = {code.path[:-1] for code in codes}
+    places: dict[Path, dict[str, Any]] = {(): {}}
+    for code in codes:
+        key = code.path[-1].removeprefix("".join(code.path[-2:-1]) + JOINER) if code.path[1:] else code.path[0]
+        if code.path in parents:
+            places[code.path] = {_OWN_TERMS: seeds_of(code)} if code.terms else {}
+        places[code.path[:-1]][key] = places.get(code.path, seeds_of(code))
+    return yaml.dump(places[()], Dumper=yaml.SafeDumper, default_style='"', allow_unicode=True, sort_keys=False)
+
+
+class _Reader:
+    saw_records = False
+
+    def codes(self, node: yaml.Node, path: Path, is_listed: bool = False) -> Iterator[Code]:
+        if isinstance(node, yaml.ScalarNode):
+            yield Code(path, split_terms(node.value)) if path else Code((node.value,))
+        elif isinstance(node, yaml.SequenceNode):
+            if path:
+                yield Code(path, [quote(each.value) for each in node.value if isinstance(each, yaml.ScalarNode)])
+            for member in node.value:
+                if not (path and isinstance(member, yaml.ScalarNode)):
+                    yield from self.codes(member, path, is_listed=True)
+        else:
+            yield from self._mapped([(_text(key), value) for key, value in node.value], path, is_listed)
+
+    def _mapped(self, pairs: list[tuple[str, yaml.Node]], path: Path, is_listed: bool) -> Iterator[Code]:
+        roles = [role_of(key) for key, _ in pairs]
+        names = [value for (_, value), role in zip(pairs, roles, strict=True) if role == "label"]
+        name = next((each.value for each in names if isinstance(each, yaml.ScalarNode)), None)
+        is_known = all(role or key in _CHILDREN for (key, _), role in zip(pairs, roles, strict=True))
+        is_described = any(
+            role == "description" and isinstance(v, yaml.ScalarNode) for (_, v), role in zip(pairs, roles, strict=True)
+        )
+        if is_listed and name and (is_known or is_described):
+            yield from self._record(pairs, (*path, name))
+        elif path and (is_described or (is_known and {"terms", "examples", "parent"} & set(roles))):
+            yield from self._record(pairs, path)
+        elif not path and (lists := [v for key, v in pairs if key in _CHILDREN and _holds_records(v)]):
+            yield from self.codes(lists[0], ())
+        else:
+            for key, value in pairs:
+                yield from self.codes(value, path if key == _OWN_TERMS and path else (*path, key))
+
+    def _record(self, pairs: list[tuple[str, yaml.Node]], path: Path) -> Iterator[Code]:
+        self.saw_records = True
+        parents = [
+            value.value for key, value in pairs if role_of(key) == "parent" and isinstance(value, yaml.ScalarNode)
+        ]
+        code = Code((*(parent for parent in parents[:1] if parent not in ("", "null", "~") and not path[1:]), *path))
+        yield code
+        for key, value in pairs:
+            role = role_of(key)
+            if key in _CHILDREN and isinstance(value, yaml.SequenceNode):
+                for child in value.value:
+                    is_name = isinstance(child, yaml.ScalarNode)
+                    yield from [Code((*code.path, child.value))] if is_name else self.codes(child, code.path, True)
+            elif key in _CHILDREN or (not role and not isinstance(value, yaml.ScalarNode)):
+                yield from self.codes(value, code.path if key in _CHILDREN else (*code.path, key))
+            elif role and isinstance(value, yaml.ScalarNode):
+                add_field(code, role, value.value)
+            elif role and isinstance(value, yaml.SequenceNode):
+                for text in map(_text, value.value):
+                    add_field(code, role, quote(text) if role in ("terms", "rejected") else text)
+
+
+def _holds_records(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.SequenceNode) and any(isinstance(each, yaml.MappingNode) for each in node.value)
+
+
+def _text(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise InputError(f"The entry at line {node.start_mark.line + 1} is not text. Put it in quotes.")
+    return node.value

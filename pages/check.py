@@ -4,7 +4,7 @@ import streamlit as st
 
 from catelab.ui.coding.blind_check import blind_check
 from catelab.ui.coding.check_scores import check_scores
-from catelab.ui.coding.codes import heading, need_codes
+from catelab.ui.coding.codes import heading, need_codes, show_warnings
 from catelab.ui.coding.label_check import label_check
 from catelab.ui.shell.frame import enter, next_step
 
@@ -22,5 +22,6 @@ with st.container():
     truth = blind_check(coded) if way == BLIND else label_check(coded, list(columns))
 if truth:
     if coded.sample:
+        show_warnings(coded)
         next_step("shares", "See the corrected shares")
     check_scores(session, coded, truth)

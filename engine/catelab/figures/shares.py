@@ -14,6 +14,7 @@ from catelab.figures.style import Look, plot_text
 
 _LONGEST_LABEL = 32
 _MOST_PANELS = 12
+_HEADING = "#2E8F99"
 _PANELS_ACROSS = 3
 _PANEL_HEIGHT = 185
 _BAR_HEIGHT = 24
@@ -45,7 +46,7 @@ def _overall(shares: Shares, look: Look) -> go.Figure:
         marker = {"symbol": "diamond", "size": 8, "color": look.paper, "line": {"color": look.ink, "width": 1}}
         traces.append(counted.update(name="Uncorrected count", marker=marker, hoverinfo="skip", showlegend=True))
         reach = np.fmax(reach, shares.shares[0])
-        traces[1].x = reach[order].tolist()
+        traces[1].x = [_top(reach, 1.01)] * len(order)
     traces[1].text = [f"  {_percent(shares.best[0, at])} ({_detail(shares, 0, at)})" for at in order]
     depths, parents = shares.outline.depths, shares.outline.parents
     names = [plot_text(label, 2 * _LONGEST_LABEL) for label in shares.labels]
@@ -69,9 +70,13 @@ def _by_group(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
     figure = _panels(shares, look, shown, 56 + _BAR_HEIGHT * len(names), 44)
     for panel, at in enumerate(shown):
         bars, texts = _bars(shares, look, [(group, at) for group in range(len(names))], _colour(shares, look, at))
+        reach = _same_scale(_reach(shares), at, shown)
         texts.text = ["" if np.isnan(value) else f" {_percent(value)}" for value in shares.best[:, at]]
+        if shares.corrected:  # in a column, because a figure at the end of a range would be taken for that end
+            texts.x = [_top(reach, 1.01)] * len(names)
+            texts.text = [text and f"{text} ({_detail(shares, g, at)})" for g, text in enumerate(texts.text)]
         bars.marker.opacity = np.where(shares.bases < SMALL_BASE, 0.45, 1).tolist()
-        x = {"range": [0, _top(_same_scale(_reach(shares), at, shown), 1.3)], "visible": False}
+        x = {"range": [0, _top(reach, 1.9 if shares.corrected else 1.3)], "visible": False}
         _place(figure, panel, [bars, texts], x, _rows_axis(names) | {"showticklabels": panel % _PANELS_ACROSS == 0})
     return figure
 
@@ -100,7 +105,8 @@ def _over_time(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
         y = {"range": [0, _top(_same_scale(_reach(shares), at, shown), 1.08)], "tickformat": ".1~%", "nticks": 4}
         _place(figure, panel, [line], x, y | {"tickfont": {"size": 11}, "ticklabelstandoff": 4})
         steady = np.where(shares.bases >= SMALL_BASE, values[:, at], 0)
-        if np.count_nonzero(steady) > 2:
+        stands_out = not shares.corrected or shares.corrected.low[steady.argmax(), at] > np.median(steady)
+        if np.count_nonzero(steady) > 2 and stands_out:
             peak = f"peak {periods[steady.argmax()]}"
             figure.layout.annotations[panel].text += f'  <span style="color:{look.grey};font-size:12px">{peak}</span>'
     return figure
@@ -133,23 +139,23 @@ def _number(panel: int) -> str:
 def _colour(shares: Shares, look: Look, at: int) -> str:
     """A heading has no colour of its own, and grey is Other's."""
     label = shares.labels[at]
-    return look.ink if label in shares.outline.parents and label not in look.slots else look.colour(label)
+    return _HEADING if label in shares.outline.parents and label not in look.slots else look.colour(label)
 
 
 def _bars(shares: Shares, look: Look, cells: list[Cell], colour: str | list[str]) -> list[go.Bar | go.Scatter]:
-    """A bar for each cell, and a place for its text beyond the bar's range."""
-    best, reach, places = np.nan_to_num(shares.best), np.nan_to_num(_reach(shares)), list(range(len(cells)))
+    """A bar for each cell, and a place for its text."""
+    best, places = np.nan_to_num(shares.best), list(range(len(cells)))
     bars = go.Bar(
         x=[best[cell] for cell in cells],
         y=places,
         orientation="h",
         marker={"color": colour, "line": {"width": 0}},
-        error_x=_ranges(shares, cells, look.grey if isinstance(colour, str) else look.ink, 3),
+        error_x=_ranges(shares, cells, look.ink, 3),
         hovertext=[_hover(shares, *cell) for cell in cells],
         hoverinfo="text",
         showlegend=False,
     )
-    texts = go.Scatter(x=[reach[cell] for cell in cells], y=places, mode="text", textposition="middle right")
+    texts = go.Scatter(x=bars.x, y=places, mode="text", textposition="middle right")
     return [bars, texts.update(cliponaxis=False, hoverinfo="skip", showlegend=False)]
 
 

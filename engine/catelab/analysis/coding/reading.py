@@ -71,13 +71,13 @@ def cut_into_pieces(text: str, within: Span, clauses: Mapping[str, Span], words:
 
 def view_rows(table: Table, coding: Coding, rows: Iterable[int], strictness: float = STRICTNESS) -> list[RowView]:
     check_rows(table, coding)
-    main, further = coding.categories(strictness), coding.further_categories(strictness)
+    main, further, likely = coding.categories(strictness), coding.further_categories(strictness), coding.probabilities
 
     def view(row: int) -> RowView:
         if not 0 <= row < len(table):
             raise InputError(f"There is no row {row + 1:,}. Choose one from 1 to {len(table):,}.")
         (text,) = table.texts([row])
-        chances = zip(coding.labels, coding.probabilities[row].tolist(), strict=True) if coding.best[row] >= 0 else ()
+        chances = zip(coding.labels, likely[row].tolist(), strict=True) if coding.best[row] >= 0 else ()
         return RowView(
             row,
             text,

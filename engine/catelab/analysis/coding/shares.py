@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import cached_property
+from itertools import compress, product
 from typing import Any
 
 import numpy as np
@@ -106,56 +107,73 @@ def count_shares(
 
     `categories` adds the parents. `sample` has the right codes of rows that were drawn at random.
     """
-    outline, main = Outline.of(coding.labels, categories), code_positions(coding, strictness)
-    groups = groups or Groups(["All"], np.zeros(len(main), np.intp))
-    places, size = np.where(main <= len(coding.labels), groups.places, -1), len(groups.names)
-    coded = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(len(coding.labels)))
-    counts, bases = sum_by_group(coded, places, size).astype(int), np.bincount(places[places >= 0], minlength=size)
-
-    base = f"The base is {rows_text(bases.sum())} with an answer, Other and repeated texts included."
-    blank, declined = (np.count_nonzero(main == len(coding.labels) + at) for at in (1, 2))
-    if blank or declined:
-        base += f" It leaves out blanks ({blank:,}) and non-answers ({declined:,})."
-    notes = [base, *groups.notes]
-    if further:
-        notes.append("A row counts for every category that it is about, so shares can add up to more than 100%.")
-    if outline.nested:
-        notes.append("A parent counts each row of its children once.")
-    if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
-        notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
-    counted = Shares(outline, groups, counts, bases, UNCORRECTED, tuple(notes))
-    return _corrected(counted, coding, coded, places, sample) if further and sample else counted
+    tally = Tally(coding, strictness, groups, further, categories)
+    return tally.corrected(sample) if further and sample else tally.counted
 
 
-def _corrected(
-    counted: Shares, coding: Coding, coded: np.ndarray, places: np.ndarray, sample: Mapping[int, Codes]
-) -> Shares:
-    """Rows that the coder was taught count as they are. They are no random sample, so it speaks only for the rest."""
-    outline, names, size = counted.outline, counted.groups.names, len(counted.bases)
-    untaught = np.where(coding.corrected == "", places, -1)
-    rows = [row for row in sample if untaught[row] >= 0]
-    if len(rows) < FEWEST_SAMPLED:
-        short = f"The random sample has {rows_text(len(rows))} here, and a correction needs {FEWEST_SAMPLED}."
-        return replace(counted, method=f"{UNCORRECTED} {short}")
+class Tally:
+    """The passes over all rows, which serve for any sample."""
 
-    predicted = outline.roll_up(np.nan_to_num(coding.probabilities))
-    true = outline.roll_up(membership_of([sample[row] for row in rows], coding.labels))
-    totals = Totals(np.bincount(untaught[untaught >= 0], minlength=size), sum_by_group(predicted, untaught, size))
-    rest = estimate_shares(totals, untaught[rows], predicted[rows], true)
-    taught = counted.counts - sum_by_group(coded, untaught, size)
-    bases = np.where(counted.bases > 0, counted.bases, np.nan)[:, None]
-    whole = Estimates(*((taught + totals.rows[:, None] * end) / bases for end in rest))
+    def __init__(
+        self, coding: Coding, strictness: float, groups: Groups | None, further: bool, categories: Categories | None
+    ) -> None:
+        outline, main = Outline.of(coding.labels, categories), code_positions(coding, strictness)
+        groups, n_labels = groups or Groups(["All"], np.zeros(len(main), np.intp)), len(coding.labels)
+        places, size = np.where(main <= n_labels, groups.places, -1), len(groups.names)
+        coded = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(n_labels))
+        counts, bases = sum_by_group(coded, places, size).astype(int), np.bincount(places[places >= 0], minlength=size)
 
-    sampled, notes = np.bincount(untaught[rows], minlength=size), list(counted.notes)
-    if known := counted.bases.sum() - totals.rows.sum():
-        notes.append(f"The analyst's own codes count as they are ({rows_text(known)}), and are no part of the sample.")
-    thin = [name for name, n, of in zip(names, sampled, totals.rows, strict=True) if n < min(THIN_SAMPLE, of)]
-    if thin:
-        notes.append(
-            f"The sample has under {THIN_SAMPLE} rows of {listing(thin, 5)}: such a share leans on the whole sample's "
-            "correction, and its range is wide. A larger sample or fewer groups would narrow it."
+        base = f"The base is {rows_text(bases.sum())} with an answer, Other and repeated texts included."
+        blank, declined = (np.count_nonzero(main == n_labels + at) for at in (1, 2))
+        if blank or declined:
+            base += f" It leaves out blanks ({blank:,}) and non-answers ({declined:,})."
+        notes = [base, *groups.notes]
+        if further:
+            notes.append("A row counts for every category that it is about, so shares can add up to more than 100%.")
+        if outline.nested:
+            notes.append("A parent counts each row of its children once.")
+        if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
+            notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
+        self.counted = Shares(outline, groups, counts, bases, UNCORRECTED, tuple(notes))
+        self._coding, self._untaught = coding, np.where(coding.corrected == "", places, -1)
+        self._taught = sum_by_group(coded, np.where(self._untaught < 0, places, -1), size)
+
+    def corrected(self, sample: Mapping[int, Codes]) -> Shares:
+        """Rows that the coder was taught count as they are. They aren't random, so the sample speaks for the rest."""
+        counted, rows = self.counted, [row for row in sample if self._untaught[row] >= 0]
+        if len(rows) < FEWEST_SAMPLED:
+            short = f"The random sample has {rows_text(len(rows))} here, and a correction needs {FEWEST_SAMPLED}."
+            return replace(counted, method=f"{UNCORRECTED} {short}")
+        true = counted.outline.roll_up(membership_of([sample[row] for row in rows], self._coding.labels))
+        rest = estimate_shares(self._totals, self._untaught[rows], self._predicted[rows], true)
+        bases = np.where(counted.bases > 0, counted.bases, np.nan)[:, None]
+        sampled = np.bincount(self._untaught[rows], minlength=len(bases))
+        return replace(
+            counted,
+            method=f"The shares are corrected with a random sample of {len(rows):,} rows. Ranges are 95% intervals.",
+            notes=(*counted.notes, *self._cautions(sampled, true.sum(axis=0))),
+            corrected=Estimates(*((self._taught + self._totals.rows[:, None] * end) / bases for end in rest)),
+            sampled=tuple(sampled.tolist()),
         )
-    if rare := [label for label, n in zip(outline.labels, true.sum(axis=0), strict=True) if n < THIN_SAMPLE / 2]:
-        notes.append(f"The sample has few rows about {listing(rare, 5)}: quote the range, not the share alone.")
-    method = f"The shares are corrected with a random sample of {len(rows):,} rows. Ranges are 95% intervals."
-    return replace(counted, method=method, notes=tuple(notes), corrected=whole, sampled=tuple(sampled.tolist()))
+
+    @cached_property
+    def _predicted(self) -> np.ndarray:
+        return self.counted.outline.roll_up(np.nan_to_num(self._coding.probabilities))
+
+    @cached_property
+    def _totals(self) -> Totals:
+        places, size = self._untaught, len(self.counted.bases)
+        return Totals(np.bincount(places[places >= 0], minlength=size), sum_by_group(self._predicted, places, size))
+
+    def _cautions(self, by_group: np.ndarray, by_label: np.ndarray) -> Iterator[str]:
+        """From the sample's rows in each group, and with each label."""
+        counted, rest = self.counted, self._totals.rows
+        if known := counted.bases.sum() - rest.sum():
+            yield f"Taught codes count as they are ({rows_text(known)}), and are no part of the sample."
+        if thin := list(compress(counted.groups.names, by_group < np.minimum(THIN_SAMPLE, rest))):
+            yield (
+                f"The sample has under {THIN_SAMPLE} rows of {listing(thin, 5)}: such a share leans on the whole "
+                "sample's correction, and its range is wide. A larger sample or fewer groups would narrow it."
+            )
+        if rare := list(compress(counted.labels, by_label < THIN_SAMPLE / 2)):
+            yield f"The sample has few rows about {listing(rare, 5)}: quote the range, not the share alone."

@@ -26,6 +26,25 @@ _ROWS_AT_A_TIME = 2048
 _LONGEST_QUOTE = 300
 
 
+class _Clauses:
+    """Each row's clauses, found once and kept compactly, as two sheets show them."""
+
+    def __init__(self, table: Table, coding: Coding, strictness: float) -> None:
+        self._labels = coding.labels
+        places = {label: at for at, label in enumerate(coding.labels)}
+        found = (
+            (row, places[label], *span)
+            for row, text in enumerate(table.iter_texts())
+            for label, span in coding.spans(row, text, strictness).items()
+        )
+        self._found = np.fromiter(found, np.dtype((np.int32, 4)))
+        self._starts = np.searchsorted(self._found[:, 0], np.arange(len(table) + 1))
+
+    def __getitem__(self, row: int) -> dict[str, Span]:
+        own = self._found[self._starts[row] : self._starts[row + 1]].tolist()
+        return {self._labels[at]: (start, end) for _, at, start, end in own}
+
+
 def write_coded(
     path: Path,
     table: Table,
@@ -54,7 +73,9 @@ def write_coded(
         if old != new
     ]
     texts = [own[table.columns.index(name)] for name in table.text_columns]
-    sheets = [Sheet("Coded", own + added, _rows(table, coding, model, strictness, look), [*texts, "evidence_clauses"])]
+    clauses = _Clauses(table, coding, strictness)
+    rows = _rows(table, coding, model, strictness, clauses, look)
+    sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence_clauses"])]
     if path.suffix.lower() == ".xlsx":
         shares = count_shares(coding, strictness, categories=model.categories, sample=trust.sample)
         sheets += [
@@ -64,7 +85,7 @@ def write_coded(
                 "Settings", ["setting", "value"], settings_of(model, table, coding, strictness), ["setting", "value"]
             ),
             shares_sheet(shares),
-            _evidence(table, coding, strictness, look),
+            _evidence(table, coding, strictness, clauses, look),
             *trust_sheets(trust, shares),
         ]
         if coding.membership(strictness).sum() >= EXCEL_ROWS:
@@ -82,20 +103,22 @@ def _own_names(columns: list[str], added: list[str]) -> list[str]:
     return [renamed.get(name, name) for name in columns]
 
 
-def _rows(table: Table, coding: Coding, model: Model, strictness: float, look: Look) -> Iterator[Sequence[Cell]]:
+def _rows(
+    table: Table, coding: Coding, model: Model, strictness: float, found: _Clauses, look: Look
+) -> Iterator[Sequence[Cell]]:
     main, best = coding.categories(strictness), coding.best_categories()
-    further, texts = coding.further_categories(strictness), table.iter_texts()
+    further, probabilities, texts = coding.further_categories(strictness), coding.probabilities, table.iter_texts()
     text_columns = [table.columns.index(name) for name in table.text_columns]
     ancestors = {label: model.categories.ancestors(label) for label in coding.labels}
     nested = any(ancestors.values())
     for start in range(0, len(table), _ROWS_AT_A_TIME):
         rows = slice(start, start + _ROWS_AT_A_TIME)
-        numbers = np.hstack([coding.scores[rows], coding.probabilities[rows]]).astype(float).round(4)
+        numbers = np.hstack([coding.scores[rows], probabilities[rows]]).astype(float).round(4)
         columns = [column.to_pylist() for column in table.data[rows].columns]
         figures = np.where(np.isnan(numbers), np.array(None), numbers).tolist()
         for row, (*cells, own_figures) in enumerate(zip(*columns, figures, strict=True), start):
             text, others = next(texts), list(compress(coding.labels, further[row].tolist()))
-            clauses, at = coding.spans(row, text, strictness), 0
+            clauses, at = found[row], 0
             for column in text_columns:
                 at = text.find(cells[column], at)
                 cells[column] = _highlighted(text, (at, at := at + len(cells[column])), clauses, look)
@@ -133,14 +156,15 @@ def _quote(text: str, span: Span) -> str:
     return clause if len(clause) <= _LONGEST_QUOTE else clause[: _LONGEST_QUOTE - 1] + "…"
 
 
-def _evidence(table: Table, coding: Coding, strictness: float, look: Look) -> Sheet:
+def _evidence(table: Table, coding: Coding, strictness: float, found: _Clauses, look: Look) -> Sheet:
     """A line for each code of each row, so that a filter gives a category's quotations."""
 
     def lines() -> Iterator[Sequence[Cell]]:
+        probabilities = coding.probabilities
         for row, (text, codes) in enumerate(zip(table.iter_texts(), coding.membership(strictness), strict=True)):
-            clauses = coding.spans(row, text, strictness)
+            clauses = found[row]
             for at in np.flatnonzero(codes):
-                label, chance = coding.labels[at], round(float(coding.probabilities[row, at]), 4)
+                label, chance = coding.labels[at], round(float(probabilities[row, at]), 4)
                 quote = _quote(text, clauses[label]) if label in clauses else None
                 by = "user" if coding.corrected[row] else "model"
                 yield row + 1, _listed([label], look), quote, None if np.isnan(chance) else chance, by

@@ -26,6 +26,7 @@ def settings_of(model: Model, table: Table, coding: Coding | None, strictness: f
         "text columns": "; ".join(table.text_columns),
         "rows": len(table),
         **({"strictness": strictness, "rows coded by the user": _corrected(coding)} if coding else {}),
+        **({"probabilities calibrated": coding.calibrated} if coding else {}),
         "training documents": corpus.n_documents,
         "training tokens": corpus.n_tokens,
         "vocabulary": len(corpus.terms),

@@ -108,10 +108,10 @@ def _breakdowns(table: Table, notes: list[str]) -> Iterator[Groups]:
 
 
 def _examples(table: Table, coding: Coding, strictness: float) -> dict[str, list[RowView]]:
-    chosen = {}
+    chosen, probabilities = {}, coding.probabilities
     for at, (label, members) in enumerate(zip(coding.labels, coding.membership(strictness).T, strict=True)):
         rows = np.flatnonzero(members)
-        rows = rows[np.argsort(-coding.probabilities[rows, at], kind="stable")]
+        rows = rows[np.argsort(-probabilities[rows, at], kind="stable")]
         places = sorted({max(order, int(rank * len(rows))) for order, rank in enumerate(_EXAMPLE_RANKS)})
         chosen[label] = [rows[place] for place in places if place < len(rows)]
     views = {view.row: view for view in view_rows(table, coding, set().union(*chosen.values()), strictness)}

@@ -52,6 +52,7 @@ def document_list(coded: Coded, query: Query) -> None:
     page = page_of(rows, st.session_state.get(key, 1), _PAGE_SIZE)
     first = (page.number - 1) * _PAGE_SIZE
     why = " The closest calls come first: expect mistakes here, and correct them." * (query.order == "uncertain")
+    why += " Probabilities are rough until you have taught more texts." * (not coded.coding.calibrated)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{first + 1:,} to {first + len(page.rows):,} of {page.total:,}.{why}", width="content")
         if codes != coded.key:
@@ -59,7 +60,8 @@ def document_list(coded: Coded, query: Query) -> None:
     for view in view_rows(coded.table, coded.coding, page.rows, coded.strictness):
         _card(coded, view)
     if page.pages > 1:
-        st.session_state[key] = page.number
+        if st.session_state.get(key, 1) != page.number:
+            st.session_state[key] = page.number
         st.pagination(page.pages, key=key, persist_state="page")
 
 

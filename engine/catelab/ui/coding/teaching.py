@@ -9,11 +9,14 @@ from catelab.analysis.coding.checks import percent
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.shares import FEWEST_SAMPLED
 from catelab.project.views.coded import Coded
+from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.answer_pad import teaching_pad
 from catelab.ui.coding.codes import changed_rows
-from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.colours import look_for
+from catelab.ui.shell.frame import chip, friendly, next_step
 
 _BEFORE = "codes before the last answers"
+_MOST_COUNTS = 6
 
 
 @st.fragment
@@ -29,10 +32,15 @@ def teaching(first: Coded) -> None:
 
         with pad:
             teaching_pad(coded, save)
+            st.caption(
+                "Press the number of each category that applies, then Enter. Enter alone accepts the model's codes."
+            )
+            next_step("check", "When the gains level off, measure the accuracy")
         with progress:
             _accuracy(coded)
             scope, before = st.session_state.get(_BEFORE, (None, None))
             _effect(coded, before if scope == first.key else None)
+            _counts(first, coded)
 
 
 def _accuracy(coded: Coded) -> None:
@@ -63,4 +71,19 @@ def _effect(coded: Coded, before: tuple[np.ndarray, list[int]] | None) -> None:
         lines.append(f"That last step changed the codes of **{changed_rows(coded, *before):,}** others.")
     if (check := coded.trust().check) and check.rows >= FEWEST_SAMPLED:
         lines.append(f"Measured on your random sample: {check.headline.lower()}.")
-    st.markdown("\n\n".join(lines))
+    st.markdown(" ".join(lines))
+
+
+def _counts(first: Coded, coded: Coded) -> None:
+    """Rows by code. Of many codes, those that changed most since the page was opened."""
+    then, now = (own.remember(("counts", True), own.counts) for own in (first, coded))
+    changes = {code: now[code] - then[code] for code in (*coded.coding.labels, OTHER)}
+    shown = sorted(changes, key=lambda code: (-abs(changes[code]), -now[code]))[:_MOST_COUNTS]
+    look = look_for(coded.project, coded.round)
+    lines = (
+        f'<tr><td style="padding:.15rem 0">{chip(code, look)}</td><td style="text-align:right">{now[code]:,}</td>'
+        f'<td style="text-align:right;opacity:.65;width:3.5rem">{f"{change:+,}" if change else ""}</td></tr>'
+        for code, change in changes.items()
+        if code in shown
+    )
+    st.html(f'<table aria-label="Rows by code" style="width:100%;font-size:.9rem">{"".join(lines)}</table>')

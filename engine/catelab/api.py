@@ -26,7 +26,8 @@ from catelab.project.parts.codes import checked_strictness
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.text.building import Encoded, build_corpus, encode_texts
-from catelab.text.categories.codebook import OTHER, Categories
+from catelab.text.categories.codebook import OTHER, Categories, Details, plain
+from catelab.text.categories.files import LAYOUTS, CodebookFile
 from catelab.text.corpus import NEW_TEXT, TextSettings
 from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
@@ -34,7 +35,7 @@ from catelab.training.model import Model
 from catelab.training.settings import DEFAULT_ENCODER, Settings
 from catelab.training.vectors import unit
 
-CategoryNames = Mapping[str, Iterable[str] | str] | Iterable[str] | Categories
+CategoryNames = Mapping[str, Details] | Iterable[str] | PathLike[str] | Categories
 
 
 class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
@@ -183,7 +184,9 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
 
 class CatE(_Embedding):
-    """Category-name guided embedding. `categories` is a list of names, or a mapping of label to seeds.
+    """Category-name guided embedding. `categories` is a list of names, the Path of a codebook, or a mapping.
+
+    The mapping gives each label its seeds, or a dict with some of "seeds", "description", "examples" and "parent".
 
     After `fit`: `classes_`, `vocabulary_` (term to row), `word_vectors_` and `kappa_` (each term's specificity).
     """
@@ -236,8 +239,23 @@ def _for(kind: type[Settings | TextSettings], given: dict[str, Any]) -> dict[str
 
 def _categories(given: CategoryNames) -> Categories:
     if isinstance(given, str):
-        raise InputError(f'The categories are one string. Give a list of names, such as ["{given}"].')
-    return given if isinstance(given, Categories) else Categories.of(given)
+        raise InputError(f'The categories are one string. Give a list of names, such as ["{given}"], or a Path.')
+    if isinstance(given, Categories):
+        return given
+    if isinstance(given, PathLike):
+        file = CodebookFile(Path(given))
+        reading = file.read()
+        doubt = (
+            [f"The codebook was read as {LAYOUTS[reading.layout]}:\n{reading.summary()}"] if file.is_ambiguous else []
+        )
+        for note in (*reading.notes, *doubt):
+            warnings.warn(note, stacklevel=3)
+        return reading.categories
+    labels = list(given)
+    own = [label for label in labels if plain(str(label)) != plain(OTHER)]
+    if len(own) < len(labels):
+        warnings.warn(f'"{OTHER}" is taken as the automatic code of texts that fit no category.', stacklevel=3)
+    return Categories.of({label: given[label] for label in own} if isinstance(given, Mapping) else own)
 
 
 def _table(texts: Iterable[str]) -> Table:

@@ -43,6 +43,7 @@ def run(options: Namespace) -> None:
         "document_vectors": lambda path: exports.write_document_vectors(path, model),
         "terms": lambda path: exports.write_terms(path, model, options.top, options.rank),
         "dictionary": lambda path: exports.write_dictionary_file(path, model, options.top, options.rank),
+        "codebook": lambda path: exports.write_codebook(path, model),
         "kappa_table": lambda path: exports.write_kappa_table(path, model),
         "projector": lambda path: exports.write_projector(path, model),
         "report": write_report,

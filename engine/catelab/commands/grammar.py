@@ -29,6 +29,7 @@ _EXPORTS = {
     "document-vectors": "in the same forms, a vector for each input row",
     "terms": "the term lists (.csv, .xlsx)",
     "dictionary": "seeds and listed terms (.csv, .yaml, .dic, .txt)",
+    "codebook": "the categories with their descriptions and nesting (.xlsx, .csv, .txt, .qdc, .yaml, .dic)",
     "kappa-table": "terms from broad to specific (.csv, .xlsx)",
     "projector": "word vectors for the Embedding Projector (.zip, or a folder)",
     "report": "one offline page with figures, lists and methods (.html)",
@@ -69,7 +70,10 @@ def _train(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("corpus", nargs="*", type=Path, metavar="CORPUS", help="files, folders or zips; default: the project's text")
     add("--out", type=Path, required=True, metavar="PROJECT", help="a new folder, or a project to add a run to")
-    add("--categories", type=Path, metavar="FILE", help='one a line: "name", or "Label: seed, two word seed"')
+    add("--categories", type=Path, metavar="FILE", help='a codebook, or a line each: "name" or "Label: seed, seed"')
+    add("--categories-layout", metavar="NAME", help="how to read --categories, such as columns or outline")
+    add("--categories-encoding", metavar="NAME", help="the encoding of --categories; default: detected")
+    add("--skip-absent-seeds", action="store_true", help="leave out seeds that never occur, as a dictionary has")
     add("--set", metavar="NAME", help="the category set to train, or to store --categories as")
     add("--example", action="store_true", help="use the State of the Union addresses and their category sets")
     add("--resume", action="store_true", help="continue the project's interrupted run as it was set up")

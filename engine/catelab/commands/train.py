@@ -10,6 +10,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from catelab.commands.codebooks import read_codebook
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus, tell_non_answers
 from catelab.errors import InputError
@@ -19,13 +20,13 @@ from catelab.project.running.pacing import duration, estimate_round
 from catelab.project.storage.state import Round, checked_name
 from catelab.text.building import size_advice
 from catelab.text.categories.codebook import Categories
-from catelab.text.categories.files import read_categories
+from catelab.text.categories.seeds import without_absent_seeds
 from catelab.text.corpus import NEW_TEXT, Corpus, RowStatus, TextSettings
 from catelab.text.example import example_category_sets, example_table
 from catelab.text.non_answers import with_verdicts
 from catelab.text.reading import decode_text
 from catelab.text.reading.speakers import without_speakers
-from catelab.text.table import Table
+from catelab.text.table import Table, counted, listing
 from catelab.training.loop import check_categories
 from catelab.training.passes import compile_kernels
 from catelab.training.settings import Settings
@@ -102,13 +103,19 @@ def _set_up(project: Project, options: Namespace) -> str:
     name = checked_name(options.set or (before.active_set if before.text else next(iter(ready), before.active_set)))
     if options.set and not options.categories and name not in (*sets, *before.sets):
         raise InputError(f'There is no category set "{name}". Give --categories, or one of: {", ".join(sets)}.')
-    if options.categories and not options.categories.exists():
-        raise InputError(f'There is no file "{options.categories}". --categories takes a file with a category a line.')
-    categories = read_categories(options.categories) if options.categories else sets.get(name, Categories())
+    categories = read_codebook(options) or sets.get(name, Categories())
     if settings.method.takes_guidance and not categories:
         raise InputError("CatE needs at least one category. Give --categories FILE, or --model word2vec or jose.")
 
     def check(corpus: Corpus) -> None:
+        nonlocal categories
+        if options.skip_absent_seeds:
+            categories, absent = without_absent_seeds(corpus, categories)
+            tell(
+                f"Left out {counted(len(absent), 'seed')} that the text never uses: {listing(absent, 10)}."
+                if absent
+                else None
+            )
         check_categories(corpus, categories, settings.resolve(corpus.n_tokens))
 
     with progress_bars() as progress:

@@ -10,11 +10,12 @@ from catelab.analysis.terms.lists import Term, TermList, band_scale, band_terms,
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
-from catelab.text.categories.files import Form, write_dictionary
+from catelab.text.categories.files import Form, write_categories, write_dictionary
 from catelab.training.model import Model
 
 _TERM_COLUMNS = ["term", "similarity", "kappa", "count", "specificity"]
 _DICTIONARY_FORMS: dict[str, Form] = {".csv": "csv", ".yaml": "yaml", ".yml": "yaml", ".dic": "dic", ".txt": "txt"}
+_CODEBOOK_FORMS: dict[str, Form] = {".xlsx": "xlsx", ".qdc": "qdc", **_DICTIONARY_FORMS}
 
 
 def write_terms(path: Path, model: Model, count: int = 10, ranking: str | None = None) -> list[str]:
@@ -53,9 +54,21 @@ def write_dictionary_file(path: Path, model: Model, count: int = 10, ranking: st
         for category, listed in zip(model.categories, lists, strict=True)
     }
     with drafting(path) as draft:
-        draft.write_bytes(write_dictionary(terms, form))
+        draft.write_bytes(write_dictionary(terms, form, model.categories))
     shared = ", ".join(sorted({text for _, text, label in ranked if owner[text] != label}))
     return _notes(lists) + [f"Terms in several lists are kept in the closest category only: {shared}."] * bool(shared)
+
+
+def write_codebook(path: Path, model: Model) -> list[str]:
+    """Write the categories as the analyst set them up."""
+    form = _CODEBOOK_FORMS[suffix_of(path, _CODEBOOK_FORMS)]
+    check_has_categories(model)
+    with drafting(path) as draft:
+        draft.write_bytes(write_categories(model.categories, form))
+    is_cut = form in ("yaml", "dic") and any(
+        each.description or each.examples or each.rejected for each in model.categories
+    )
+    return ["This format holds only seeds and nesting. For descriptions too, write .xlsx, .csv, .txt or .qdc."] * is_cut
 
 
 def check_has_categories(model: Model) -> None:

@@ -34,8 +34,8 @@ LAYOUTS = {
     "descriptions": "each category followed by its description",
     "mixed": "each category followed by its seeds or its description",
     "outline": "categories with subcategories",
-    "names": "each line a category",
-    "headings": "as the column headings say",
+    "names": "a category on every line",
+    "headings": "what its column headings say",
     "columns": "a category a column, with its seeds below",
     "words": "each word followed by its category",
     "matrix": "a word a row, ticked under its categories",
@@ -88,8 +88,8 @@ class CodebookFile:
 
     @property
     def is_ambiguous(self) -> bool:
-        """Whether the user should be shown the reading, even without asking."""
-        return not self._layouts.is_sure and len(self.readings) > 1
+        """Whether the user should hear of the other readings, even without asking."""
+        return not self._layouts.is_sure and any(layout != self.likeliest for layout in self.readings)
 
     @cached_property
     def readings(self) -> dict[str, Reading]:

@@ -26,9 +26,10 @@ SWALLOWING = 'id,text\n1,fine\n2,"so so\n3,slow\n4,a screen of 12"\n5,"dear, too
         ),
         ('shop,text\nn,"so\ns,slow\nn,only 12"\n', ["so\ns,slow\nn,only 12"], "starts in line 2 runs over"),
         ("id,text\n" + f"1,{'x' * 255}\n" * 3, ["x" * 255] * 3, "rows 1, 2 and 3 stops at 255"),
+        ("id,text\n1,fine\n2,#NAME?\n", ["fine", "#NAME?"], "#NAME? in the place of the text in row 2"),
         ("id,text\n1,fine\n2,the cafÃ©\n", ["fine", "the cafÃ©"], "garbled by a wrong encoding in row 2"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_damage_is_named_with_its_place(content, texts, warning):
     table = read("a.csv", content)
@@ -41,6 +42,7 @@ def test_damage_is_named_with_its_place(content, texts, warning):
     [
         ('id,text\n1,"Dear Ann,\nthanks, and\nbye, Bo"\n2,fine\n', ["Dear Ann,\nthanks, and\nbye, Bo", "fine"]),
         ('id,text\n1,"a \\"so\\" day"\n2,"C:\\\\"\n', ['a "so" day', "C:\\"]),
+        ('id,text\n7,"Output fell to 2,578 from\n5,922"\n8,fine\n', ["Output fell to 2,578 from\n5,922", "fine"]),
         ("id,text\n1,NÃO,\n2,São Paulo,\n", ["NÃO", "São Paulo"]),
     ],
 )

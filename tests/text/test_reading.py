@@ -163,7 +163,7 @@ def test_pdf_pages_without_text_are_reported():
     writer.write(out)
     table = read("a.pdf", out.getvalue())
     assert table.texts() == ["Too slow."]
-    assert table.notes[0].endswith(": 2.")
+    assert table.warnings[0].endswith(": 2.")
 
 
 def test_pdf_hyphens_and_running_heads_are_repaired():
@@ -180,7 +180,7 @@ def test_folders_and_archives(tmp_path):
         (tmp_path / name).write_text(content, encoding="utf-8")
     for table in read_table([tmp_path]), read("a.zip", zipped({**files, "__MACOSX/2.md": "x"})):
         assert table.data.to_pydict() == {"text": ["two", "ten"], "file": ["2.md", "10.txt"]}
-        assert [note.split('"')[1] for note in table.notes] == ["photo.png", "bad.pdf"]
+        assert [note.split('"')[1] for note in table.warnings] == ["photo.png", "bad.pdf"]
 
 
 def test_many_files_are_a_document_each():
@@ -193,7 +193,7 @@ def test_files_with_different_columns_all_keep_their_text():
     assert table.texts() == [*ANSWERS, "Fine", "So so"]
     assert table.columns == ["id", "why", "text", "file"]
     chosen = read_table([Upload("a.csv", CSV.encode()), Upload("b.txt", b"Fine")], ReadOptions(text_columns=("why",)))
-    assert 'missing from "b.txt"' in chosen.notes[0]
+    assert 'missing from "b.txt"' in chosen.warnings[0]
 
 
 @pytest.mark.parametrize(

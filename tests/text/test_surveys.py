@@ -26,6 +26,7 @@ def survey(header, row):
     [
         ("StartDate,ResponseId,Q1\n開始日,回答ID,理由", "2024-03-0{n},R_a{n}x7,{why}", "Q1", "理由"),
         ("ResponseId,Q1\nID de réponse,Pourquoi ?", "R_a{n}x7,{why}", "Q1", "Pourquoi ?"),
+        ("id,why\n\ncontinuous,string\n\n,meta", "{n},{why}", "why", None),
         ("Q1,Q2\n¿Dónde?,¿Por qué?", "Ort,{why}", "Q2", "¿Por qué?"),
         ("CASE,AGE,A101\nNummer,Alter,Ihre Gründe\nZahl,Jahre,Text", "{n},3{n},{why}", "A101", "Ihre Gründe"),
         ("Antwort ID,Datum,Ihre Gründe\nid,submitdate,G01Q01", "{n},2024-03-0{n},{why}", "G01Q01", "Ihre Gründe"),

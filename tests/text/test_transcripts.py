@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -38,7 +40,7 @@ FORMS = {
     "whatsapp": ("txt", "", "04/03/2024, 14:0{n} - {name}: {said}\n"),
     "zoom vtt": ("vtt", "WEBVTT\n\n", "{n}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{name}: {said}\n\n"),
     "teams vtt": ("vtt", "WEBVTT\n\nNOTE by Teams\n\n", "a1/{n}-0\n0:0:{n}.0 --> 0:0:{n}.9\n<v {name}>{said}</v>\n\n"),
-    "srt": ("txt", "", "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{{\\an8}}{name}: <i>{said}</i>\n\n"),
+    "srt": ("txt", "", "{n} \n00:00:0{n},000 --> 00:00:0{n},900 \n{{\\an8}}{name}: <i>{said}</i>\n\n"),
     "sbv": ("sbv", "", "0:00:0{n}.000,0:00:0{n}.900\n>> {name}: {said}\n\n"),
 }
 
@@ -82,6 +84,7 @@ def test_any_talk_reads_back_the_same(form, names, texts):
         "Paris: talks stall\nLima: floods recede\nOslo: fares rise\nRome: strike ends",
         "Parking: awful\nGood food\nRude staff\nFood: cold\nToo far\nParking: dear\nFine\nFood: good\nNever again",
         "Closed at 5: too early\nFine\nRude staff",
+        "Researcher\nTeacher\nResearcher\nNurse\nTeacher\nretired now\nNurse",
         "10:30 is too late\n9:00 would suit me\n12:15 is lunch time\nOpen until 18:00",
         "Closed at 17:00\nWaited until 10:30\nClosed at 16:00\nWaited until 11:00",
         "John 3:16\nFor so it was.\nJohn 3:17\nAnd so it is.\nJohn 3:18\nAnd so it will be.",
@@ -89,6 +92,23 @@ def test_any_talk_reads_back_the_same(form, names, texts):
 )
 def test_other_text_with_colons_and_times_is_no_transcript(text):
     assert read("a.txt", text).texts() == text.split("\n")
+
+
+@pytest.mark.parametrize("turn", ["{}\n{}\n\n", "{}\t{}\n", "7\t{}: {}\n", "<tr><td>{}</td><td>{}</td></tr>"])
+def test_an_interviewer_is_known_without_a_colon(turn):
+    turns = [(name.replace("Ann Lee", "Interviewer"), said) for name, said in TURNS]
+    text = "".join(turn.format(*each) for each in turns)
+    assert spoken(read("a.html", f"<table>{text}") if "<" in turn else read("a.txt", text)) == turns
+
+
+def test_tables_with_a_speaker_column():
+    rows = "Speaker\tWords\n" + "Interviewer\tWhy?\nNoor\tIt was too far.\n" * 2
+    segments = [
+        {"start": 0, "speaker": name, "text": said}
+        for name, said in [("Interviewer", "Why?"), ("Noor", "It was too far.")] * 2
+    ]
+    for name, content in (("a.txt", rows), ("a.json", json.dumps({"text": "All of it", "segments": segments}))):
+        assert read(name, content, without_speakers=("Interviewer",)).texts() == ["It was too far."] * 2
 
 
 def test_a_turn_runs_to_the_next_and_a_long_opening_is_kept():

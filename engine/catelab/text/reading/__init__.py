@@ -71,13 +71,13 @@ def _read_file(file: Source, options: ReadOptions, is_one_of_many: bool = False)
 
 def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table:
     tables: list[tuple[str, Table]] = []
-    warnings: list[str] = []
+    notes: list[str] = []
     growth = 0  # each file may be within the limits, and all of them together far beyond
     with ExitStack() as open_archives:
         unpacker = Unpacker(open_archives)
         listed = [(file, _holds_files(source)) for source in sources for file in unpacker.files(source)]
         files = [(file, was_found) for file, was_found in listed if not was_found or _is_readable(file)]
-        notes = [
+        warnings = [
             f'Skipped "{file.name}": {file.suffix} files can\'t be read.'
             for file, was_found in listed
             if was_found and not _is_readable(file)
@@ -88,7 +88,7 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table
             except InputError as error:
                 if not was_found:
                     raise
-                notes.append(f"Skipped {error}")
+                warnings.append(f"Skipped {error}")
                 continue
             tables.append((file.name, table))
             notes += [f'"{file.name}": {note}' for note in table.notes]
@@ -97,9 +97,9 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table
             with naming(file.name):
                 limits.UNPACKED_BYTES.check(growth)
     if not tables:
-        raise InputError(" ".join(["No documents were found.", *notes[:5], f"Add files of: {', '.join(SUFFIXES)}."]))
+        raise InputError(" ".join(["No documents were found.", *warnings[:5], f"Add files of: {', '.join(SUFFIXES)}."]))
     combined = _combine(tables, options)
-    return replace(combined, notes=(*notes, *combined.notes), warnings=tuple(warnings))
+    return replace(combined, notes=(*notes, *combined.notes), warnings=(*warnings, *combined.warnings))
 
 
 def _is_readable(file: Source) -> bool:
@@ -130,8 +130,8 @@ def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
         chosen = set(map(name_key, combined.with_text_columns(options.text_columns).text_columns))
         lacking = [name for name, table in named if chosen.isdisjoint(map(name_key, table.columns))]
         note = f"The text column is missing from {listing(lacking)}, so those rows are blank. Choose their column too."
-        return replace(combined, notes=(note,) if lacking else ())
+        return combined.with_warnings(note) if lacking else combined
     # Files with different columns each bring their own text column, so that none comes out blank.
-    guesses = [with_guessed_text_column(replace(table, notes=())) for table in layouts.values()]
+    guesses = [with_guessed_text_column(replace(table, notes=(), warnings=())) for table in layouts.values()]
     notes = tuple(dict.fromkeys(note for guess in guesses for note in guess.notes))
     return replace(combined, notes=notes).with_text_columns([name for guess in guesses for name in guess.text_columns])

@@ -50,8 +50,8 @@ def looks_tabular(sample: str) -> bool:
         return False
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
         header, *rows = _sample_rows(sample, "\t", quoting=quoting)
-        width = len(header) - (not header[-1])
-        fitting = [len(row) >= width and not any(row[len(header) :]) for row in rows[:-1] or rows]
+        width = len(header) - (not header[-1].strip())
+        fitting = [len(row) >= width and not "".join(row[len(header) :]).strip() for row in rows[:-1] or rows]
         if width > 1 and rows and sum(fitting) >= _EVEN_SHARE * len(fitting):
             return True
     return False

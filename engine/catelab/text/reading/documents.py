@@ -110,7 +110,7 @@ def read_pdf(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
     table = read_document(Document(pdf_paragraphs(pages), lines=lines), options, usual_unit)
     if blank := [str(number) for number, page in enumerate(pages, 1) if not page]:
         note = f"Pages without text, which may be scans that need text recognition (OCR): {', '.join(blank)}."
-        return table.with_notes(note)
+        return table.with_warnings(note)
     return table
 
 

@@ -27,7 +27,7 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     if (options.header_row or 0) > len(head):
         raise InputError(f"There is no row {options.header_row}: it has {len(head):,}. Choose another header row.")
     start, depth = find_header(head, options)
-    labels, questions = labels_and_questions(_trimmed(head[start : start + depth]))
+    labels, questions = labels_and_questions(list(filter(any, _trimmed(head[start : start + depth]))))
 
     notes = []
     if options.header_row is None and not depth:
@@ -72,7 +72,8 @@ def find_header(head: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     start = _table_start(rows) if options.header_row is None else options.header_row - 1
     if start < 0:
         return 0, 0
-    depth = header_depth(rows[start:])
+    used = [at for at in range(start, len(rows)) if at == start or any(rows[at])]
+    depth = used[header_depth([rows[at] for at in used]) - 1] + 1 - start if used else 1
     if options.header_row is None and depth == 1 and not _is_header(rows[start:]):
         return 0, 0
     return start, options.header_rows or depth

@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from typing import Any
 
 from catelab.errors import InputError
@@ -12,7 +13,13 @@ from catelab.text.reading.columns import Row
 from catelab.text.reading.survey_headers import is_value
 from catelab.text.table import places
 
-_INCH_MARK = re.compile(r'\d"$')
+_LAST_NUMBER = re.compile(r"\d{1,18}$")
+_INCH_MARK = re.compile(r' \d\d?"$')
+
+
+def _counts_up(ids: Sequence[str]) -> bool:
+    numbers = [int(found[0]) for each in ids if (found := _LAST_NUMBER.search(each))]
+    return len(numbers) == len(ids) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
 
 
 class _Lines:
@@ -98,23 +105,23 @@ class RowReader:
         return not line.strip() or len(self._loosely(line)) >= self.width
 
     def _has_swallowed_rows(self, lines: list[str], line: int) -> bool:
-        """Lines that each make a row are rows if they also agree on where the ids, numbers or dates are."""
-        if self.width == 1:
-            if len(lines) > 2 and _INCH_MARK.search(lines[-1]):
-                self._note("suspect", line)
+        """Lines that each make a row are rows if their ids count up. With less to go on, it is only a suspicion."""
+        if self.width > 1 and self.separator not in lines[-1]:
             return False
-        if any(self.separator not in each for each in lines if each.strip()):
+        filled = [each for each in lines if each.strip()]
+        rows = list(takewhile(lambda row: len(row) == self.width, map(self._loosely, filled)))
+        if len(rows) < len(filled):
             return False
-        rows = [self._loosely(each) for each in lines if each.strip()]
-        if any(len(row) != self.width for row in rows):
-            return False
-        if not any(all(map(is_value, column)) for column in zip(*rows, strict=True)):
-            if len(rows) > 3 or self.width > 3 or _INCH_MARK.search(lines[-1]):
-                self._note("suspect", line)
-            return False
-        if not self.mend:
-            self._note("swallowed", line)
-        return self.mend
+        columns = [column for column in zip(*rows, strict=True) if all(map(is_value, column))]
+        if any(map(_counts_up, columns)):
+            if not self.mend:
+                self._note("swallowed", line)
+            return self.mend
+        has_ids = any(len(set(map(len, column))) == 1 and column[0].isalnum() for column in columns)
+        is_likely = self.width > 3 or (len(rows) > 2 and (has_ids or self.width > 2 or _INCH_MARK.search(lines[-1])))
+        if is_likely and len(filled) == len(lines):
+            self._note("suspect", line)
+        return False
 
     def _loosely(self, line: str) -> list[str]:
         """One line's cells, where quotes count only in pairs around a whole cell."""

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from catelab.text.reading.columns import from_rows
 from catelab.text.table import TEXT, ReadOptions, Table, Unit
 
-_WRAPPED_WIDTHS = range(35, 121)
+WRAPPED_WIDTHS = range(35, 121)
 SENTENCE_END = re.compile(r"[.!?:。！？।؟…][\"'”’»)]*$")
 
 
@@ -40,5 +40,5 @@ def detect_unit(sample: str) -> Unit:
         len(line) + len(following.split()[0]) >= 0.85 * width and not SENTENCE_END.search(line)
         for line, following in breaks
     )
-    is_wrapped = width in _WRAPPED_WIDTHS and wrapped >= 0.6 * len(breaks)
+    is_wrapped = width in WRAPPED_WIDTHS and wrapped >= 0.6 * len(breaks)
     return "paragraph" if is_wrapped or (len(blocks) >= 10 and len(breaks) < 4 * len(blocks)) else "line"

@@ -15,7 +15,7 @@ from catelab.text.reading.references import is_references, read_references
 from catelab.text.reading.sources import Source
 from catelab.text.reading.subtitles import caption_form, read_subtitles
 from catelab.text.reading.transcripts import is_transcript, read_transcript
-from catelab.text.table import Layout, ReadOptions, Table, Unit, counted
+from catelab.text.table import Layout, ReadOptions, Table, Unit
 
 _SAMPLE_CHARACTERS = 1 << 18
 _TRANSCRIPT_LINES = 400
@@ -46,7 +46,7 @@ def read_plain(source: Source, options: ReadOptions, usual_unit: Unit | None = N
     if options.layout in (None, "transcript") and caption_form(sample):
         return read_subtitles(source, options)
     layout = options.layout or (None if options.unit else "table" if options.separator else _detect(sample.split("\n")))
-    if not (options.layout or options.unit) and looks_tabular(sample) and (not layout or _has_header(sample)):
+    if not (options.layout or options.unit) and looks_tabular(sample) and not _starts_with_turn(sample.split("\n")):
         layout = "table"
     if layout == "table":
         return read_delimited(source, options).with_options(layout=layout)
@@ -54,16 +54,25 @@ def read_plain(source: Source, options: ReadOptions, usual_unit: Unit | None = N
 
 
 def read_document(document: Document, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
-    paragraphs = [line for each in document.paragraphs if each.strip() for line in (*each.splitlines(), "")]
+    paragraphs = _as_lines(document.paragraphs)
     lines, rows = document.lines or paragraphs, _main_table(document.tables)
+    cells = [cell for row in rows for cell in row]
+    in_table, in_all = (sum(map(str.isalpha, "".join(texts))) for texts in (cells, document.paragraphs))
+    is_tabular = len(rows) > 2 and in_table >= _TABLE_SHARE * in_all
+    if is_tabular and _starts_with_turn(_as_lines(cells)):
+        lines, is_tabular = _as_lines(cells), False
     layout = options.layout or (None if options.unit else _detect(lines))
-    in_table, in_all = (sum(map(str.isalpha, "".join(texts))) for texts in (map("".join, rows), document.paragraphs))
-    is_tabular = len(rows) > 2 and in_table >= _TABLE_SHARE * in_all and layout != "articles" and not usual_unit
-    if rows and (layout == "table" or (is_tabular and not (options.layout or options.unit))):
-        table = tabulate(rows, options).with_options(layout="table")
-        note = f"Its table was read, and the {counted(in_all - in_table, 'letter')} around it left out (--layout)."
+    if is_tabular and not (options.layout or options.unit or usual_unit or layout == "articles"):
+        layout = "table"
+    if rows and layout == "table":
+        table = tabulate(rows, options).with_options(layout=layout)
+        note = "Its table was read, and the text around it left out. To keep that, read it as prose (--layout)."
         return table.with_notes(note) if in_all > in_table else table
     return _read_as(layout, lines, options) or from_lines(paragraphs, options.unit or usual_unit or "paragraph")
+
+
+def _as_lines(paragraphs: Iterable[str]) -> list[str]:
+    return [line for each in paragraphs if each.strip() for line in (*each.splitlines(), "")]
 
 
 def _detect(lines: Sequence[str]) -> Layout | None:
@@ -74,9 +83,11 @@ def _detect(lines: Sequence[str]) -> Layout | None:
     return "transcript" if is_transcript(lines[:_TRANSCRIPT_LINES]) else None
 
 
-def _has_header(sample: str) -> bool:
-    """A transcript may have a tab after each time or name, but then its first line has one of those too."""
-    return ":" not in sample.partition("\n")[0]
+def _starts_with_turn(lines: Sequence[str]) -> bool:
+    """A transcript may be set with tabs or in a table. Unlike a real table, it then has no header to leave out."""
+    head = lines[:_TRANSCRIPT_LINES]
+    table = read_transcript(head, None) if is_transcript(head) else None
+    return bool(table and not table.notes)
 
 
 def _read_as(layout: Layout | None, lines: Iterable[str], options: ReadOptions) -> Table | None:

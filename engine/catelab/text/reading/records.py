@@ -94,7 +94,7 @@ def _records(values: Iterator[Any], suffix: str) -> Iterator[Any]:
 
 
 def _posts(record: Any) -> Iterator[Any]:
-    """A record, or the posts in it if it is one of the envelopes that Reddit and Twitter send."""
+    """A record, or the posts in it if it is one of the envelopes that Reddit, Twitter and Whisper use."""
     match record:
         case {"kind": "Listing", "data": {"children": list(members)}} | {
             "data": list(members),
@@ -108,6 +108,8 @@ def _posts(record: Any) -> Iterator[Any]:
                 yield from _posts(replies)
         case {"kind": "more", "data": {"children": _}}:
             return
+        case {"segments": [{"start": _, "text": _}, *_] as segments}:
+            yield from segments
         case {"tweet": dict(post)} if len(record) == 1:
             yield post
         case _:

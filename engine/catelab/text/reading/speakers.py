@@ -17,6 +17,7 @@ _ASKING = (
     r"|facilitator|researcher|question|frage|int|mod|[iq]"
 )
 _ANSWERING = r"interviewee|respondent|participant|befragter?|speaker|sprecher|agent|customer|answer|[abprs]"
+INTERVIEWER = re.compile(rf"(?:{_ASKING})[ _]?\d*", re.IGNORECASE)
 ROLE = re.compile(rf"(?:{_ASKING}|{_ANSWERING})[ _]?\d*", re.IGNORECASE)
 _FIELDS = frozenset(
     re.split(

@@ -32,8 +32,9 @@ def caption_form(sample: str) -> str | None:
 def read_subtitles(source: Source, options: ReadOptions) -> Table:
     import webvtt
 
-    # YouTube starts a cue with a line of one space, which the library would take for the cue's end.
-    text = re.sub(r"(-->.*\n) +\n(?=\S)(?!\d+\n)", r"\1", read_text(source, options.encoding).lstrip())
+    lines = re.sub(r"[ \t]+\n", "\n", read_text(source, options.encoding).lstrip())
+    # YouTube starts a cue with an empty line, which the library would take for the cue's end.
+    text = re.sub(r"(-->.*\n)\n(?=.*<c>)", r"\1", lines)
     form = caption_form(text)
     try:
         cues = webvtt.from_buffer(io.StringIO(text), format=form or source.suffix[1:]).captions

@@ -35,9 +35,14 @@ def is_value(cell: str) -> bool:
 def header_depth(rows: Sequence[Row]) -> int:
     """How many of these rows are the header, if the first one is."""
     first, second, third = [*rows[:3], (), (), ()][:3]
-    if _is_import_ids(third) or _is_orange(second, third):
+    if _is_import_ids(third) or (_is_orange(second) and third and all(map(_ORANGE_ROLES.fullmatch, third))):
         return 3
-    if _is_import_ids(second) or _is_survey_monkey(rows) or _is_qualtrics(first, second, rows[2:]):
+    if (
+        _is_import_ids(second)
+        or _is_orange(second)
+        or _is_survey_monkey(rows)
+        or _is_qualtrics(first, second, rows[2:])
+    ):
         return 2
     depth = 1
     while depth < _DEEPEST and _labels_values(rows, depth):
@@ -47,10 +52,10 @@ def header_depth(rows: Sequence[Row]) -> int:
 
 def labels_and_questions(header: Sequence[Row]) -> tuple[list[str], list[str]]:
     """Each column's name and its question."""
-    if len(header) < 2 or (len(header) == 3 and _is_orange(header[1], header[2])):
+    if len(header) < 2 or _is_orange(header[1]):
         return [cell for row in header[:1] for cell in row], []
-    first, second = zip(*zip_longest(header[0], header[1], fillvalue=""), strict=True) if any(header[:2]) else ((), ())
-    if _has_monkey_labels(second) or (second and not second[0] and first[0]):
+    first, second = zip(*zip_longest(header[0], header[1], fillvalue=""), strict=True)
+    if _has_monkey_labels(second) or (first[0] and not second[0]):
         return _grouped_labels(first, second), []
     if all(second) and " " not in "".join(second) and " " in "".join(first):  # LimeSurvey puts the codes below
         first, second = second, first
@@ -72,11 +77,10 @@ def _is_import_ids(row: Row) -> bool:
     return any("ImportId" in cell and cell.startswith("{") for cell in row)
 
 
-def _is_orange(types: Row, roles: Row) -> bool:
-    """A type may also be a list of the column's values."""
+def _is_orange(types: Row) -> bool:
+    """A column of text is a "string". The type of a discrete column may be a list of its values."""
     known = [cell for cell in types if cell in _ORANGE_TYPES]
-    is_typed = 2 * len(known) >= sum(map(bool, types)) and any(len(cell) > 1 or cell == "s" for cell in known)
-    return is_typed and all(map(_ORANGE_ROLES.fullmatch, roles))
+    return "string" in known and 2 * len(known) >= sum(map(bool, types)) and not any(map(is_value, types))
 
 
 def _is_qualtrics(first: Row, second: Row, below: Sequence[Row]) -> bool:

@@ -28,6 +28,8 @@ def with_guessed_text_column(table: Table) -> Table:
     scores = {name: _prose(table, name) * (3 if name_key(name) in USUAL_NAMES else 1) for name in table.columns}
     best, *others = sorted(scores, key=lambda name: -scores[name])
     note = f'"{best}" was taken for the text column.'
+    if not scores[best]:
+        return table.with_text_columns([best]).with_warnings(f"No column has words in it. {note} Check the file.")
     if rivals := [name for name in others if scores[name] > scores[best] / 5]:
         note += f" You can also choose {listing(rivals, 5)}."
     return table.with_text_columns([best]).with_notes(note)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from catelab.text.reading.columns import named_rows
-from catelab.text.reading.plain import SENTENCE_END
-from catelab.text.reading.speakers import ROLE, SPEAKER, is_name
+from catelab.text.reading.plain import SENTENCE_END, WRAPPED_WIDTHS
+from catelab.text.reading.speakers import INTERVIEWER, ROLE, SPEAKER, is_name
 from catelab.text.table import TEXT, Table, Unit, counted
 
 _CLOCK = r"\d{1,2}:\d{1,2}(?::\d{1,2})?(?:[.,-]\d{1,3})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
@@ -31,9 +31,11 @@ _OPENERS = [
         rf"\[{_NAME}\]\s*{_TIME}:?\s*{_SAID}",  # Zoom's captions
         rf"{_NAME}\s+(?:[-–|•]\s+)?{_TIME}(?P<said>)",  # Otter, Teams
         rf"{_TIME}\s+(?:[-–]\s+)?\[?{_NAME}\]?(?P<said>)",  # Word's Transcribe
-        rf"{_NAME}{_COLON}(?:{_TIME}(?<=[\])#])\s*)?{_SAID}",
+        rf"(?:\d{{1,4}}\.?\s+)?{_NAME}{_COLON}(?:{_TIME}(?<=[\])#])\s*)?{_SAID}",  # the lines may be numbered
     )
 ]
+# A name alone, or before a tab, could be anything. It opens a turn only among names such as "Interviewer".
+_BARE_OPENER = re.compile(rf"(?P<time>){_NAME}(?:\t+|$|(?<=^[QA])\.\s+){_SAID}")
 # "10:30 was too late" starts with a time too, so a bare one must stand alone, or have seconds or an end.
 _TIMED_LINE = re.compile(
     rf"(?=[\[(#][^\])#]+[\])#]|[\d:.,]+(?:$|\t|\s*-->)|\d+:\d\d:\d\d\b){_TIME}\s*(?:[-–] )?{_SAID}"
@@ -48,7 +50,6 @@ _LONGEST_OPENER = 200
 _FEWEST_TURNS = 3
 _LONGEST_HEADING = 600
 _HEADING_LINES = 80
-_NARROWEST_WRAP = 50
 
 
 @dataclass
@@ -71,13 +72,16 @@ def is_transcript(lines: Sequence[str]) -> bool:
     opened, passages = list(filter(None, openers)), _passages(lines, openers)
     if len(opened) < _FEWEST_TURNS or not any(openers[:_HEADING_LINES]):
         return sum(bool(_TIMED_LINE.fullmatch(line)) for line in lines) >= max(_FEWEST_TURNS, 0.3 * passages)
+    if sum(bool(turn.text) for turn in _turns(lines, openers)) < 0.8 * len(opened):
+        return False
     names = [match["name"].strip() for match in opened]
     counts = Counter(names)
     recurring = sum(count for count in counts.values() if count > 1) / len(names)
     alternates = len(counts) > 1 and 3 * sum(a != b for a, b in pairwise(names)) >= len(names)
     times = [match["time"] for match in opened if match["time"]]
     is_timed = 2 * len(times) > len(opened) and (len(counts) > 1 or times[0].startswith("0"))  # unlike "John 3:16"
-    if is_timed or (alternates and any(ROLE.fullmatch(name) and count > 1 for name, count in counts.items())):
+    in_roles = sum(count for name, count in counts.items() if count > 1 and ROLE.fullmatch(name)) / len(names)
+    if is_timed or (alternates and in_roles >= 0.2 and recurring >= 0.5):
         return recurring >= 0.3 and len(names) >= 0.1 * passages
     return alternates and recurring >= 0.7 and len(names) >= 0.6 * passages
 
@@ -118,7 +122,7 @@ def _passages(lines: Sequence[str], openers: Sequence[re.Match[str] | None]) -> 
         if line and not ((timed := _TIMED_LINE.fullmatch(line)) and not timed["said"]):
             count += bool(opener) or not (goes_on or awaits_words)
             awaits_words = bool(opener and not opener["said"])
-        goes_on = len(line) >= _NARROWEST_WRAP and not SENTENCE_END.search(line)
+        goes_on = len(line) in WRAPPED_WIDTHS and not SENTENCE_END.search(line)
     return count
 
 
@@ -144,7 +148,16 @@ def _with_names_beside_times(lines: list[str]) -> list[str]:
 
 def _best_openers(lines: Sequence[str]) -> list[re.Match[str] | None]:
     """For each line, the match that opens a turn there."""
-    return max((_openers(lines, pattern) for pattern in _OPENERS), key=lambda found: sum(map(bool, found)))
+    found = [*(_openers(lines, pattern) for pattern in _OPENERS), _bare_openers(lines)]
+    return max(found, key=lambda openers: sum(map(bool, openers)))
+
+
+def _bare_openers(lines: Sequence[str]) -> list[re.Match[str] | None]:
+    matches = list(map(_BARE_OPENER.fullmatch, lines))
+    counts = Counter(match["name"] for match in matches if match)
+    names = {name for name, count in counts.items() if count > 1 and is_name(name)}
+    has_role = any(INTERVIEWER.fullmatch(name) and name != "I" for name in names)
+    return [match if has_role and match and match["name"] in names else None for match in matches]
 
 
 def _openers(lines: Sequence[str], pattern: re.Pattern[str]) -> list[re.Match[str] | None]:

@@ -20,7 +20,7 @@ def ways_in() -> None:
         st.subheader("Bring your text", anchor=False)
         uploads = text_inputs()
     with example:
-        example_card(session)
+        example_card(session, is_next_step=not uploads)
     take_text(session, uploads)
 
 

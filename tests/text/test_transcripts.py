@@ -41,6 +41,7 @@ FORMS = {
     "zoom vtt": ("vtt", "WEBVTT\n\n", "{n}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{name}: {said}\n\n"),
     "teams vtt": ("vtt", "WEBVTT\n\nNOTE by Teams\n\n", "a1/{n}-0\n0:0:{n}.0 --> 0:0:{n}.9\n<v {name}>{said}</v>\n\n"),
     "srt": ("txt", "", "{n} \n00:00:0{n},000 --> 00:00:0{n},900 \n{{\\an8}}{name}: <i>{said}</i>\n\n"),
+    "srt in word": ("docx", "", "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{name}: {said}\n"),
     "sbv": ("sbv", "", "0:00:0{n}.000,0:00:0{n}.900\n>> {name}: {said}\n\n"),
 }
 
@@ -99,6 +100,12 @@ def test_an_interviewer_is_known_without_a_colon(turn):
     turns = [(name.replace("Ann Lee", "Interviewer"), said) for name, said in TURNS]
     text = "".join(turn.format(*each) for each in turns)
     assert spoken(read("a.html", f"<table>{text}") if "<" in turn else read("a.txt", text)) == turns
+
+
+@pytest.mark.parametrize("names", [["Moderator", "Ann", "Bo", "Moderator", "Cy", "Di"], ["Noor"] * 3])
+def test_a_group_and_a_monologue(names):
+    turns = [(name, "That is so.") for name in names]
+    assert spoken(read(*written("labels", turns))) == turns
 
 
 def test_tables_with_a_speaker_column():

@@ -32,7 +32,7 @@ def caption_form(sample: str) -> str | None:
 def read_subtitles(source: Source, options: ReadOptions) -> Table:
     import webvtt
 
-    lines = re.sub(r"[ \t]+\n", "\n", read_text(source, options.encoding).lstrip())
+    lines = "\n".join(map(str.rstrip, read_text(source, options.encoding).lstrip().split("\n")))
     # YouTube starts a cue with an empty line, which the library would take for the cue's end.
     text = re.sub(r"(-->.*\n)\n(?=.*<c>)", r"\1", lines)
     form = caption_form(text)

@@ -40,7 +40,7 @@ _BARE_OPENER = re.compile(rf"(?P<time>){_NAME}(?:\t+|$|(?<=^[QA])\.\s+){_SAID}")
 _TIMED_LINE = re.compile(
     rf"(?=[\[(#][^\])#]+[\])#]|[\d:.,]+(?:$|\t|\s*-->)|\d+:\d\d:\d\d\b){_TIME}\s*(?:[-–] )?{_SAID}"
 )
-_INNER_TIME = re.compile(rf"\s*(?:\[{_CLOCK}\]|#{_CLOCK}#|\(\d+:\d\d:\d\d(?:\.\d+)?\))")
+_INNER_TIME = re.compile(rf" ?(?:\[{_CLOCK}\]|#{_CLOCK}#|\(\d+:\d\d:\d\d(?:\.\d+)?\))")
 _EMPHASIS = re.compile(r"^(?:>>\s*|- )?\*\*([^*]{1,80})\*\*|^>>\s*")
 _TOOLS_LINE = re.compile(
     r"Transcribed by https?://otter\.ai|.{1,60} (?:started|stopped) transcription|Transcription ended after [\d:]+"
@@ -80,10 +80,12 @@ def is_transcript(lines: Sequence[str]) -> bool:
     alternates = len(counts) > 1 and 3 * sum(a != b for a, b in pairwise(names)) >= len(names)
     times = [match["time"] for match in opened if match["time"]]
     is_timed = 2 * len(times) > len(opened) and (len(counts) > 1 or times[0].startswith("0"))  # unlike "John 3:16"
-    in_roles = sum(count for name, count in counts.items() if count > 1 and ROLE.fullmatch(name)) / len(names)
-    if is_timed or (alternates and in_roles >= 0.2 and recurring >= 0.5):
-        return recurring >= 0.3 and len(names) >= 0.1 * passages
-    return alternates and recurring >= 0.7 and len(names) >= 0.6 * passages
+    labelled = len(names) / passages
+    if is_timed:
+        return recurring >= 0.3 and labelled >= 0.1
+    if alternates and sum(bool(ROLE.fullmatch(name)) for name in names) >= 0.2 * len(names) and labelled >= 0.1:
+        return recurring >= 0.5 or labelled >= 0.8
+    return recurring >= 0.7 and labelled >= (0.6 if alternates else 0.95)
 
 
 def read_transcript(lines: Iterable[str], unit: Unit | None) -> Table | None:
@@ -128,7 +130,10 @@ def _passages(lines: Sequence[str], openers: Sequence[re.Match[str] | None]) -> 
 
 def _tidied(lines: Iterable[str]) -> list[str]:
     stripped = (_EMPHASIS.sub(r"\1", line.replace("\u200e", "").replace("\xa0", " ").strip()) for line in lines)
-    return _with_names_beside_times([line for line in stripped if not _TOOLS_LINE.fullmatch(line)])
+    kept = [line for line in stripped if not _TOOLS_LINE.fullmatch(line)]
+    filled = (at for at, line in enumerate(kept) if line)
+    cue_numbers = {at for at, after in pairwise(filled) if kept[at].isdigit() and "-->" in kept[after]}
+    return _with_names_beside_times([line for at, line in enumerate(kept) if at not in cue_numbers])
 
 
 def _with_names_beside_times(lines: list[str]) -> list[str]:

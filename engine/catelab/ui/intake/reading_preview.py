@@ -148,7 +148,8 @@ class _Controls:
     def draw(self) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             self._usual()
-        if self.table.options.header_row is not None or (self.table.options.encoding and not self.reading.doubtful):
+        found = self.table.options
+        if found.header_row is not None or ((found.encoding or self._has_several_files) and not self.reading.doubtful):
             with st.expander("More reading options", type="compact"), st.container(horizontal=True):
                 self._expert()
 
@@ -202,6 +203,12 @@ class _Controls:
         return {"key": key, "on_change": lambda: self.reading.choose(option, st.session_state[key])}
 
     def _select(self, label: str, option: str, names: Mapping[str, str], width: int = 210) -> None:
-        if found := getattr(self.table.options, option):
-            values = list(dict.fromkeys([*names, found]))
-            st.selectbox(label, values, format_func=lambda v: names.get(v, v), width=width, **self._bound(option))
+        found = getattr(self.table.options, option)
+        if found or (option in ("layout", "encoding") and self._has_several_files):
+            values = list(dict.fromkeys([*names, *filter(None, [found])]))
+            shown: dict[str, Any] = {"format_func": lambda v: names.get(v, v), "placeholder": "Detected for each file"}
+            st.selectbox(label, values, None if found is None else 0, width=width, **shown, **self._bound(option))
+
+    @property
+    def _has_several_files(self) -> bool:
+        return len(self.table.names) > 1 or self.table.names[0].lower().endswith(".zip")

@@ -17,14 +17,16 @@ from catelab.ui.shell.frame import Session, friendly, go_to, open_project, progr
 _TAKEN = "texts taken"  # part of the inputs' keys, so that they start empty once their text is in a project
 
 
-def example_card(session: Session) -> None:
+def example_card(session: Session, is_next_step: bool) -> None:
     st.subheader("Or try the example", anchor=False)
     st.markdown(
         f"**{EXAMPLE_NAME}** since 1790, a paragraph a document, with two category sets ready to train: "
         "countries and policy areas. Nothing is downloaded."
     )
     with st.container(horizontal=True):
-        opening = st.button("Open the example", type="primary", icon=":material/play_arrow:")
+        opening = st.button(
+            "Open the example", type="primary" if is_next_step else "secondary", icon=":material/play_arrow:"
+        )
         comparing = st.button("See CatE beside word2vec", icon=":material/compare:")
     if opening or comparing:
         with friendly():
@@ -68,10 +70,13 @@ def take_text(session: Session, uploads: list[Upload]) -> None:
     """Preview the uploads, and put them in a project when the user says so."""
     if not uploads:
         forget_reading()
-    elif (table := reading_preview(uploads)) is not None:
+        return
+    next_step = st.container()  # above the preview, where it is seen without scrolling
+    if (table := reading_preview(uploads)) is not None:
         first_rows(table)
         show_notes(table.notes)
-        _destination(session, table)
+        with next_step:
+            _destination(session, table)
 
 
 def _destination(session: Session, table: Table) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from catelab.progress import Training
 from catelab.project.project import Project
-from catelab.project.running.runner import new_round
+from catelab.project.running.runner import new_round, passes_done
 from catelab.project.storage.state import Round
 
 _TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 negatives
@@ -34,9 +34,11 @@ def estimate_round(project: Project, round: Round, reruns: int = 0) -> Estimate:
     """For what is left of a round."""
     plan, corpus, iterations = round.plan, project.contents.corpus(round.text), round.iterations_left
     needs_warm_up = reruns or not project.store.path(round.warm_up).exists()
+    if not reruns and passes_done(project, round):
+        iterations = 0
     work = corpus.n_tokens * plan.dimensions / 100 * plan.window / 5 * (plan.negatives + 1) / 6
     passes = iterations + (plan.warmup if needs_warm_up else 0)
-    seconds = passes * work / (_TOKENS_A_SECOND * plan.threads) + iterations * _SECONDS_AFTER_A_PASS
+    seconds = passes * work / (_TOKENS_A_SECOND * plan.threads) + max(1, iterations) * _SECONDS_AFTER_A_PASS
     rows = 2 * len(corpus.terms) + (corpus.n_documents if plan.method.learns_documents else 0)
     memory = _BASE_BYTES + corpus.n_tokens * _BYTES_A_TOKEN + _LIVE_COPIES * rows * plan.dimensions * 4
     return Estimate(seconds * max(1, reruns), int(memory))

@@ -79,10 +79,10 @@ def is_transcript(lines: Sequence[str]) -> bool:
     recurring = sum(count for count in counts.values() if count > 1) / len(names)
     alternates = len(counts) > 1 and 3 * sum(a != b for a, b in pairwise(names)) >= len(names)
     times = [match["time"] for match in opened if match["time"]]
-    is_timed = 2 * len(times) > len(opened) and (len(counts) > 1 or times[0].startswith("0"))  # unlike "John 3:16"
     labelled = len(names) / passages
-    if is_timed:
-        return recurring >= 0.3 and labelled >= 0.1
+    if 2 * len(times) > len(opened):
+        is_clock = len(counts) > 1 or times[0].startswith("0")  # unlike "John 3:16"
+        return is_clock and recurring >= 0.3 and labelled >= 0.1
     if alternates and sum(bool(ROLE.fullmatch(name)) for name in names) >= 0.2 * len(names) and labelled >= 0.1:
         return recurring >= 0.5 or labelled >= 0.8
     return recurring >= 0.7 and labelled >= (0.6 if alternates else 0.95)

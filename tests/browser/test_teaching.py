@@ -51,6 +51,18 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     assert len(expected) == 20 and skipped not in expected
 
 
+def test_answers_that_never_reached_the_server_survive_a_reload(page, visit, server, trained):
+    project = server.library.open(trained)
+    visit("teach", trained)
+    shown_row(page)
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    expected = answer_rightly(page, 3)
+    expect(page.get_by_text("Learning…")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("You have taught 3 texts")).to_be_visible()
+    assert project.codes.corrections(project.rounds.result()) == expected
+
+
 def test_many_categories_are_found_by_typing(page, visit, server, untrained):
     project = server.library.open(untrained)
     project.sets.edit(projects.SET, lambda _: Categories.of(samples.WORDS["food"][:12]))

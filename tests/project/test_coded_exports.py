@@ -1,19 +1,25 @@
 """Several codes a row, parents, and corrected shares, from a project to the files that the command line writes."""
 
 import csv
+from itertools import cycle
 
 import lxml.html
 import openpyxl
 import projects
 import pytest
 import samples
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from catelab.cli import main
+from catelab.project.exports.sheets import Coloured, Sheet, write_sheets
 from catelab.project.project import Project
 from catelab.text.categories.codebook import Categories
 
 TEXTS, TOPICS = samples.documents(300)
 BOTH = "Tasty pizza, pasta and soup. Rude waiter, rude manager and rude waitress."
+ODD = ["a", " ", "\r\n", "\t", "\v", "=1", "<r>", "</r>", "&amp;", "😀", "_x000D_"]
 RIGHT = [topic if topic in samples.NAMES else "Other" for topic in TOPICS]
 
 
@@ -97,3 +103,13 @@ def test_shares_by_period_without_a_sample_say_that_they_are_uncorrected(project
 def test_bad_options_name_their_cause(project, tmp_path, capsys, flags, cause):
     assert run("export", project.folder, "--shares", tmp_path / "s.csv", *flags) == 2
     assert cause in capsys.readouterr().err
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.lists(st.sampled_from(ODD), min_size=1).map("".join), min_size=1, max_size=4))
+def test_highlighted_text_reads_back_as_plain_text_does(tmp_path_factory, parts):
+    path = tmp_path_factory.mktemp("rich") / "a.xlsx"
+    coloured = Coloured.of(zip(parts, cycle(["#0072B2", None])))
+    write_sheets(path, [Sheet("S", ["plain", "coloured"], [["".join(parts), coloured]])])
+    plain, highlighted = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()[1]
+    assert highlighted == plain

@@ -33,7 +33,7 @@ def shares_figure(shares: Shares, look: Look, labels: Sequence[str] = ()) -> go.
 
 def usual_panels(shares: Shares) -> list[str]:
     """Every label, or of too many the largest."""
-    largest = np.argsort(-shares.counts.sum(axis=0), kind="stable")[:_MOST_PANELS]
+    largest = np.argsort(-shares.bases @ np.nan_to_num(shares.best), kind="stable")[:_MOST_PANELS]
     return [shares.labels[at] for at in sorted(largest)]
 
 
@@ -45,9 +45,10 @@ def _overall(shares: Shares, look: Look) -> go.Figure:
         counted = go.Scatter(x=shares.shares[0, order].tolist(), y=list(range(len(order))), mode="markers")
         marker = {"symbol": "diamond", "size": 8, "color": look.paper, "line": {"color": look.ink, "width": 1}}
         traces.append(counted.update(name="Uncorrected count", marker=marker, hoverinfo="skip", showlegend=True))
-        reach = np.fmax(reach, shares.shares[0])
-        traces[1].x = [_top(reach, 1.01)] * len(order)
-    traces[1].text = [f"  {_percent(shares.best[0, at])} ({_detail(shares, 0, at)})" for at in order]
+        beyond, reach = shares.shares[0] - reach, np.fmax(reach, shares.shares[0])
+        in_the_way = (beyond > 0) & (beyond < _top(reach, 0.2))  # of the text, which then follows the diamond
+        traces[1].x = np.where(in_the_way, reach, shares.corrected.high[0])[order].tolist()
+    traces[1].text = [f"   {_percent(shares.best[0, at])} ({_detail(shares, 0, at)})" for at in order]
     depths, parents = shares.outline.depths, shares.outline.parents
     names = [plot_text(label, 2 * _LONGEST_LABEL) for label in shares.labels]
     names = [f"<b>{name}</b>" if label in parents else name for label, name in zip(shares.labels, names, strict=True)]
@@ -72,8 +73,8 @@ def _by_group(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
         bars, texts = _bars(shares, look, [(group, at) for group in range(len(names))], _colour(shares, look, at))
         reach = _same_scale(_reach(shares), at, shown)
         texts.text = ["" if np.isnan(value) else f" {_percent(value)}" for value in shares.best[:, at]]
-        if shares.corrected:  # in a column, because a figure at the end of a range would be taken for that end
-            texts.x = [_top(reach, 1.01)] * len(names)
+        if shares.corrected:  # a figure alone at the end of a range would be taken for that end
+            texts.x = np.nan_to_num(shares.corrected.high[:, at]).tolist()
             texts.text = [text and f"{text} ({_detail(shares, g, at)})" for g, text in enumerate(texts.text)]
         bars.marker.opacity = np.where(shares.bases < SMALL_BASE, 0.45, 1).tolist()
         x = {"range": [0, _top(reach, 1.9 if shares.corrected else 1.3)], "visible": False}

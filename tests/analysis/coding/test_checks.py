@@ -92,6 +92,14 @@ def test_intervals_cover_the_true_f1_about_as_often_as_promised():
         assert 0.9 <= np.mean([low <= 0.8 <= high for _, low, high in estimates]) < 1
 
 
+def test_the_interval_lies_about_the_f1_of_many_small_categories():
+    true = np.arange(300) % 75
+    given = np.where(np.random.default_rng(0).random(300) < 0.3, true, (true + 1) % 75)
+    flags = [codes[:, None] == np.arange(75) for codes in (true, given)]
+    value, low, high = score_codes("x", list(map(str, range(75))), flags[0], Given(given, flags[1])).macro_f1
+    assert low < value - 0.03 < value + 0.03 < high
+
+
 def test_a_small_perfect_sample_is_not_certain():
     score = score_of(np.ones(5, int), np.ones(5, int))
     assert score.macro_f1.value == 1 and score.macro_f1.low < 0.9

@@ -182,5 +182,6 @@ def _macro_f1(confusion: np.ndarray) -> Estimate | None:
 
     value = float(macro(counts, np.zeros(2)))
     draws = macro(random.gamma(counts, size=(_DRAWS, len(counts))), random.gamma(0.5, size=(2, _DRAWS, len(present))))
-    low, high = np.quantile(draws, [0.025, 0.975]).tolist()
-    return Estimate(value, min(low, value), max(high, value))
+    # The halves may widen the interval but not move it, as they would with many categories of a few rows each.
+    low, high = (value + np.quantile(draws, [0.025, 0.975]) - np.median(draws)).clip(0, 1).tolist()
+    return Estimate(value, low, high)

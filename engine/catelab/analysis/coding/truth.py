@@ -69,6 +69,13 @@ def blind_sample(coding: Coding, size: int, seed: int = 0) -> list[int]:
     return order[checkable(coding)[order]][: max(size, 0)].tolist()
 
 
+def thinned(truth: Truth, most: int) -> Truth:
+    """A random part of a random sample is one too."""
+    if len(truth) <= most:
+        return truth
+    return {row: truth[row] for row in np.random.default_rng(0).choice(list(truth), most, replace=False).tolist()}
+
+
 def checkable(coding: Coding) -> np.ndarray:
     """By row: it holds an answer, and the coder wasn't told its code."""
     return ~np.isin(coding.status, (RowStatus.BLANK, RowStatus.NON_ANSWER)) & (coding.corrected == "")

@@ -75,7 +75,7 @@ def write_coded(
     texts = [own[table.columns.index(name)] for name in table.text_columns]
     clauses = _Clauses(table, coding, strictness)
     rows = _rows(table, coding, model, strictness, clauses, look)
-    sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence_clauses"])]
+    sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses"])]
     if path.suffix.lower() == ".xlsx":
         shares = count_shares(coding, strictness, categories=model.categories, sample=trust.sample)
         sheets += [

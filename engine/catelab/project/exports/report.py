@@ -74,8 +74,11 @@ def write_report(
         "look": look,
         "shares": shares,
         "trust": trust,
+        "categories": model.categories,
         "percent": percent,
-        "warnings": list(dict.fromkeys([*trust.warnings, *last.warnings])),
+        "warnings": dict.fromkeys(
+            [*trust.warnings, *[last.separation.verdict] * (last.separation.lead == -1), *last.warnings]
+        ),
         "examples": _examples(table, coding, strictness) if coding else {},
         "bands": {label: last.bands(label) for label in last.nearest},
         "methods": methods_paragraph(model, coding, strictness, shares[0] if shares else None),

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +23,9 @@ EXCEL_COLUMNS = 16_384
 EXCEL_CELL = 32_767
 
 _LONGEST_WRAPPED = 400  # characters; longer text would make its row fill the screen
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[\dA-Fa-f]{4}_")  # twice, by XlsxWriter in coloured text
+_WIDE, _LINE_HEIGHT = 60, 15  # in characters, and in points
+_FITTED_ROWS = 50_000  # a height costs memory, and only LibreOffice needs to be told it
 
 Cell = str | float | None
 Style = Callable[..., Any]
@@ -90,7 +96,7 @@ def _write_workbook(path: Path, sheets: Sequence[Sheet]) -> list[str]:
             TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as scratch,
             Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}) as book,
         ):
-            style = cache(lambda **properties: book.add_format(properties | {"valign": "top"}))
+            style = cache(lambda **properties: book.add_format(properties | {"valign": "top", "align": "left"}))
             for sheet in sheets:
                 places = _fill(book.add_worksheet(sheet.name), sheet, style)
                 cut += [f'{xl_rowcol_to_cell(*place)} of "{sheet.name}"' for place in places]
@@ -110,28 +116,31 @@ def _fill(page: Any, sheet: Sheet, style: Style) -> list[tuple[int, int]]:
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     page.set_row(0, None, style(bold=True, bottom=1))
     for column, name in enumerate(sheet.header):
-        width = 60 if name in sheet.wide else min(max(len(name) + 4, 16), 40)
+        width = _WIDE if name in sheet.wide else min(max(len(name) + 4, 16), 40)
         page.set_column(column, column, width, style(num_format="0.0%") if name in sheet.percents else style())
     wide = {column for column, name in enumerate(sheet.header) if name in sheet.wide}
-    cut, number = [], -1
-    for rows in ([sheet.header], sheet.rows):
-        for row in rows:
-            number += 1
-            for column, cell in enumerate(row):
-                if not isinstance(cell, str):
-                    page.write(number, column, cell)
-                elif isinstance(cell, Coloured) and 0 < len(cell) <= EXCEL_CELL // 2:
-                    _write_coloured(page, number, column, cell, style, column in wide)
-                elif cell:
-                    wrapped = number and column in wide and len(cell) <= _LONGEST_WRAPPED
-                    if _write_text(page, number, column, cell, style(text_wrap=True) if wrapped else None) != cell:
-                        cut.append((number, column))
+    cut, number = [], 0
+    for number, row in enumerate(chain([sheet.header], sheet.rows)):
+        wrapped = {at: len(cell) for at, cell in enumerate(row) if at in wide and isinstance(cell, str)}
+        wrapped = {at: length for at, length in wrapped.items() if _WIDE < length <= _LONGEST_WRAPPED}
+        if wrapped and 0 < number < _FITTED_ROWS:
+            page.set_row(number, _LINE_HEIGHT * ceil(max(wrapped.values()) / _WIDE))
+        for column, cell in enumerate(row):
+            if not isinstance(cell, str):
+                page.write(number, column, cell)
+            elif isinstance(cell, Coloured) and 0 < len(cell) <= EXCEL_CELL // 2 and not _ESCAPED.search(cell):
+                _write_coloured(page, number, column, cell, style, column in wrapped)
+            elif (
+                cell
+                and _write_text(page, number, column, cell, style(text_wrap=True) if column in wrapped else None)
+                != cell
+            ):
+                cut.append((number, column))
     page.autofilter(0, 0, number, len(sheet.header) - 1)
     return cut
 
 
-def _write_coloured(page: Any, row: int, column: int, cell: Coloured, style: Style, wide: bool) -> None:
-    wrap = wide and len(cell) <= _LONGEST_WRAPPED
+def _write_coloured(page: Any, row: int, column: int, cell: Coloured, style: Style, wrap: bool) -> None:
     fonts = [style(text_wrap=wrap, bold=bool(colour), font_color=colour or "#000000") for _, colour in cell.parts]
     if len(fonts) == 1:
         _write_text(page, row, column, str(cell), fonts[0])

@@ -38,8 +38,8 @@ class Pad {
     this.bar = add(head, "progress", "");
     this.status = add(head, "span", "status", { role: "status" });
     this.text = add(this.root, "div", "text", { dir: "auto", ariaLive: "polite" });
-    this.search = add(this.root, "input", "search", { ariaLabel: "Find a category", oninput: () => this.drawOptions() });
-    this.search.placeholder = "Type to find a category. Enter ticks the first.";
+    this.search = add(this.root, "input", "search", { ariaLabel: "Find a category" });
+    this.search.oninput = () => this.drawOptions();
     this.options = add(this.root, "div", "options", { role: "group", ariaLabel: "Categories" });
     const foot = add(this.root, "div", "foot");
     this.saveButton = addButton(foot, "save", "Enter", () => this.save());
@@ -108,7 +108,8 @@ class Pad {
   }
 
   save() {
-    if (this.chosen().length) this.answer(this.chosen());
+    if (this.search.value.trim()) this.toggle(this.shown[0]);
+    else if (this.chosen().length) this.answer(this.chosen());
   }
 
   skip() {
@@ -137,9 +138,9 @@ class Pad {
     if (event.key === "Enter" && target.closest?.("a, button, summary")) return;
     const typed = this.search.value.trim();
     const digit = /^\d$/.exec(event.key)?.[0];
-    const actions = typed
-      ? { Enter: () => this.toggle(this.shown[0]), Escape: () => ((this.search.value = ""), this.drawOptions()) }
-      : { Enter: () => this.save(), 0: this.otherButton.onclick, ArrowLeft: () => this.back(), ArrowRight: () => this.skip() };
+    const whileTyping = { Escape: () => ((this.search.value = ""), this.drawOptions()) };
+    const otherwise = { 0: this.otherButton.onclick, ArrowLeft: () => this.back(), ArrowRight: () => this.skip() };
+    const actions = { Enter: () => this.save(), ...(typed ? whileTyping : otherwise) };
     const action = digit > 0 ? () => this.toggle(this.shown[digit - 1]) : actions[event.key];
     if (action) {
       event.preventDefault();
@@ -182,8 +183,9 @@ class Pad {
       return likely.includes(label) ? likely.indexOf(label) : KEYS;
     };
     this.search.hidden = options.length <= KEYS;
-    const matches = options.filter(({ label, parents }) => words.every((w) => folded(`${parents} ${label}`).includes(w)));
-    this.shown = this.search.hidden ? options : matches.sort((a, b) => rank(a) - rank(b));
+    this.search.placeholder = `Type to find one of the ${options.length} categories`;
+    const matches = ({ label, parents }) => words.every((word) => folded(`${parents} ${label}`).includes(word));
+    this.shown = this.search.hidden ? options : options.filter(matches).sort((a, b) => rank(a) - rank(b));
     this.options.replaceChildren();
     this.options.classList.toggle("many", !this.search.hidden);
     this.shown.forEach((option, at) => {
@@ -194,9 +196,9 @@ class Pad {
       button.classList.toggle("suggested", !this.ticked.length && suggested.includes(option.label));
       button.style.setProperty("--colour", option.colour);
     });
-    const chosen = this.chosen();
-    const verb = this.ticked.length || goal ? "Save" : "Accept";
-    this.saveButton.label.textContent = chosen.length ? `${verb}: ${chosen.join(", ")}` : "Tick each that applies";
+    const chosen = words.length ? this.shown.slice(0, 1).map(({ label }) => label) : this.chosen();
+    const verb = words.length ? "Tick" : this.ticked.length || goal ? "Save" : "Accept";
+    this.saveButton.label.textContent = chosen.length ? `${verb}: ${chosen.join(", ")}` : "Tick all that apply";
     this.saveButton.disabled = !chosen.length;
     this.otherButton.label.textContent = `None of these (${other})`;
     this.backButton.disabled = !this.history.length;

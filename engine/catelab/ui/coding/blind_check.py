@@ -7,6 +7,7 @@ import streamlit as st
 from catelab.analysis.coding.truth import Truth, blind_sample
 from catelab.project.views.coded import Coded
 from catelab.ui.coding.answer_pad import AHEAD, blind_pad
+from catelab.ui.shell.frame import friendly
 
 BATCH = 50
 _FEWEST = 5  # answers, before scores are offered
@@ -19,14 +20,20 @@ def blind_check(coded: Coded) -> Truth | None:
     key = f"blind goal {hash(scope)}"
     goal = st.session_state.setdefault(key, max(BATCH, len(answers)))
     waiting = [row for row in blind_sample(coded.coding, max(goal, len(sample)) + 1) if row not in sample]
-    if len(sample) >= goal or not waiting:
+    if sample and (len(sample) >= goal or not waiting):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"You have coded **{len(sample):,}** random texts. More make the ranges narrower.")
             if waiting:
                 st.button(f"Code {BATCH} more", on_click=st.session_state.update, args=({key: len(sample) + BATCH},))
+            with st.popover("Start again", type="tertiary"):
+                st.markdown(f"This deletes all {len(answers):,} answers for good. The same texts are offered again.")
+                st.button("Delete my answers", on_click=_start_again, args=(coded, key))
         return sample
 
-    goal = min(goal, len(sample) + len(waiting))
+    if not waiting:
+        st.info("You have taught the coder every text, so none is left to check, and the shares are your own.")
+        return None
+    goal = min(goal or BATCH, len(sample) + len(waiting))
     blind_pad(coded, waiting[: min(AHEAD, goal - len(sample))], answers, len(sample), goal)
     with st.container(horizontal=True, vertical_alignment="center"):
         again = " The categories have grown since some answers, so those come again, ticked." * (answers != sample)
@@ -40,3 +47,9 @@ def blind_check(coded: Coded) -> Truth | None:
             args=({key: 0},),
         )
     return None
+
+
+@friendly(st.toast)
+def _start_again(coded: Coded, goal: str) -> None:
+    coded.project.codes.answer(coded.round, dict.fromkeys(coded.project.codes.answers(coded.round)))
+    st.session_state[goal] = BATCH

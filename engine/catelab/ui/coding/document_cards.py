@@ -159,9 +159,10 @@ def _undo(coded: Coded, last: _Correction) -> None:
 def _heading(coded: Coded, view: RowView, look: Look, remark: str) -> str:
     parts = []
     for code in view.codes:
-        parts += [*(_quiet(f"{parent} ›") for parent in coded.categories.ancestors(code)), chip(code, look)]
+        about = [f"in {' › '.join(parents)}"] if (parents := coded.categories.ancestors(code)) else []
         if not view.by_user and code in view.probabilities:
-            parts.append(_quiet(f"{percent(view.probabilities[code])} likely"))
+            about.append(f"{percent(view.probabilities[code])} likely")
+        parts.append(f"<span>{chip(code, look)} {_quiet(', '.join(about))}</span>")
     if view.by_user:
         parts.append("<b>Your code</b>")
     elif view.codes == (OTHER,) and view.probabilities:

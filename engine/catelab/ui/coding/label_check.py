@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from catelab.analysis.coding.truth import Truth
+from catelab.analysis.coding.truth import Truth, thinned
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER
 from catelab.text.table import listing
@@ -13,6 +13,7 @@ from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
 
 _LEFT_OUT = "(leave out)"
+_MOST_KEPT = 5000  # as the sample, which is saved with every change to the project
 
 
 def label_check(coded: Coded, columns: list[str]) -> Truth | None:
@@ -50,16 +51,17 @@ def label_check(coded: Coded, columns: list[str]) -> Truth | None:
         said = f"No category is named {listing(unknown, 3)} (first in row {row:,}), so that counts as {OTHER}."
         notice.info(markdown_text(f"{said} If it stands for a category, match it below."))
     truth = cells.truth({value: label for value, label in chosen.items() if label != _LEFT_OUT})
-    _offer_as_sample(coded, truth)
+    _offer_as_sample(coded, thinned(truth, _MOST_KEPT))
     return truth
 
 
 def _offer_as_sample(coded: Coded, truth: Truth) -> None:
     """Only the user knows how the labelled rows were chosen."""
-    if truth.items() <= coded.sample.items():
-        st.caption("These labels are in your random sample, which corrects the shares and goes into the report.")
-        return
-    keep = friendly(st.toast)(lambda: coded.project.codes.answer(coded.round, truth))
+    save = friendly(st.toast)(lambda codes: coded.project.codes.answer(coded.round, codes))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Were the labelled rows picked at random? Only then can they correct the shares.", width="content")
-        st.button("Yes, use them as my random sample", on_click=keep, size="small")
+        if truth.items() <= coded.sample.items():
+            st.markdown(f"{len(truth):,} of these labels are in your random sample.", width="content")
+            st.button("Take them out", on_click=save, args=(dict.fromkeys(truth),), size="small")
+        else:
+            st.markdown("Were these rows picked at random? Only then can they correct the shares.", width="content")
+            st.button("Yes, use them as my random sample", on_click=save, args=(truth,), size="small")

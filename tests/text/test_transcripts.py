@@ -125,6 +125,11 @@ def test_a_turn_runs_to_the_next_and_a_long_opening_is_kept():
     assert 'above the first turn: "Talk 4"' in read("a.txt", "Talk 4\n" + talk).notes[0]
 
 
+def test_only_some_turns_have_a_time():
+    talk = "".join(f"[00:0{n}] " * (n != 1) + f"{name}: {said}\n" for n, (name, said) in enumerate(TURNS))
+    assert spoken(read("a.txt", talk)) == TURNS
+
+
 def test_times_without_speakers():
     for line in ("0:0{}\n{}\n", "[00:0{}.000 --> 00:09.000] {}\n"):
         table = read("a.txt", "".join(line.format(n, said) for n, (_, said) in enumerate(TURNS)))

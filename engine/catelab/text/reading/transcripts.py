@@ -19,7 +19,7 @@ _NAME = r"(?P<name>[^\W\d][^:：\t\[\]]{0,49}?)"
 _SAID = r"(?P<said>.*)"
 _COLON = r"\s?(?::(?:\s+|$)|：\s*)"
 
-# How a turn opens. A file uses one of these throughout, and the first that fits best wins.
+# How a turn opens.
 _OPENERS = [
     re.compile(pattern)
     for pattern in (
@@ -152,9 +152,14 @@ def _with_names_beside_times(lines: list[str]) -> list[str]:
 
 
 def _best_openers(lines: Sequence[str]) -> list[re.Match[str] | None]:
-    """For each line, the match that opens a turn there."""
+    """For each line, the match that opens a turn there: in the file's usual way, or in another for a known speaker."""
     found = [*(_openers(lines, pattern) for pattern in _OPENERS), _bare_openers(lines)]
-    return max(found, key=lambda openers: sum(map(bool, openers)))
+    usual = max(found, key=lambda openers: sum(map(bool, openers)))
+    counts = Counter(match["name"] for openers in found[:-1] for match in openers if match)
+    return [
+        match or next((other for other in others if other and counts[other["name"]] > 1), None)
+        for match, *others in zip(usual, *found[:-1], strict=True)
+    ]
 
 
 def _bare_openers(lines: Sequence[str]) -> list[re.Match[str] | None]:

@@ -66,7 +66,8 @@ class _Reading:
             kept = replace(kept, layout=self.table.options.layout)
         elif option not in ("text_columns", "without_speakers", "mend"):
             kept = replace(kept, text_columns=(), without_speakers=())
-        self.chosen = replace(kept, **{option: tuple(value) if isinstance(value, list) else value})
+        value = tuple(value) if isinstance(value, list) else value
+        self.chosen = replace(kept, **{option: value})
 
 
 def reading_preview(uploads: list[Upload], usual_columns: tuple[str, ...] = ()) -> Table | None:

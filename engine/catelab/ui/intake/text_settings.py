@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -47,7 +48,7 @@ def text_settings(project: Project) -> None:
 
 def _settings(old: TextSettings, key: str) -> TextSettings:
     clean = st.toggle("Remove what is not prose", old.clean, key=f"clean {key}")
-    switches = {
+    switches: dict[str, Any] = {
         name: st.checkbox(label, getattr(old, name), disabled=not clean, key=f"{name} {key}")
         for name, label in _SWITCHES.items()
     }

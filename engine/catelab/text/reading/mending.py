@@ -106,7 +106,7 @@ class RowReader:
 
     def _has_swallowed_rows(self, lines: list[str], line: int) -> bool:
         """Lines that each make a row are rows if their ids count up. With less to go on, it is only a suspicion."""
-        if self.width > 1 and self.separator not in lines[-1]:
+        if self.width > 1 and not all(self.separator in each or each.isspace() for each in reversed(lines)):
             return False
         filled = [each for each in lines if each.strip()]
         rows = list(takewhile(lambda row: len(row) == self.width, map(self._loosely, filled)))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from catelab.ui.shell.frame import empty_state, enter, friendly, need_categories, need_text, next_step
-from catelab.ui.training.rounds import round_list, two_rounds
+from catelab.ui.training.history import round_list, two_rounds
 from catelab.ui.training.run_controls import follow, milestone
 
 session = enter()
@@ -20,4 +20,4 @@ if len(rounds) > 1:
     st.subheader("Compare two rounds", anchor=False)
     with friendly():
         two_rounds(project, rounds)
-next_step("train", "Back to the lists")
+next_step("train", "Back to the workbench")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from catelab.analysis.maps.projection import Frame, Point, interpolate, point_vectors
+from catelab.analysis.terms.specificity import specificities
 from catelab.errors import InputError
 from catelab.text.categories.codebook import plain
 from catelab.text.corpus import Corpus
@@ -41,7 +42,7 @@ class Sentence(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    """Only CatE learns kappa. Without it, `broader` and `narrower` are empty."""
+    """Only CatE has kappa and specificity. With another model, `broader` and `narrower` are empty."""
 
     term: str
     count: int
@@ -53,7 +54,7 @@ class Profile:
     sentences: list[Sentence]
 
 
-def profile(model: Model, table: Table, word: str, sentences: int = 5) -> Profile:
+def profile(model: Model, table: Table, word: str, n_sentences: int = 5) -> Profile:
     corpus, term = model.corpus, _term_id(model.corpus, word)
     similarities, allowed = model.unit_words @ model.unit_words[term], ~corpus.is_stop
     allowed[term] = False
@@ -65,17 +66,27 @@ def profile(model: Model, table: Table, word: str, sentences: int = 5) -> Profil
         Neighbour(corpus.terms[other], float(similarities[other]), kappa(other), int(corpus.counts[other]))
         for other in islice(descending(similarities, allowed, NEIGHBOURS), NEIGHBOURS)
     ]
-    own, closeness = kappa(term), zip(model.labels, model.similarities[term].tolist(), strict=True)
+    specificity = model.derived(specificities) if model.plan.method.learns_kappa else None
+    broader: list[Neighbour] = []
+    narrower: list[Neighbour] = []
+    if specificity is not None:
+        for other in neighbours:
+            (broader if specificity[corpus.index[other.text]] < specificity[term] else narrower).append(other)
+    closeness = zip(model.labels, model.similarities[term].tolist(), strict=True)
     return Profile(
         corpus.terms[term],
         int(corpus.counts[term]),
-        own,
+        kappa(term),
         dict(sorted(closeness, key=lambda pair: -pair[1])),
         neighbours,
-        [other for other in neighbours if own is not None and (other.kappa or 0) < own],
-        [other for other in neighbours if own is not None and (other.kappa or 0) >= own],
-        list(islice(_sentences(corpus, table, term, sentences), sentences)),
+        broader,
+        narrower,
+        sentences(corpus, table, term, n_sentences),
     )
+
+
+def sentences(corpus: Corpus, table: Table, term: int, count: int) -> list[Sentence]:
+    return list(islice(_sentences(corpus, table, term, count), count))
 
 
 def search(corpus: Corpus, query: str, count: int = 8) -> list[str]:

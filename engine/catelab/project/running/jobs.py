@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 import sys
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -20,14 +22,16 @@ from catelab.disk import UNHARMED, cause_of
 from catelab.errors import InputError
 from catelab.progress import Stopped
 from catelab.project.project import Project
-from catelab.project.running import runner
+from catelab.project.running import runner, trail
 from catelab.project.running.maps import Maps, Request
 from catelab.project.running.pacing import Pace
 from catelab.project.storage.state import Item, Round
-from catelab.project.views.results import Results, stored_results
+from catelab.project.views.results import Results, is_outdated, recipe, stored_results
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 from catelab.training.model import Model
+
+_NEXT_EDIT_SECONDS = 1.5  # edits come in bursts
 
 Shares = dict[str, dict[str, float]]
 
@@ -47,7 +51,7 @@ class Status:
 
 
 class Job:
-    """Each command returns at once, or raises InputError if the job is still running."""
+    """Each command returns at once. All but `follow` and `stop` raise InputError if the job is still running."""
 
     def __init__(self, project: Project, maps: Maps) -> None:
         self.status = Status()
@@ -57,11 +61,37 @@ class Job:
         self._pace = Pace()
         self._stability: tuple[object, Shares] | None = None
         self._mapped: set[Item | None] = set()
+        self._followed: str | None = None
+        self._asked: set[str] = set()  # sets that the user wants trained, with or without a round so far
+        self._dropped: object = None  # the recipe that failed or was stopped, and isn't tried again unasked
+        self._round: Round | None = None  # the one in training
 
     @property
     def changing(self) -> bool:
         """Whether a page should keep polling: work is running, or a better map is on its way."""
         return self.status.running or self._maps.pending(self)
+
+    @property
+    def drawing(self) -> bool:
+        """Whether a better map is only a moment away."""
+        return self._maps.mapper.ready and self._maps.pending(self)
+
+    def follow(self, set_name: str, start: bool = False) -> None:
+        """Train the set whenever its results are behind what is stored. A set's first round waits for `start`.
+
+        An edit made meanwhile is trained next, and several together. Work that the edit makes pointless is stopped.
+        """
+        with self._lock:
+            self._followed = set_name
+            if start:
+                self._asked.add(set_name)
+                self._dropped = None
+            if not self._is_behind():
+                return
+            if not self.status.running:
+                self._begin("train", self._catch_up)
+            elif self._is_pointless():
+                self._stopping.set()
 
     def set_text(self, table: Table | None = None, settings: TextSettings | None = None) -> None:
         self._start("text", lambda: self._project.texts.change(table, settings, self._report))
@@ -114,10 +144,25 @@ class Job:
 
     def stop(self) -> None:
         """The iterations that are done are kept."""
-        self._stopping.set()
+        with self._lock:
+            if self.status.task == "train":
+                self._dropped = self._recipe()
+            self._stopping.set()
+
+    def fill_in(self, round: Round) -> None:
+        """Add the iterations that a quick round went past. It waits for them, and gives way to any other work."""
+
+        made = self._project.state.rounds_made
+
+        def give_way(stage: str, share: float) -> None:
+            if self.status.running or self._project.state.rounds_made != made:
+                raise Stopped
+
+        time.sleep(_NEXT_EDIT_SECONDS)
+        trail.fill_in(self._project, round, give_way, self._map)
 
     def wait(self) -> Status:
-        if self._thread:
+        while self._thread and self.status.running:
             self._thread.join()
         return self.status
 
@@ -139,12 +184,52 @@ class Job:
         with self._lock:
             if self.status.running:
                 raise InputError("This project is still at work. Wait for it to finish, or stop it.")
-            self._stopping.clear()
-            self._pace, self.status = Pace(), Status(task, running=True, stage="Starting")
-            self._thread = Thread(target=self._work, args=(work,), daemon=True)
-            self._thread.start()
+            self._begin(task, work)
+
+    def _begin(self, task: str, work: Callable[[], None]) -> None:
+        self._stopping.clear()
+        self._pace, self._round, self.status = Pace(), None, Status(task, running=True, stage="Starting")
+        thread = Thread(target=self._work, args=(work,), daemon=True)
+        thread.start()
+        self._thread = thread
+
+    def _recipe(self) -> object:
+        """None if no set is followed, or it has gone."""
+        with suppress(InputError):
+            return self._followed and (self._followed, recipe(self._project, self._followed))
+        return None
+
+    def _is_behind(self) -> bool:
+        if (name := self._followed) is None or self._recipe() in (None, self._dropped):
+            return False
+        state = self._project.state
+        if not state.text or not (state.set(name).categories or name in self._asked):
+            return False
+        return is_outdated(self._project, latest) if (latest := state.latest(name)) else name in self._asked
+
+    def _is_pointless(self) -> bool:
+        """Passes over the same text with the same settings serve any seeds, and so go on."""
+        state, round = self._project.state, self._round
+        if self.status.task == "train":
+            return round is not None and (round.text, round.settings) != (state.text, state.settings)
+        return self.status.task in ("compare", "stability")
+
+    def _catch_up(self) -> None:
+        self._train(runner.new_round(self._project, self._followed or ""))
 
     def _work(self, work: Callable[[], None]) -> None:
+        tried, outcome = self._recipe(), self._attempt(work)
+        with self._lock:
+            if outcome.get("error") and self.status.task == "train":
+                self._dropped = tried
+            elif self._dropped != self._recipe():
+                self._dropped = None
+            if self._is_behind():
+                self._begin("train", self._catch_up)
+            else:
+                self.status = replace(self.status, running=False, seconds_left=None, live=None, **outcome)
+
+    def _attempt(self, work: Callable[[], None]) -> dict[str, Any]:
         outcome: dict[str, Any] = {"share": 1.0}
         try:
             with self._project.store.working():
@@ -162,7 +247,7 @@ class Job:
         except Exception:  # a page must never wait for a thread that has died
             logging.getLogger(__name__).exception("A job failed")
             outcome = {"error": f"The work failed unexpectedly; the app's terminal has the details. {UNHARMED}"}
-        self._publish(running=False, seconds_left=None, live=None, **outcome)
+        return outcome
 
     def _publish(self, **changes: Any) -> None:
         with self._lock:
@@ -177,7 +262,7 @@ class Job:
     def _train(self, round: Round, steps: int | None = None) -> None:
         if runner.load_kernels_meanwhile().is_alive():
             self._publish(stage="Compiling the engine")
-        self._pace = Pace(round, steps or round.iterations_left)
+        self._pace, self._round = Pace(round, steps or round.iterations_left), round
         try:
             runner.run(self._project, round, self._report, steps, self._watch)
         finally:
@@ -191,6 +276,9 @@ class Job:
                 self.status,
                 live=Results(replace(round, iteration=model.iteration), (*earlier, snapshot), lambda: model),
             )
+        self._map(round, model, snapshot)
+
+    def _map(self, round: Round, model: Model, snapshot: Snapshot) -> None:
         held_bytes = sum(array.nbytes for array in vars(model.vectors).values())
         self._request_map(round, snapshot, lambda: model, 2 * held_bytes)  # with what the model has cached
 

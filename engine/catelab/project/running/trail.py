@@ -8,6 +8,7 @@ from catelab.analysis.fitting import guided
 from catelab.analysis.snapshot import take_snapshot
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
+from catelab.project.running.album import Watcher
 from catelab.project.storage.state import Round
 from catelab.training.loop import at_iteration, iterate
 from catelab.training.model import Model
@@ -35,14 +36,17 @@ def iterations(project: Project, round: Round, progress: Progress = silent) -> I
     yield project.rounds.model(round)
 
 
-def fill_in(project: Project, round: Round, progress: Progress = silent) -> None:
+def fill_in(project: Project, round: Round, progress: Progress = silent, watch: Watcher | None = None) -> None:
     """Store the missing snapshots, one by one. `progress` may raise to stop, and what is stored by then stays."""
     round = project.state.round(round.number)
     if missing := missing_iterations(round):
         last = project.rounds.snapshot(round)
         for model in _earlier(project, round, progress):
             if model.iteration in missing:
-                project.contents.replace_snapshots(round.number, [take_snapshot(guided(model), last)])
+                snapshot = take_snapshot(shown := guided(model), last)
+                project.contents.replace_snapshots(round.number, [snapshot])
+                if watch:
+                    watch(round, shown, snapshot)
 
 
 def _earlier(project: Project, round: Round, progress: Progress) -> Iterator[Model]:

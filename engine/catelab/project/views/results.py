@@ -1,4 +1,4 @@
-"""What a page shows of a round, and of an edit that has not been trained yet."""
+"""What a page shows of a round, and whether it is still that of the stored categories."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from catelab.analysis.snapshot import Snapshot
-from catelab.analysis.terms.lists import TermList, term_lists
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-from catelab.training.loop import begin
 from catelab.training.model import Model
 
 
@@ -43,19 +41,11 @@ def stored_results(project: Project, round: Round) -> Results:
     return Results(round, tuple(project.rounds.snapshots(round)), lambda: project.rounds.model(round))
 
 
-def preview(project: Project, results: Results, ranking: str | None = None, count: int = 10) -> list[TermList] | None:
-    """The lists of the set's current categories in the vectors of these results, without training.
+def is_outdated(project: Project, round: Round) -> bool:
+    return recipe(project, round.set_name) != (round.draft.categories, round.text, round.settings)
 
-    None if nothing was edited since, or if only training can tell. Raises InputError for a seed that never occurs.
-    """
-    round, categories = results.round, project.sets.categories(results.round.set_name)
-    if not categories or categories == round.draft.categories or round.text != project.texts.current:
-        return None
 
-    def edited() -> Model | None:
-        warm, corpus = project.contents.warm_up(round.warm_up), project.contents.corpus(round.text)
-        return begin(corpus, categories, round.plan, warm, after=results.model) if warm else None
-
-    key = project.folder, round.started, results.snapshot.iteration, categories
-    model = project.memory.recall("previews", key, edited)
-    return term_lists(model, count, ranking) if model else None
+def recipe(project: Project, set_name: str) -> tuple[object, ...]:
+    """All that a round of the set would follow from now."""
+    state = project.state
+    return state.set(set_name).categories, state.text, state.settings

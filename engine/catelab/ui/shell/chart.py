@@ -68,8 +68,11 @@ def asset(module_file: str, suffix: str) -> str:
     return Path(module_file).with_suffix(suffix).read_text(encoding="utf-8")
 
 
+def served(name: str, folder: Path, file: str) -> str:
+    """A file's address. Streamlit serves a first-generation component's folder, and the browser caches it."""
+    parts = (st.get_option("server.baseUrlPath").strip("/"), "component", declare_component(name, folder).name, file)
+    return f"/{'/'.join(filter(None, parts))}"
+
+
 def _plotly_address() -> str:
-    """Streamlit serves a first-generation component's folder, so the browser fetches plotly.js once and caches it."""
-    folder = declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
-    parts = (st.get_option("server.baseUrlPath").strip("/"), "component", folder.name, "plotly.min.js")
-    return f"/{'/'.join(filter(None, parts))}?v={plotly.__version__}"
+    return f"{served('plotly', Path(plotly.__file__).parent / 'package_data', 'plotly.min.js')}?v={plotly.__version__}"

@@ -13,13 +13,7 @@ from catelab.ui.shell.chart import asset
 
 SECTIONS = {
     "Text": {"text": "Text"},
-    "Categories": {
-        "categories": "Names",
-        "train": "Train",
-        "themes": "Themes",
-        "explore": "Explore",
-        "history": "History",
-    },
+    "Categories": {"train": "Workbench", "themes": "Themes", "explore": "Explore", "history": "History"},
     "Codes": {"documents": "Read", "teach": "Teach", "check": "Check", "shares": "Shares"},
     "Compare": {"compare": "Compare"},
     "Export": {"export": "Export"},
@@ -27,7 +21,7 @@ SECTIONS = {
 """The menu. Each entry opens its first page, and the others are tabs inside it."""
 
 _TITLES = {name: title for pages in SECTIONS.values() for name, title in pages.items()}
-_TITLES |= {"projects": "Projects"}
+_TITLES |= {"projects": "Projects", "categories": "Workbench"}
 _FIRST = "text"
 _SHOWN = "page shown"
 _ICON = (

@@ -29,7 +29,7 @@ def project_row(session: Session, entry: Entry) -> None:
             st.button("Recover", key=f"recover {entry.id}", type="primary", on_click=recover)
         elif st.button("Open", key=f"open {entry.id}", disabled=is_unreadable):
             open_project(entry.id)
-            go_to("explore" if entry.rounds else "text")
+            go_to("train" if entry.rounds else "text")
         if st.button("Rename", key=f"rename {entry.id}", type="tertiary", disabled=is_unreadable):
             _rename(library, entry)
         st.download_button(

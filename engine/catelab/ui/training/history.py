@@ -7,17 +7,20 @@ from datetime import datetime
 
 import streamlit as st
 
-from catelab.analysis.terms.changes import changes_between, newcomers
-from catelab.project.edits import differences
+from catelab.analysis.snapshot import SNAPSHOT_TERMS
+from catelab.analysis.terms.changes import Changes, changes_between, newcomers
+from catelab.analysis.terms.ranking import RANKINGS
+from catelab.figures.style import Look
+from catelab.project.edits import differences, some
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.state import Round
+from catelab.project.views.results import is_outdated
 from catelab.ui.shell.colours import look_for
+from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
-from catelab.ui.training.edit_bar import edit_summary
-from catelab.ui.training.run_controls import action, is_outdated
-from catelab.ui.training.term_board import Row, term_board, term_chip
-from catelab.ui.training.word_lists import changes_table, choose_count, choose_ranking
+from catelab.ui.training.run_controls import action
+from catelab.ui.training.term_board import Chip, Row, term_board, term_chip
 
 PAGE = 6
 
@@ -46,21 +49,40 @@ def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
         names = [st.selectbox(label, list(by_name), at, width=160) for label, at in (("From", 1), ("To", 0))]
         before, after = (project.rounds.snapshot(by_name[name]) for name in names)
         shared = [ranking for ranking in after.rankings if ranking in before.rankings]
-        ranking = choose_ranking(shared, after.ranking if after.ranking in shared else shared[0], "ranking")
-        count = choose_count()
+        first = shared.index(after.ranking) if after.ranking in shared else 0
+        ranking = st.selectbox("Ranked by", shared, first, RANKINGS.__getitem__, width=290)
+        count = st.segmented_control("Terms", range(10, SNAPSHOT_TERMS + 1, 10), default=10, required=True)
     look = look_for(project, *(by_name[name] for name in names))
     changes = changes_between(before, after, ranking, count)
-    changes_table(changes, look, "changes", None)
+    _changes_table(changes, look)
     with st.expander("Both rounds' lists in full"):
         new = newcomers(before, after, ranking, count)
         old_terms = {changes.renamed.get(own.label, own.label): own.terms for own in before.lists(ranking, count)}
         new_terms = {own.label: own.terms for own in after.lists(ranking, count)}
         rows = []
         for label in new_terms | old_terms:
-            earlier = [term_chip(term, label) for term in old_terms.get(label, ())]
-            later = [term_chip(t, label, "new" if t.text in new[label] else "term") for t in new_terms.get(label, ())]
+            earlier = [term_chip(term) for term in old_terms.get(label, ())]
+            later = [term_chip(t, "new" if t.text in new[label] else "term") for t in new_terms.get(label, ())]
             rows.append(Row(label, look.colour(label), [earlier, later]))
-        term_board(rows, "two rounds", None, names)
+        term_board(rows, "two rounds", names)
+
+
+def _changes_table(changes: Changes, look: Look) -> None:
+    events = [f'Added "{label}".' for label in changes.added] + [f'Removed "{label}".' for label in changes.deleted]
+    events += [f'"{old}" is now "{new}".' for old, new in changes.renamed.items()]
+    st.markdown(markdown_text(" ".join([changes.summary, *events])))
+    rows = []
+    for label, came in changes.came.items():
+        cells = [
+            [Chip(term) for term in came],
+            [Chip(term, "astray") for term in changes.went.get(label, ())],
+            [Chip(move.term, badge=f"from {move.source}") for move in changes.moved if move.target == label]
+            + [Chip(term, badge="now a seed") for term in changes.promoted.get(label, ())],
+        ]
+        if any(cells):
+            rows.append(Row(label, look.colour(label), cells))
+    if rows:
+        term_board(rows, "changes", ["Came", "Went", "Moved here"])
 
 
 def _cause(project: Project, before: Round | None, round: Round) -> str:
@@ -68,7 +90,7 @@ def _cause(project: Project, before: Round | None, round: Round) -> str:
         return f"You restored round {project.state.place_of(project.state.round(round.restored_from))}."
     if before is None:
         return "The first round."
-    return f"You {edit_summary(differences(before, round)) or 'trained again without a change'}."
+    return f"You {markdown_text(some(differences(before, round), between='; ')) or 'trained again without a change'}."
 
 
 def _effect(project: Project, before: Round | None, round: Round) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -9,9 +10,10 @@ import streamlit as st
 from catelab.project.project import Project
 from catelab.training.methods import MODELS
 from catelab.training.settings import RANGES, Settings
-from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.frame import Session, friendly
 from catelab.ui.training.run_controls import action
 
+_OPEN = "settings"
 _PRESETS = {"default": "Recommended", "paper": "As in the CatE paper"}
 _NUMBERS = {
     "iterations": ("Iterations", "Passes over the text with your categories."),
@@ -27,10 +29,23 @@ _NUMBERS = {
 }
 
 
-def expert_settings(project: Project) -> None:
-    with st.popover("Settings", icon=":material/tune:", key="settings", on_change="rerun") as popover:
-        if popover.open:
-            _fields(project)
+def expert_settings(session: Session, project: Project, offer_pretrained: Callable[[], None]) -> None:
+    def close_for_dialog() -> None:
+        st.session_state[_OPEN] = False
+        offer_pretrained()
+
+    with st.popover("Settings", icon=":material/tune:", key=_OPEN, on_change="rerun") as popover:
+        if not popover.open:
+            return
+        _fields(project)
+        with st.container(horizontal=True):
+            job, name = session.job, session.set_name
+            defaults = vars(Settings(pretrained=project.state.settings.pretrained))
+            is_usual = vars(project.state.settings) == defaults
+            action("Back to the defaults", lambda: project.change_settings(**defaults), disabled=is_usual)
+            action("One iteration", job.step, name, help="Read the text once, then pause.")
+            action("Another round", job.run, name, help="Train again without a change.")
+            action("Pretrained start", close_for_dialog)
 
 
 def _fields(project: Project) -> None:
@@ -47,7 +62,7 @@ def _fields(project: Project) -> None:
 
         return {"key": key, "on_change": friendly(st.toast)(save), "width": 200}
 
-    st.caption("The defaults suit most text, and an empty field takes its default. Changes hold from the next run.")
+    st.caption("The defaults suit most text, and an empty field takes its default. A change retrains by itself.")
     with st.container(horizontal=True, width=640):
         st.selectbox("Model", list(MODELS), format_func=MODELS.__getitem__, **field("model"))
         st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__, **field("preset"))
@@ -55,5 +70,3 @@ def _fields(project: Project) -> None:
             (low, high), default = RANGES[name], f"{getattr(plan, name):g}"
             form = "%d" if isinstance(low, int) else "%g"
             st.number_input(label, low, high, None, format=form, placeholder=default, help=help, **field(name))
-    defaults = vars(Settings(pretrained=settings.pretrained))
-    action("Back to the defaults", lambda: project.change_settings(**defaults), disabled=vars(settings) == defaults)

@@ -1,0 +1,157 @@
+"""The conversation with the workbench in a browser: it says what was done and what it holds, and is told what's new."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from catelab.analysis.coding.shares import count_shares
+from catelab.errors import InputError
+from catelab.project.project import Project
+from catelab.project.running.jobs import Job, Status
+from catelab.project.running.trail import missing_iterations
+from catelab.project.storage.state import Round
+from catelab.project.views.coded import Coded
+from catelab.project.views.results import Results, is_outdated
+from catelab.project.views.waiting import duration, forecast
+from catelab.project.workbench.errands import Errands
+from catelab.project.workbench.lists import View, round_before, round_part, shown_snapshot
+from catelab.project.workbench.notices import Notice, notices
+from catelab.project.workbench.operations import Inbox, Operation
+from catelab.project.workbench.seeds import SeedBook
+from catelab.project.workbench.word import matches_part, word_part
+
+_MOST_TOKENS_REPLAYED = 10_000_000
+
+Shares = dict[str, float]
+Parts = dict[str, tuple[Hashable, Callable[[], object]]]
+"""The larger things on the screen, each with what it follows from and how to make it."""
+
+
+class Message(Struct, frozen=True):
+    """Each says everything, since Streamlit passes on only the last of several."""
+
+    serial: int = 0
+    operations: tuple[Operation, ...] = ()
+    view: View = View()
+    word: str = ""  # the picked one
+    query: str = ""  # what is being typed
+    held: dict[str, int] = {}  # the version of each part that the browser has
+
+
+class Bench:
+    """One for a project, shared by its tabs."""
+
+    def __init__(self, project: Project, job: Job) -> None:
+        self._project, self._job, self._inbox = project, job, Inbox(project, job)
+        self._counting: Errands[Shares] = Errands()
+        self._filling: Errands[None] = Errands()
+
+    def hear(self, set_name: str, message: Message) -> dict[str, str | None]:
+        """Carry out the operations, and set the training going that they call for. Returns their receipts."""
+        receipts = self._inbox.take(message.operations)
+        self._job.follow(set_name)
+        return receipts
+
+    def answer(self, set_name: str, message: Message) -> dict[str, Any]:
+        receipts = self.hear(set_name, message)
+        status, problems = self._job.status, []  # the status first: once it says idle, the results are final
+        try:
+            results = self._job.results(set_name)
+        except InputError as error:
+            results, problems = None, [Notice("error", str(error))]
+        seeds, seeds_key = self._seeds(set_name)
+        shown = results and shown_snapshot(results, message.view)
+        if results and not status.running:
+            self._run_errands(results.round)
+        parts: Parts = {
+            "categories": ((seeds_key, seeds.unchecked), seeds.part),
+            **self._result_parts(results, message),
+        }
+        versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
+        return {
+            "serial": message.serial,
+            "receipts": receipts,
+            "versions": versions,
+            "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
+            "status": self._status(set_name, status, results, seeds),
+            "notices": [asdict(each) for each in problems + notices(self._project, set_name, seeds, status, shown)],
+            "shares": results and self._shares(results, message.view),
+        }
+
+    def _seeds(self, set_name: str) -> tuple[SeedBook, Hashable]:
+        project, state = self._project, self._project.state
+        own = state.set(set_name)
+        key = (
+            (project.folder, set_name, project.texts.current.corpus, state.settings.pretrained),
+            (own.categories, *own.draft.colours.values(), *(each.categories for each in own.earlier[-1:])),
+        )
+        seeds = project.memory.recall("seed books", key, lambda: SeedBook(project, set_name))
+        seeds.check_some()
+        return seeds, key
+
+    def _result_parts(self, results: Results | None, message: Message) -> Parts:
+        project, word, query = self._project, message.word, message.query
+        corpus, frame = project.texts.current.corpus, results and shown_snapshot(results, message.view).frame
+        drawn = results and (
+            results.round.started,
+            *((each.iteration, each.frame.method) for each in results.snapshots),
+        )
+        return {
+            "round": ((drawn, frame, message.view), lambda: results and round_part(project, results, message.view)),
+            "word": ((word, corpus, frame), lambda: word_part(project, results, frame, word) if word else None),
+            "matches": ((query, corpus), partial(matches_part, project, query)),
+        }
+
+    def _status(self, set_name: str, status: Status, results: Results | None, seeds: SeedBook) -> dict[str, Any]:
+        state, round = self._project.state, results and results.round
+        if round is None or is_outdated(self._project, round):
+            step = "train"
+        else:
+            step = "codes" if round.finished else "resume"
+        return {
+            "running": status.running,
+            "stage": status.stage if status.task == "train" else f"Waiting for other work: {status.stage}",
+            "share": status.share,
+            "left": status.seconds_left and duration(status.seconds_left),
+            "step": step,
+            "round": round and f"Round {state.place_of(round)} ({round.plan.method.title})",
+            "forecast": "" if round or status.running else forecast(self._project, set_name),
+            "drawing": self._job.drawing,
+            "filling": self._filling.busy,
+            "busy": bool(status.running or self._job.drawing or seeds.unchecked),
+            "tidying": self._job.changing or self._counting.busy or self._filling.busy,
+        }
+
+    def _run_errands(self, round: Round) -> None:
+        if round.finished and round.model and round.draft.categories:
+            self._counting.ask(self._codes_key(round), partial(self._count, round))
+        if missing_iterations(round) and self._project.contents.corpus(round.text).n_tokens <= _MOST_TOKENS_REPLAYED:
+            self._filling.ask((round.started, round.model), partial(self._job.fill_in, round))
+
+    def _codes_key(self, round: Round) -> Hashable:
+        codes = self._project.codes
+        return round.started, round.iteration, frozenset(codes.corrections(round).items()), codes.strictness
+
+    def _count(self, round: Round) -> Shares:
+        coded = Coded.of(self._project, round)
+        shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)
+        return dict(zip(shares.labels, (shares.counts[0] / max(1, shares.bases[0])).tolist(), strict=True))
+
+    def _shares(self, results: Results, view: View) -> dict[str, Any]:
+        """By key. Until the codes are counted the snapshot's estimate stands in, and like is compared with like."""
+        round, shown = results.round, shown_snapshot(results, view)
+        is_last = shown is results.snapshot
+        counted = self._counting.result(self._codes_key(round)) if is_last else None
+        before: dict[str, float] = {}
+        if is_last and (found := round_before(self._project, round)) and found[0].text == round.text:
+            before = _keyed(found[0], self._counting.result(self._codes_key(found[0])) if counted else found[1].shares)
+        return {"now": _keyed(round, counted or shown.shares), "before": before, "counted": bool(counted)}
+
+
+def _keyed(round: Round, shares: Shares | None) -> Shares:
+    return {round.draft.keys.get(label, label): share for label, share in (shares or {}).items()}

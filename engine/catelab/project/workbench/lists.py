@@ -1,0 +1,103 @@
+"""A round's words, map and separation, with what changed marked. Categories go by key, which outlives a rename."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+
+from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
+from catelab.analysis.terms.changes import changes_between, newcomers
+from catelab.analysis.terms.lists import Term
+from catelab.errors import InputError
+from catelab.project.edits import differences, some
+from catelab.project.project import Project
+from catelab.project.storage.state import Round
+from catelab.project.views.results import Results
+
+_PAIRS = 3
+
+
+class View(Struct, frozen=True):
+    """How the analyst wants the results shown."""
+
+    count: int = 10
+    ranking: str | None = None
+    banded: bool = False
+    iteration: int | None = None
+    of_round: int | None = None  # the round that `iteration` was chosen in; a later one shows its own last
+
+
+def shown_snapshot(results: Results, view: View) -> Snapshot:
+    wanted = view.iteration if view.of_round == results.round.number else None
+    return next((each for each in results.snapshots if each.iteration == wanted), results.snapshot)
+
+
+def round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | None:
+    """The last finished one. A damaged earlier round is no reason to hide this one."""
+    for earlier in reversed(project.state.history(round.set_name)):
+        if earlier.number < round.number and earlier.finished:
+            with suppress(InputError):
+                return earlier, project.rounds.snapshot(earlier)
+    return None
+
+
+def round_part(project: Project, results: Results, view: View) -> dict[str, Any]:
+    round, shown = results.round, shown_snapshot(results, view)
+    keys, count = round.draft.keys, min(max(view.count, 1), SNAPSHOT_TERMS)
+    ranking = view.ranking if view.ranking in shown.rankings else shown.ranking
+    before, cause = _before(project, results, shown)
+    new = newcomers(before, shown, ranking, count)
+    changes = changes_between(before, shown, ranking, count) if before else None
+    bands = {label: shown.bands(label) for label in shown.nearest} if view.banded else {}
+    lists = {
+        keys.get(own.label): {
+            "terms": [_term(term) | {"new": term.text in new[own.label]} for term in own.terms],
+            "went": changes.went.get(own.label, ()) if changes else (),
+            "bands": [[_term(term) for term in band.terms] for band in bands.get(own.label, ())],
+            "note": own.note,
+        }
+        for own in shown.lists(ranking, count)
+    }
+    return {
+        "number": round.number,
+        "iteration": shown.iteration,
+        "planned": round.plan.iterations,
+        "curve": [_separation(each) for each in results.snapshots],
+        "pairs": shown.separation.pairs[:_PAIRS],
+        "ranking": ranking,
+        "rankings": shown.rankings,
+        "lists": lists,
+        "banded": bool(bands),
+        "method": shown.frame.method,
+        "points": [point._asdict() | {"key": keys.get(point.label or "")} for point in shown.frame.points],
+        "cause": cause,
+        "changes": changes and changes.summary,
+    }
+
+
+def term_hint(term: Term) -> str:
+    figures = {"similarity": term.similarity, "specificity": term.specificity, "kappa": term.kappa}
+    return ", ".join([f"{term.count:,} uses", *(f"{name} {x:.2f}" for name, x in figures.items() if x is not None)])
+
+
+def _before(project: Project, results: Results, shown: Snapshot) -> tuple[Snapshot | None, str]:
+    """What changes are counted from: the iteration before, but at a round's end the round before."""
+    if shown.iteration < results.round.plan.iterations:
+        earlier = [each for each in results.snapshots if each.iteration < shown.iteration]
+        return (earlier[-1], f"Since iteration {earlier[-1].iteration}.") if earlier else (None, "")
+    if not (found := round_before(project, results.round)):
+        return None, ""
+    return found[1], f"You {some(differences(found[0], results.round), between='; ') or 'trained again'}."
+
+
+def _separation(snapshot: Snapshot) -> dict[str, Any]:
+    own = snapshot.separation
+    return {name: getattr(own, name) for name in ("overall", "arbitrary", "margin", "lead")} | {
+        "at": snapshot.iteration
+    }
+
+
+def _term(term: Term) -> dict[str, Any]:
+    return {"text": term.text, "hint": term_hint(term)}

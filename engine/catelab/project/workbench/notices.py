@@ -1,0 +1,72 @@
+"""How far the result can be trusted, the gravest matter first, each with what the analyst can do about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from catelab.analysis.snapshot import Snapshot
+from catelab.project.project import Project
+from catelab.project.running.jobs import Status
+from catelab.project.workbench.seeds import SeedBook
+from catelab.text.building import COMFORTABLE_TOKENS, size_advice
+
+_ABSENT_SEEDS, _SUGGESTIONS = 10, 3
+
+Level = Literal["error", "warning", "hint", "good"]
+Remedy = dict[str, Any]
+"""A button's `title`, with an `operation` to send, a category to `focus` on, or a page or dialog to `open`."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    level: Level
+    text: str
+    remedies: list[Remedy] = field(default_factory=list)
+
+
+def notices(project: Project, set_name: str, seeds: SeedBook, status: Status, shown: Snapshot | None) -> list[Notice]:
+    found = _absent_seeds(seeds)
+    if status.error and status.task == "train" and not found:
+        found.append(Notice("error", status.error, [{"title": "Try again", "operation": {"kind": "train"}}]))
+    found += _small_text(project, len(project.sets.categories(set_name)))
+    if shown:
+        found += [_verdict(shown), *(Notice("hint", warning) for warning in shown.warnings)]
+    return sorted(found, key=lambda notice: get_args(Level).index(notice.level))
+
+
+def _absent_seeds(seeds: SeedBook) -> list[Notice]:
+    found = []
+    for category, seed, others in seeds.absent()[:_ABSENT_SEEDS]:
+        without = {"kind": "reseed", "label": category.label, "picks": [(seed, category.label)]}
+        remedies: list[Remedy] = [
+            {"title": f"Use “{other}”", "operation": without | {"text": other}} for other in others[:_SUGGESTIONS]
+        ]
+        if len(category.seeds) > 1:
+            remedies.append({"title": "Remove it", "operation": without})
+        else:
+            remedies.append({"title": "Type another seed", "focus": category.label})
+        found.append(Notice("error", f"“{seed}” is not in the text, so “{category.label}” can't be trained.", remedies))
+    return found
+
+
+def _small_text(project: Project, n_categories: int) -> list[Notice]:
+    corpus, found = project.texts.corpus(), []
+    if corpus.n_tokens < COMFORTABLE_TOKENS and not project.state.settings.pretrained:
+        text = (
+            f"This text is small: {corpus.n_tokens:,} words are too few to learn meanings from, "
+            "so results will be unreliable. A pretrained model knows them already."
+        )
+        found.append(Notice("warning", text, [{"title": "Use a pretrained model", "open": "pretrained"}]))
+    if (advice := size_advice(corpus, n_categories)) and advice != size_advice(corpus, 0):
+        found.append(Notice("warning", advice, [{"title": "Add text", "open": "text"}]))
+    return found
+
+
+def _verdict(shown: Snapshot) -> Notice:
+    separation = shown.separation
+    if separation.lead == 1:
+        return Notice("good", separation.verdict)
+    weakest = separation.pairs[0][:2] if separation.pairs else shown.labels[:1]
+    remedies: list[Remedy] = [{"title": f"Add seeds to “{label}”", "focus": label} for label in weakest[:1]]
+    return Notice("warning" if separation.lead == -1 else "hint", separation.verdict, remedies)

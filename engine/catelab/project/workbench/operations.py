@@ -1,0 +1,122 @@
+"""What the analyst does at the workbench. Each operation is one step of undo, and is carried out at most once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from threading import Lock
+
+from cachetools import LRUCache
+from msgspec import Struct
+
+from catelab.errors import InputError
+from catelab.project import edits
+from catelab.project.edits import Pick
+from catelab.project.project import Project
+from catelab.project.running.jobs import Job
+from catelab.project.storage.drafts import CategorySet
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.files import parse_categories, parse_seeds
+
+_RECEIPTS = 2000
+
+
+class Operation(Struct, frozen=True):
+    """It names terms and categories, never places in a list, so it means the same whenever it arrives."""
+
+    id: str
+    kind: str
+    set_name: str
+    picks: tuple[Pick, ...] = ()
+    label: str = ""  # the category that it acts on
+    text: str = ""  # what was typed, or the category to merge into
+    description: str | None = None  # these three are None unless they were changed
+    examples: tuple[str, ...] | None = None
+    parent: str | None = None
+
+
+class Inbox:
+    """A browser repeats each operation until it has the receipt, even across a reload."""
+
+    def __init__(self, project: Project, job: Job) -> None:
+        self._project, self._job, self._lock = project, job, Lock()
+        self._receipts: LRUCache[str, str | None] = LRUCache(_RECEIPTS)
+
+    def take(self, operations: Iterable[Operation]) -> dict[str, str | None]:
+        """By id, why each was refused, or None if it was done."""
+        with self._lock:
+            return {operation.id: self._once(operation) for operation in operations}
+
+    def _once(self, operation: Operation) -> str | None:
+        if operation.id not in self._receipts:
+            try:
+                self._do(operation)
+                self._receipts[operation.id] = None
+            except InputError as error:
+                self._receipts[operation.id] = str(error)
+        return self._receipts[operation.id]
+
+    def _do(self, operation: Operation) -> None:
+        sets, name = self._project.sets, operation.set_name
+        match operation.kind:
+            case "train":
+                self._job.follow(name, start=True)
+            case "resume":
+                self._job.resume(name)
+            case "stop":
+                self._job.stop()
+            case "undo":
+                sets.undo(name)
+            case _:
+                sets.edit(name, partial(_edited, operation, partial(_label_now, self._project.state.set(name))))
+
+
+def _label_now(own: CategorySet, label: str) -> str:
+    """Another tab may have renamed or merged the category since this one drew it."""
+    knew = next((draft for draft in (own.draft, *reversed(own.earlier)) if label in draft.keys), own.draft)
+    return edits.relabelled([Pick("", label)], knew, own.draft)[0].label or label
+
+
+def _edited(operation: Operation, now: Callable[[str], str], old: Categories) -> Categories:
+    label, text = now(operation.label), operation.text
+    picks = [Pick(term, shown and now(shown)) for term, shown in operation.picks]
+    terms = [pick.term for pick in picks]
+    match operation.kind:
+        case "seed":
+            return edits.seeded(old, picks)
+        case "reject":
+            return edits.rejected(old, picks)
+        case "allow":
+            return edits.allowed(old, picks)
+        case "move":
+            return edits.moved(old, picks, label)
+        case "gather":
+            return _gathered(old, picks)
+        case "reseed":  # typed seeds come, and picked ones go
+            return old.add_seeds(label, parse_seeds(text)).remove_seeds(label, terms)
+        case "add":
+            return old.extend(parse_categories(text))
+        case "describe":
+            return _described(old, label, operation)
+        case "merge":
+            return old.merge(label, now(text))
+        case "delete":
+            return old.delete(label)
+    raise InputError("This page is from another version of catelab. Reload it.")
+
+
+def _gathered(old: Categories, picks: list[Pick]) -> Categories:
+    """A new category of the terms, named after the first."""
+    terms = [pick.term for pick in picks]
+    seeds = [Pick(seed, category.label) for category in old for seed in category.seeds if seed in terms]
+    return edits.rejected(old, [*picks, *seeds]).add(terms[0], terms)
+
+
+def _described(categories: Categories, label: str, operation: Operation) -> Categories:
+    if operation.description is not None:
+        categories = categories.describe(label, operation.description)
+    if operation.examples is not None:
+        categories = categories.set_examples(label, operation.examples)
+    if operation.parent is not None:
+        categories = categories.nest(label, operation.parent.strip() or None)
+    return categories if operation.text == operation.label else categories.rename(label, operation.text)

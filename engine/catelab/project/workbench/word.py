@@ -1,0 +1,61 @@
+"""A picked or searched word: how the text uses it, and what the model makes of it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from catelab.analysis.maps.projection import Frame
+from catelab.analysis.terms.contexts import Sentence, place, profile, search, sentences
+from catelab.errors import InputError
+from catelab.project.project import Project
+from catelab.project.views.results import Results
+
+_SENTENCES, _NEIGHBOURS, _CLOSEST = 5, 8, 3
+
+
+def word_part(project: Project, results: Results | None, frame: Frame | None, word: str) -> dict[str, Any]:
+    if results and frame:
+        with suppress(InputError):  # a seed may be newer than the model, or a wildcard
+            return _trained(project, results, frame, word)
+    corpus = project.texts.corpus()
+    found = [term for term in search(corpus, word) if word.rstrip("*") in term]
+    if not found:
+        return {"word": word, "sentences": [], "related": {"Try": search(corpus, word)}}
+    term = corpus.index[found[0]]
+    return {
+        "word": word,
+        "count": int(corpus.counts[term]) if found[0] == word else None,
+        "sentences": [_pieces(each) for each in sentences(corpus, project.texts.table(), term, _SENTENCES)],
+        "related": {"See also": [term for term in found if term != word]},
+    }
+
+
+def matches_part(project: Project, query: str) -> list[tuple[str, int]]:
+    """Terms to complete what is being typed, with their counts."""
+    corpus = project.texts.corpus()
+    return [(term, int(corpus.counts[corpus.index[term]])) for term in search(corpus, query)]
+
+
+def _trained(project: Project, results: Results, frame: Frame, word: str) -> dict[str, Any]:
+    model, keys = results.model, results.round.draft.keys
+    found, point = profile(model, project.texts.table(results.round), word, _SENTENCES), place(model, frame, word)
+    related = (
+        {"Broader": found.broader, "Narrower": found.narrower} if found.kappa else {"Used alike": found.neighbours}
+    )
+    return {
+        "word": word,
+        "count": found.count,
+        "kappa": found.kappa,
+        "closest": [(keys.get(label), value) for label, value in found.closeness.items()][:_CLOSEST],
+        "sentences": [_pieces(each) for each in found.sentences],
+        "related": {name: [each.text for each in own[:_NEIGHBOURS]] for name, own in related.items()},
+        "point": point._asdict(),
+    }
+
+
+def _pieces(sentence: Sentence) -> list[str]:
+    """Plain and highlighted by turns. JavaScript counts characters differently, so it can't be given the spans."""
+    cuts = [0, *(cut for start, end, _ in sentence.spans for cut in (start, end)), len(sentence.text)]
+    return [sentence.text[start:end] for start, end in pairwise(cuts)]

@@ -1,0 +1,1 @@
+"""The main screen: one component, whose browser half is in browser/."""

@@ -1,0 +1,142 @@
+// The workbench: what is picked, and the panels that show it. Streamlit calls the default export with each answer.
+
+import { h } from "./dom.js";
+import { foresee } from "./foresee.js";
+import { Inspector } from "./inspector.js";
+import { Link } from "./link.js";
+import { Lists } from "./lists.js";
+import { WordMap } from "./map.js";
+import { Separation } from "./separation.js";
+import { Progress, TopBar } from "./status.js";
+
+export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+  const bench = (parentElement.catelabBench ??= new Workbench(parentElement, data));
+  bench.link.post = (message) => setStateValue("message", message);
+  bench.open = (place) => (bench.link.hush(), setTriggerValue("open", place));
+  bench.hear(data);
+}
+
+class Workbench {
+  picks = []; // each [term, the label that it was shown under or null]
+  focus = null; // the label of a category to look at alone
+  refusal = null;
+  settling = new Map();
+  listening = new AbortController();
+
+  constructor(parent, data) {
+    const { signal } = this.listening;
+    this.link = new Link(`${data.project} ${data.set}`, data.set, signal);
+    this.link.onSilence = () => (this.root.isConnected ? this.draw() : this.listening.abort());
+    this.link.wishes = { view: {}, word: "", query: "" };
+    const [top, lists, progress, map, separation, inspector] = (this.panels = [
+      TopBar, Lists, Progress, WordMap, Separation, Inspector,
+    ].map((Panel) => new Panel(this)));
+    [this.lists, this.map] = [lists, map];
+    const below = h(".below", separation.element, inspector.element);
+    this.root = h(".bench", top.element, lists.element, h(".side", progress.element, map.element, below));
+    parent.append(this.root);
+
+    // Nothing changes under a pressed pointer, or the click would land on another word.
+    this.root.addEventListener("pointerdown", (event) => (this.held = !event.target.closest("select, input, textarea")));
+    const release = () => this.held && setTimeout(() => ((this.held = false), this.draw()));
+    for (const type of ["pointerup", "pointercancel", "dragend"]) addEventListener(type, release, { signal, capture: true });
+    addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
+    if (data.lookedUp) queueMicrotask(() => this.pick([[data.lookedUp, this.homeOf(data.lookedUp)]]));
+  }
+
+  hear(answer) {
+    this.answer = answer;
+    for (const { id, refusal } of this.link.hear(answer)) {
+      this.refusal = refusal ?? this.refusal;
+      this.settling.get(id)?.(refusal);
+      this.settling.delete(id);
+    }
+    this.draw();
+  }
+
+  draw() {
+    if (this.held || !this.link.parts.categories) return;
+    this.rows = foresee(this.link.parts.categories.rows, this.link.outbox);
+    this.categories = this.rows.filter((row) => !row.heading);
+    this.byKey = new Map(this.categories.map((row) => [row.key, row]));
+    this.round = this.link.parts.round;
+    if (!this.rows.some((row) => row.label === this.focus)) this.focus = null;
+    this.root.classList.toggle("untrained", !this.round);
+    for (const panel of this.panels) panel.draw();
+  }
+
+  get view() {
+    return this.link.wishes.view;
+  }
+
+  get isWorking() {
+    return this.answer.status.running || this.link.outbox.length > 0;
+  }
+
+  /** It shows at once. The promise gives the reason if the server refuses it. */
+  do(operation) {
+    this.refusal = null;
+    const id = this.link.send(operation);
+    this.held = false;
+    this.draw();
+    return new Promise((settle) => this.settling.set(id, settle));
+  }
+
+  /** An operation on terms, which then stop being picked. */
+  edit(kind, picks, label) {
+    if (!picks.length) return;
+    this.picks = this.picks.filter(([term]) => !picks.some(([edited]) => edited === term));
+    this.link.wishes.word = this.picks.length === 1 ? this.picks[0][0] : "";
+    this.do({ kind, picks, label });
+  }
+
+  look(view) {
+    this.link.wish({ view: { ...this.view, ...view } });
+    this.draw();
+  }
+
+  pick(picks) {
+    this.picks = picks;
+    this.link.wish({ word: picks.length === 1 ? picks[0][0] : "" });
+    this.held = false;
+    this.draw();
+  }
+
+  /** A click on a term: alone, or with Shift, Ctrl or ⌘ beside the others. */
+  click(event, term, label = this.homeOf(term)) {
+    const others = this.picks.filter(([picked]) => picked !== term);
+    const isAdding = event.shiftKey || event.ctrlKey || event.metaKey;
+    const wasPicked = others.length < this.picks.length && (isAdding || !others.length);
+    this.pick([...(isAdding ? others : []), ...(wasPicked ? [] : [[term, label]])]);
+  }
+
+  isPicked(term) {
+    return this.picks.some(([picked]) => picked === term);
+  }
+
+  toggleFocus(label) {
+    this.focus = this.focus === label ? null : label;
+    this.pick([]);
+  }
+
+  /** The label of the category that has a term as a seed, or else lists it. */
+  homeOf(term) {
+    const has = (terms) => terms?.some(({ text }) => text === term);
+    const home = this.categories?.find((row) => has(row.seeds));
+    return (home ?? this.categories?.find((row) => has(this.round?.lists[row.key]?.terms)))?.label ?? null;
+  }
+
+  press(event) {
+    if (!this.root.isConnected) return this.listening.abort();
+    const [target] = event.composedPath();
+    if (target.closest?.("input:not([type=range]), textarea, select, [role=dialog]")) return;
+    const placed = this.picks.filter(([, label]) => label);
+    const hasModifier = event.ctrlKey || event.metaKey;
+    const keys = hasModifier
+      ? { z: () => this.link.parts.categories.undo && this.do({ kind: "undo" }) }
+      : { s: () => this.edit("seed", placed), x: () => this.edit("reject", placed), Escape: () => this.toggleFocus(null) };
+    if (!keys[event.key] || event.shiftKey) return;
+    event.preventDefault();
+    keys[event.key]();
+  }
+}

@@ -1,0 +1,99 @@
+"""The workbench as a Streamlit component. It asks for its own redraws, which are of this fragment alone."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import streamlit as st
+
+from catelab.project.workbench.bench import Bench, Message
+from catelab.ui.categories.sets import set_toolbar
+from catelab.ui.intake.pretrained_offer import pretrained_offer
+from catelab.ui.shell.chart import component_key, served
+from catelab.ui.shell.frame import Session, friendly, go_to, need_text
+from catelab.ui.workbench.expert_settings import expert_settings
+
+_BROWSER = Path(__file__).parent / "browser"
+_LOADER = "export default async (own) => (await import(new URL(own.data.script, location))).default(own);"
+_PAGES = ("text", "themes", "documents")
+_DIALOG, _OFFERED, _LOOKED_UP = "pretrained dialog wanted", "pretrained start offered", "word looked up"
+# The workbench fills the window, and its title is for screen readers.
+_PAGE_STYLE = """<style>
+.stApp [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
+[data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: .5rem; }
+[data-testid="stElementContainer"]:has(h1) { position: absolute; width: 1px; height: 1px; overflow: hidden; }
+[data-testid="stElementContainer"][data-stale="true"] { opacity: 1; }
+</style>"""
+
+
+def workbench(session: Session) -> None:
+    project = need_text(session)
+    st.html(_PAGE_STYLE)
+    st.title("Categories", anchor=False)
+    with session.tools, friendly():
+        set_toolbar(project, session.set_name)
+        expert_settings(session, project, _want_dialog)
+    if st.session_state.pop(_OFFERED, False) and project.state.settings.pretrained:
+        session.job.follow(session.set_name, start=True)
+    _component(session, st.session_state.pop(_LOOKED_UP, None))
+    if st.session_state.pop(_DIALOG, False):
+        st.session_state[_OFFERED] = bool(project.sets.categories(session.set_name))
+        _pretrained_dialog(session)
+
+
+def look_up(word: str) -> None:
+    """Go to the workbench, with this word picked."""
+    st.session_state[_LOOKED_UP] = word
+    go_to("train")
+
+
+@st.fragment
+def _component(session: Session, looked_up: str | None) -> None:
+    bench, name = _bench(need_text(session).folder, session), session.set_name
+    key = component_key(f"workbench {session.project_id} {name}")
+
+    def message() -> Message:
+        return msgspec.convert(st.session_state.get(key, {}).get("message") or {}, Message)
+
+    with friendly():
+        data = bench.answer(name, message()) | {"project": session.project_id, "set": name, "lookedUp": looked_up}
+        asked = st.components.v2.component("catelab_workbench", js=_LOADER, css=_style())(
+            key=key,
+            data=data | {"script": served(_edition(), _BROWSER, "workbench.js")},
+            # A callback is run even if the user has left the page before this fragment had its turn.
+            on_message_change=friendly(st.toast)(lambda: bench.hear(name, message())),
+            on_open_change=lambda: None,
+        ).get("open")
+        if asked in _PAGES:
+            go_to(asked)
+        if asked == "pretrained":  # opened from here, the dialog would close at the next redraw
+            _want_dialog()
+            st.rerun()
+
+
+def _want_dialog() -> None:
+    st.session_state[_DIALOG] = True
+
+
+@st.dialog("Start from a pretrained model", width="medium")
+def _pretrained_dialog(session: Session) -> None:
+    pretrained_offer(session)
+
+
+@st.cache_resource(show_spinner=False, max_entries=16)
+def _bench(folder: Path, _session: Session) -> Bench:
+    return Bench(need_text(_session), _session.job)
+
+
+@cache
+def _style() -> str:
+    return "".join(path.read_text(encoding="utf-8") for path in sorted(_BROWSER.glob("*.css")))
+
+
+@cache
+def _edition() -> str:
+    """A name that changes with the scripts, since browsers keep them."""
+    return "workbench_" + hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_BROWSER.glob("*.js"))))).hexdigest()[:12]

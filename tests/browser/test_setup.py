@@ -1,4 +1,4 @@
-"""The Text, Categories and Projects pages, and the server that shows them."""
+"""The Text and Projects pages, and the server that shows them."""
 
 import re
 import tomllib
@@ -9,10 +9,9 @@ import psutil
 import pytest
 import samples
 from playwright.sync_api import expect
+from workbench_page import add_categories
 
 from catelab.home import app_folder
-from catelab.project.storage.state import DEFAULT_SET
-from catelab.text.categories.codebook import Categories
 from catelab.text.reading import limits
 
 TEXTS = samples.documents(200)[0]
@@ -24,11 +23,6 @@ def upload(page, name, content):
 
 def click(within, name):
     within.get_by_role("button", name=re.compile(rf"(^| ){re.escape(name)}$")).first.click()
-
-
-def add(page, lines):
-    page.get_by_label("Add categories, one a line").fill(lines)
-    click(page, "Add")
 
 
 def alert(page, text):
@@ -99,51 +93,10 @@ def test_other_text_leaves_the_open_project_alone(page, visit, server, untrained
     assert server.library.open(untrained).state == before
 
 
-def test_naming_and_editing_categories(page, visit, server, untrained):
-    project, dialog = server.library.open(untrained), page.get_by_role("dialog")
-    visit("categories", untrained)
-    add(page, "Weather: rain, price")
-    expect(alert(page, "is a seed of both")).to_be_visible()
-    expect(page.get_by_label("Add categories, one a line")).to_have_value("Weather: rain, price")
-    add(page, "Weather: umbrela, f*")
-    expect(page.get_by_text(re.compile(r"f\* matches .*forecast"))).to_be_visible()
-    click(page, "umbrella")
-    expect(page.get_by_text("is not in the text")).to_have_count(0)
-    assert project.sets.categories(DEFAULT_SET)["Weather"].seeds == ("f*", "umbrella")
-
-    key = project.state.set(DEFAULT_SET).draft.keys["food"]
-    click(page, "Edit")
-    dialog.get_by_label("Label").fill("Meals")
-    dialog.get_by_role("textbox", name="Seeds").fill("pizza, soup")
-    click(dialog, "Save")
-    expect(page.get_by_text("Meals", exact=True)).to_be_visible()
-    expect(dialog).to_have_count(0)
-    assert project.state.set(DEFAULT_SET).draft.keys["Meals"] == key
-    click(page, "Edit")
-    click(dialog, "Delete")
-    expect(page.get_by_text("Meals", exact=True)).to_have_count(0)
-    click(page, "Undo")
-    expect(page.get_by_text("Meals", exact=True)).to_be_visible()
-
-
-def test_categories_are_exported_and_imported_as_a_new_set(page, visit, server, untrained):
-    visit("categories", untrained)
-    page.get_by_test_id("stPopoverButton").filter(has_text="Export").click()
-    with page.expect_download() as download:
-        click(page, "CSV")
-    page.keyboard.press("Escape")
-    click(page, "Import")
-    upload(page, "Again.csv", download.value.path().read_bytes())
-    click(page, "Import as a new set")
-    expect(page.get_by_role("dialog")).to_have_count(0)
-    project = server.library.open(untrained)
-    assert project.state.active_set == "Again"
-    assert project.sets.categories("Again") == Categories.of(samples.NAMES)
-
-
 def test_without_the_network_the_pretrained_start_says_so(page, visit, server, untrained):
     pytest.importorskip("onnxruntime")
     visit("categories", untrained)
+    click(page, "Train from a pretrained model")
     click(page, "Download and use it")
     expect(alert(page, "could not be downloaded")).to_be_visible()
     assert server.library.open(untrained).state.settings.pretrained is None
@@ -153,10 +106,11 @@ def test_markup_in_names_stays_text(page, visit, server, untrained):
     labels = ["![x](x.png) **bold**", "<img src=x.png><b>tag</b>", "=SUM(A1)", "__init__ $x$"]
     server.library.open(untrained).rename(labels[0])
     visit("categories", untrained)
-    add(page, "\n".join(labels))
+    add_categories(page, "\n".join(labels))
     for label in labels:
         expect(page.get_by_text(label, exact=True).first).to_be_visible()
-        expect(page.get_by_text(f"“{label.lower()}”")).to_be_visible()
+        expect(page.get_by_text(label.lower(), exact=True).last).to_be_visible()
+    expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     visit("projects", untrained)
     expect(page.locator(f".st-key-project-{untrained}")).to_contain_text(labels[0])
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)

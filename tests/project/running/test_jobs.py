@@ -11,7 +11,6 @@ from catelab.project.running.jobs import Jobs
 from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import KEPT_MODELS
 from catelab.project.views.discovery import Discovery
-from catelab.project.views.results import preview
 from catelab.text.corpus import TextSettings
 
 
@@ -99,16 +98,59 @@ def test_a_mistyped_seed_spares_a_run_in_progress_but_stops_a_new_one(project, j
     assert "pizzza" in job.wait().error
 
 
-def test_a_preview_shows_an_edit_and_continuing_leaves_the_finished_round_alone(project, job):
+def test_continuing_after_an_edit_leaves_the_finished_round_alone(project, job):
     first = train(project)
-    results = job.results(SET)
-    assert preview(project, results) is None
-    unwanted = results.snapshot.lists("similarity")[0].terms[0].text
-    project.sets.edit(SET, lambda old: old.reject("food", [unwanted]))
-    assert unwanted not in [term.text for term in preview(project, results, "similarity")[0].terms]
+    project.sets.edit(SET, lambda old: old.reject("food", ["pizza"]))
     job.resume(SET)
     assert iterations(job) == [3, 4]
     assert project.state.round(1) == first
+
+
+def test_edits_made_while_a_followed_set_trains_are_trained_next_and_together(project, job, monkeypatch):
+    train(project)
+    reached, released, run = Event(), Event(), runner.run
+
+    def held(*arguments):
+        reached.set()
+        released.wait()
+        return run(*arguments)
+
+    monkeypatch.setattr(runner, "run", held)
+    for seed in ("pizza", "pasta", "soup"):
+        project.sets.edit(SET, lambda old, seed=seed: old.add_seeds("food", [seed]))
+        job.follow(SET)
+        assert reached.wait(120)
+    released.set()
+    assert job.wait().error is None
+    assert [len(each.draft.categories["food"].seeds) for each in project.state.history()] == [1, 2, 4]
+
+
+def test_a_first_round_waits_to_be_asked_for_and_a_failed_one_for_the_next_edit(project, job):
+    project.sets.edit(SET, lambda old: old.add_seeds("food", ["pizzza"]))
+    job.follow(SET)
+    assert job.status.task == ""
+    job.follow(SET, start=True)
+    failed = job.wait()
+    job.follow(SET)
+    assert "pizzza" in failed.error
+    assert job.status is failed
+    project.sets.undo(SET)
+    job.follow(SET)
+    assert iterations(job) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_new_settings_take_over_from_a_run_unless_it_is_stopped(project, job, paused, is_stopped):
+    job.follow(SET, start=True)
+    assert paused[0].wait(120)
+    project.change_settings(dimensions=8)
+    job.stop() if is_stopped else job.follow(SET)
+    paused[1].set()
+    job.wait()
+    job.follow(SET)
+    job.wait()
+    rounds = [(each.plan.dimensions, each.finished) for each in project.state.history()]
+    assert rounds == [(16, False)] + [(8, True)] * (not is_stopped)
 
 
 def test_restoring_a_pruned_round_trains_it_again(project, job):

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from catelab.analysis.coding.shares import count_shares
 from catelab.errors import InputError
@@ -21,7 +21,7 @@ from catelab.project.views.waiting import duration, forecast
 from catelab.project.workbench.errands import Errands
 from catelab.project.workbench.lists import View, round_before, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, notices
-from catelab.project.workbench.operations import Inbox, Operation
+from catelab.project.workbench.operations import Inbox, Operation, Receipt
 from catelab.project.workbench.seeds import SeedBook
 from catelab.project.workbench.word import matches_part, word_part
 
@@ -51,7 +51,7 @@ class Bench:
         self._counting: Errands[Shares] = Errands()
         self._filling: Errands[None] = Errands()
 
-    def hear(self, set_name: str, message: Message) -> dict[str, str | None]:
+    def hear(self, set_name: str, message: Message) -> dict[str, Receipt]:
         """Carry out the operations, and set the training going that they call for. Returns their receipts."""
         receipts = self._inbox.take(message.operations)
         self._job.follow(set_name)
@@ -75,7 +75,7 @@ class Bench:
         versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
         return {
             "serial": message.serial,
-            "receipts": receipts,
+            "receipts": to_builtins(receipts),
             "versions": versions,
             "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
             "status": self._status(set_name, status, results, seeds),

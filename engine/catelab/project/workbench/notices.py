@@ -46,7 +46,7 @@ def _absent_seeds(seeds: SeedBook) -> list[Notice]:
             remedies.append({"title": "Remove it", "operation": without})
         else:
             remedies.append({"title": "Type another seed", "focus": category.label})
-        found.append(Notice("error", f"“{seed}” is not in the text, so “{category.label}” can't be trained.", remedies))
+        found.append(Notice("error", f"{seeds.why_absent(seed)} Training waits for that to be put right.", remedies))
     return found
 
 

@@ -16,7 +16,7 @@ from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.drafts import CategorySet
 from catelab.text.categories.codebook import Categories
-from catelab.text.categories.files import parse_categories, parse_seeds
+from catelab.text.categories.files import parse_lines, parse_seeds
 
 _RECEIPTS = 2000
 
@@ -35,25 +35,30 @@ class Operation(Struct, frozen=True):
     parent: str | None = None
 
 
+class Receipt(Struct, frozen=True):
+    refusal: str | None = None
+    notes: str = ""  # on what was done otherwise than asked
+
+
 class Inbox:
     """A browser repeats each operation until it has the receipt, even across a reload."""
 
     def __init__(self, project: Project, job: Job) -> None:
         self._project, self._job, self._lock = project, job, Lock()
-        self._receipts: LRUCache[str, str | None] = LRUCache(_RECEIPTS)
+        self._receipts: LRUCache[str, Receipt] = LRUCache(_RECEIPTS)
 
-    def take(self, operations: Iterable[Operation]) -> dict[str, str | None]:
-        """By id, why each was refused, or None if it was done."""
+    def take(self, operations: Iterable[Operation]) -> dict[str, Receipt]:
         with self._lock:
             return {operation.id: self._once(operation) for operation in operations}
 
-    def _once(self, operation: Operation) -> str | None:
+    def _once(self, operation: Operation) -> Receipt:
         if operation.id not in self._receipts:
             try:
                 self._do(operation)
-                self._receipts[operation.id] = None
+                notes = parse_lines(operation.text).notes if operation.kind == "add" else ()
+                self._receipts[operation.id] = Receipt(notes=" ".join(notes))
             except InputError as error:
-                self._receipts[operation.id] = str(error)
+                self._receipts[operation.id] = Receipt(str(error))
         return self._receipts[operation.id]
 
     def _do(self, operation: Operation) -> None:
@@ -74,7 +79,8 @@ class Inbox:
 def _label_now(own: CategorySet, label: str) -> str:
     """Another tab may have renamed or merged the category since this one drew it."""
     knew = next((draft for draft in (own.draft, *reversed(own.earlier)) if label in draft.keys), own.draft)
-    return edits.relabelled([Pick("", label)], knew, own.draft)[0].label or label
+    heirs = own.draft.codes({0: knew.keys[label]}) if label in knew.keys else {}
+    return heirs[0][0] if heirs else label
 
 
 def _edited(operation: Operation, now: Callable[[str], str], old: Categories) -> Categories:
@@ -95,7 +101,7 @@ def _edited(operation: Operation, now: Callable[[str], str], old: Categories) ->
         case "reseed":  # typed seeds come, and picked ones go
             return old.add_seeds(label, parse_seeds(text)).remove_seeds(label, terms)
         case "add":
-            return old.extend(parse_categories(text))
+            return old.extend(parse_lines(text).categories)
         case "describe":
             return _described(old, label, operation)
         case "merge":

@@ -11,6 +11,7 @@ from catelab.figures.style import look_of
 from catelab.project.edits import edits_between, some
 from catelab.project.project import Project
 from catelab.text.categories.codebook import Category
+from catelab.text.categories.matching import is_wildcard
 from catelab.text.categories.seeds import SeedCheck, check_seed, name_terms
 from catelab.text.corpus import Corpus
 from catelab.text.stemming import stem_key
@@ -29,7 +30,7 @@ class _Findings:
 
 
 def other_forms(corpus: Corpus, seed: str) -> list[str]:
-    """ "prices" and "priced" for "price", the commonest first."""
+    """Such as "prices" and "priced" for "price", the commonest first."""
     stem = stem_key(seed, corpus.languages)
     alike = (term for term in corpus.terms if term[0] == seed[0] and term != seed)
     forms = [term for term in alike if stem_key(term, corpus.languages) == stem]
@@ -69,6 +70,9 @@ class SeedBook:
         seeds = ((each, seed) for each in self._own.categories for seed in each.seeds if not self.unchecked)
         return [(each, seed, self._suggestions(seed)) for each, seed in seeds if self._state(seed) == "absent"]
 
+    def why_absent(self, seed: str) -> str:
+        return f"“{seed}” {(self._findings[seed].check.obstacle or 'is not in the text').rstrip('.')}."
+
     def part(self) -> dict[str, Any]:
         draft, earlier = self._own.draft, self._own.earlier
         looks = [look_of(draft.colours, dark) for dark in (False, True)]
@@ -105,9 +109,9 @@ class SeedBook:
         check, state = self._findings[seed].check, self._state(seed)
         through = some([term for term, _ in self._stand_ins.get(seed) or check.matches], 8)
         notes = {
-            "found": f"It matches {through}." if seed.endswith("*") else "",
+            "found": f"It matches {through}." if is_wildcard(seed) else "",
             "rare": "It is rare, so it is a weak guide.",
-            "absent": "It is not in the text.",
+            "absent": self.why_absent(seed),
             "stood in": f"It is found through {through}." if through else "Words of like meaning stand in for it.",
         }
         count = None if state == "stood in" else check.count
@@ -126,4 +130,4 @@ class SeedBook:
         return [term for term in suggested if term not in self._own.categories.seeds]
 
     def _look_up(self, seed: str) -> _Findings:
-        return _Findings(check_seed(self._corpus, seed), [] if "*" in seed else other_forms(self._corpus, seed))
+        return _Findings(check_seed(self._corpus, seed), [] if is_wildcard(seed) else other_forms(self._corpus, seed))

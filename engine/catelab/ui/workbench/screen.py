@@ -50,6 +50,12 @@ def look_up(word: str) -> None:
     go_to("train")
 
 
+def open_pretrained_offer() -> None:
+    """Go to the workbench, with the pretrained start on offer."""
+    _want_dialog()
+    go_to("train")
+
+
 @st.fragment
 def _component(session: Session, looked_up: str | None) -> None:
     bench, name = _bench(need_text(session).folder, session), session.set_name

@@ -33,10 +33,10 @@ export class Link {
     if (JSON.stringify(this.wishes) !== before) this.speak();
   }
 
-  /** Take an answer in. Returns the operations that it settles, each with the reason if it was refused. */
+  /** Take an answer in. Returns the operations that it settles, each with its receipt. */
   hear({ serial, receipts, versions, parts, status }) {
     for (const [name, part] of Object.entries(parts)) [this.parts[name], this.held[name]] = [part, versions[name]];
-    const settled = this.outbox.filter(({ id }) => id in receipts).map((each) => ({ ...each, refusal: receipts[each.id] }));
+    const settled = this.outbox.filter(({ id }) => id in receipts).map((each) => ({ ...each, ...receipts[each.id] }));
     this.keep(this.outbox.filter(({ id }) => !(id in receipts)));
     this.busySince = status.busy ? (this.busySince ?? Date.now()) : null;
     if (serial === this.serial) {

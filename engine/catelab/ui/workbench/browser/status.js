@@ -34,10 +34,10 @@ export class TopBar {
   }
 
   ownNotices() {
-    const { refusal, link } = this.bench;
+    const { remark, link } = this.bench;
     const silence = "The app is not answering. Your edits are kept, and are sent again until it does.";
     return [
-      ...(refusal ? [{ level: "error", text: refusal, remedies: [], isRefusal: true }] : []),
+      ...(remark ? [{ ...remark, remedies: [], isRemark: true }] : []),
       ...(link.isUnanswered && link.outbox.length ? [{ level: "warning", text: silence, remedies: [] }] : []),
     ];
   }
@@ -48,7 +48,7 @@ export class TopBar {
     return { level: "hint", text: rows.length ? ready : "Start by naming two or more categories.", remedies: [] };
   }
 
-  notice({ level, text, remedies, isRefusal }, more) {
+  notice({ level, text, remedies, isRemark }, more) {
     const { bench } = this;
     const apply = ({ operation, focus, open }) => {
       this.isOpen = false;
@@ -63,7 +63,7 @@ export class TopBar {
       h("span.badge", { "aria-hidden": "true" }, SIGNS[level]),
       h("span.message", text),
       remedies.map((remedy) => button(remedy.title, () => apply(remedy))),
-      isRefusal && sign("×", "Dismiss", () => ((bench.refusal = null), this.draw())),
+      isRemark && sign("×", "Dismiss", () => ((bench.remark = null), this.draw())),
       more,
     );
   }

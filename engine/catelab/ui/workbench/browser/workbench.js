@@ -19,7 +19,7 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
 class Workbench {
   picks = []; // each [term, the label that it was shown under or null]
   focus = null; // the label of a category to look at alone
-  refusal = null;
+  remark = null; // of the server's, on the last operation
   settling = new Map();
   listening = new AbortController();
 
@@ -46,8 +46,8 @@ class Workbench {
 
   hear(answer) {
     this.answer = answer;
-    for (const { id, refusal } of this.link.hear(answer)) {
-      this.refusal = refusal ?? this.refusal;
+    for (const { id, refusal, notes } of this.link.hear(answer)) {
+      if (refusal || notes) this.remark = { level: refusal ? "error" : "hint", text: refusal ?? notes };
       this.settling.get(id)?.(refusal);
       this.settling.delete(id);
     }
@@ -75,7 +75,7 @@ class Workbench {
 
   /** It shows at once. The promise gives the reason if the server refuses it. */
   do(operation) {
-    this.refusal = null;
+    this.remark = null;
     const id = this.link.send(operation);
     this.held = false;
     this.draw();

@@ -1,0 +1,125 @@
+"""Races, each forced by holding a run or a message back, and none left to timing."""
+
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Error, expect
+from workbench_page import ENDLESS, add_seed, button, chips, pick, row, saved, story
+
+from catelab.home import app_folder
+from catelab.project.storage.state import DEFAULT_SET as SET
+
+
+class Wire:
+    """The page's connection to the server. While it is cut, what the page says is only noted."""
+
+    def __init__(self, page):
+        self.page, self.said, self.is_cut = page, [], False
+        page.route_web_socket("**/_stcore/stream", self._connect)
+
+    def _connect(self, route):
+        self.server = route.connect_to_server()
+        route.on_message(self._pass_on)
+
+    def _pass_on(self, message):
+        self.said.append(message)
+        if not self.is_cut:
+            self.server.send(message)
+
+    def last_with(self, content):
+        while not (found := [message for message in self.said if content in message]):
+            self.page.wait_for_timeout(20)
+        return found[-1]
+
+
+@pytest.fixture
+def wire(page):
+    return Wire(page)
+
+
+def test_a_run_that_is_being_replaced_cannot_wipe_the_new_click(browser):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    app, flags = Path(__file__).with_name("overlapping_app.py"), [f"--server.port={port}", "--server.headless=true"]
+    # From the app's folder, so that it runs with the app's own configuration.
+    server = subprocess.Popen([sys.executable, "-m", "streamlit", "run", app, *flags], cwd=app_folder())
+    try:
+        with browser.new_page() as page:
+            while server.poll() is None:
+                try:
+                    page.goto(f"http://127.0.0.1:{port}")
+                    break
+                except Error:
+                    page.wait_for_timeout(200)
+            expect(page.get_by_text("Waiting")).to_be_visible()
+            button(page, "Click").click()
+            assert page.get_by_text("The click was").inner_text() == "The click was kept"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def test_a_late_poll_cannot_draw_into_a_page_that_ended_early(page, wire, visit, server, untrained):
+    visit("train", untrained)
+    poll = wire.last_with(b"serial")
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text("There are no rounds yet")).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    log = server.home / "server.log"
+    seen = len(log.read_bytes())
+    wire.server.send(poll)
+    while b"does not exist anymore" not in log.read_bytes()[seen:]:  # Streamlit's word for dropping it
+        assert page.get_by_text("There are no rounds yet").is_visible()
+        assert not page.locator(".bench").count()
+
+
+def test_quick_edits_show_at_once_and_are_kept_if_only_the_last_message_arrives(page, wire, visit, server, trained):
+    visit("train", trained)
+    project, terms = server.library.open(trained), []
+    expect(chips(page, "staff").nth(2)).to_be_visible()
+    wire.is_cut = True
+    for _ in range(3):
+        terms.append(pick(page, "staff"))
+        page.keyboard.press("x")
+    add_seed(page, "food", "pizza")
+    expect(chips(page, "staff", "rejected")).to_have_text(terms)
+    assert project.sets.categories(SET)["staff"].rejected == ()
+    wire.server.send(wire.last_with(b"reseed"))
+    expect(story(page)).not_to_contain_text("Saving")
+    assert project.sets.categories(SET)["staff"].rejected == tuple(terms)
+    wire.is_cut = False
+    expect(story(page)).to_contain_text("Round 2 (CatE) is finished")
+
+
+def test_two_tabs_and_a_reload_during_a_run_lose_no_edit(page, wire, visit, server, untrained):
+    project = server.library.open(untrained)
+    project.change_settings(**ENDLESS)
+    visit("train", untrained)
+    button(page, "Train without it").click()
+    expect(chips(page, "food").first).to_be_visible()
+    second = page.context.new_page()
+    second.goto(page.url)
+
+    wire.is_cut = True
+    add_seed(page, "food", "pizza")  # it never leaves this tab before the reload
+    button(second, "Edit food").click()
+    second.locator(".details").get_by_label("Name").fill("Meals")
+    button(second, "Save").click()
+    add_seed(second, "staff", "waiter")
+    saved(second)
+    assert "pizza" not in project.sets.categories(SET).seeds
+    page.goto("about:blank")
+    wire.is_cut = False
+    page.go_back()
+    for tab in (page, second):
+        expect(chips(tab, "Meals", "seed")).to_have_text(["food", "pizza"])
+        expect(chips(tab, "staff", "seed")).to_have_text(["staff", "waiter"])
+    expect(page.locator('.point.seed[data-id=" food"]')).to_be_attached()  # the run has taken the second seed in
+    expect(row(page, "Meals").locator(".chip.term").first).to_be_visible()
+    button(second, "Stop").click()
+    expect(story(page)).to_contain_text(re.compile("Round 1 .* is paused"))
+    assert project.state.latest(SET).draft.categories == project.sets.categories(SET)

@@ -1,0 +1,120 @@
+import json
+import shutil
+import time
+from itertools import count
+
+import msgspec
+import projects
+import pytest
+import samples
+from projects import SET
+
+from catelab.project.project import Project
+from catelab.project.running.jobs import Jobs
+from catelab.project.workbench.bench import Bench, Message
+from catelab.project.workbench.seeds import other_forms
+from catelab.text.building import build_corpus
+from catelab.text.corpus import TextSettings
+
+
+class Tab:
+    """What a browser does, less the drawing."""
+
+    ids = count()
+
+    def __init__(self, project):
+        self.project, self.job = project, Jobs().of(project)
+        self.bench, self.parts, self.held = Bench(project, self.job), {}, {}
+
+    def say(self, *operations, **wishes):
+        operations = [{"id": str(next(self.ids)), "set_name": SET} | each for each in operations]
+        message = msgspec.convert({"operations": operations, "held": self.held} | wishes, Message)
+        answer = json.loads(json.dumps(self.bench.answer(SET, message)))
+        self.parts, self.held = self.parts | answer["parts"], answer["versions"]
+        return answer
+
+    def settle(self, **wishes):
+        while (answer := self.say(**wishes))["status"]["busy"] or answer["status"]["tidying"]:
+            time.sleep(0.02)
+        return answer
+
+    def listed(self, key):
+        return [term["text"] for term in self.parts["round"]["lists"][key]["terms"]]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    project = projects.untrained(tmp_path_factory.mktemp("trained") / "project")
+    projects.train(project, watch=lambda *_: None)
+    return project.folder
+
+
+@pytest.fixture
+def tab(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("catelab.project.running.jobs._NEXT_EDIT_SECONDS", 0)
+    tab = Tab(Project.open(shutil.copytree(trained, tmp_path / "project")))
+    tab.settle()
+    yield tab
+    tab.settle()
+
+
+def test_an_edit_retrains_and_what_changed_is_marked(tab):
+    before, shares = tab.listed("food"), tab.say()["shares"]["now"]
+    tab.say({"kind": "move", "picks": [[term, "food"] for term in before[:4]], "label": "price"})
+    answer, round = tab.settle(), tab.parts["round"]
+    assert round["number"] == 2
+    assert [each["at"] for each in round["curve"]] == [1, 2, 3]
+    assert not set(before[:4]) & set(tab.listed("food"))
+    new = [term["text"] for term in round["lists"]["food"]["terms"] if term["new"]]
+    assert new == [term for term in tab.listed("food") if term not in before] != []
+    assert answer["shares"]["before"] == shares
+    assert answer["shares"]["now"]["price"] > shares["price"]
+
+
+def test_a_repeated_operation_is_done_once_and_a_refused_one_spares_the_rest(tab):
+    operations = [
+        {"id": "a", "kind": "reseed", "label": "food", "text": "pizza, soup"},
+        {"id": "b", "kind": "reseed", "label": "staff", "text": "soup"},
+        {"id": "c", "kind": "reseed", "label": "staff", "text": "waiter"},
+        {"id": "d", "kind": "undo"},
+    ]
+    receipts = tab.say(*operations)["receipts"]
+    assert tab.say(*operations)["receipts"] == receipts
+    assert [id for id, receipt in receipts.items() if receipt["refusal"]] == ["b"]
+    assert tab.project.sets.categories(SET).seeds == ["food", "pizza", "soup", "staff", "price"]
+
+
+def test_an_edit_follows_a_category_that_another_tab_renamed_or_merged(tab):
+    tab.say({"kind": "describe", "label": "food", "text": "Meals"}, {"kind": "merge", "label": "price", "text": "food"})
+    tab.say({"kind": "seed", "picks": [["pizza", "food"], ["cheap", "price"]]})
+    assert tab.project.sets.categories(SET)["Meals"].seeds == ("food", "price", "pizza", "cheap")
+
+
+def test_only_what_has_changed_is_sent(tab):
+    assert tab.say()["parts"] == {}
+    assert list(tab.say(word="pizza")["parts"]) == ["word"]
+    assert {pieces[1].lower() for pieces in tab.parts["word"]["sentences"]} == {"pizza"}
+
+
+def test_an_iteration_chosen_in_one_round_does_not_hold_the_next_one_back(tab):
+    view = {"iteration": 1, "of_round": 1}
+    tab.say(view=view)
+    assert tab.parts["round"]["iteration"] == 1
+    tab.say({"kind": "seed", "picks": [["pizza", "food"]]}, view=view)
+    tab.settle(view=view)
+    assert (tab.parts["round"]["number"], tab.parts["round"]["iteration"]) == (2, 3)
+
+
+def test_a_mistyped_seed_comes_first_and_its_remedy_trains(tab):
+    tab.say({"kind": "reseed", "label": "food", "text": "pizzza"})
+    notice = tab.settle()["notices"][0]
+    assert (notice["level"], tab.parts["round"]["number"]) == ("error", 1)
+    tab.say(notice["remedies"][0]["operation"])
+    assert "error" not in [each["level"] for each in tab.settle()["notices"]]
+    assert tab.project.rounds.result().draft.categories["food"].seeds == ("food", "pizza")
+
+
+def test_other_forms_are_those_of_the_same_stem_and_the_commonest_is_first():
+    endings = ["prices", "prices", "priced", "priceless", "price"]
+    texts = [f"{text} {endings[at % 5]}" for at, text in enumerate(samples.documents(100)[0])]
+    assert other_forms(build_corpus(lambda: iter(texts), TextSettings()), "price") == ["prices", "priced"]

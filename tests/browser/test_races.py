@@ -108,7 +108,7 @@ def test_two_tabs_and_a_reload_during_a_run_lose_no_edit(page, wire, visit, serv
     add_seed(page, "food", "pizza")  # it never leaves this tab before the reload
     button(second, "Edit food").click()
     second.locator(".details").get_by_label("Name").fill("Meals")
-    button(second, "Save").click()
+    button(second.locator(".details"), "Save").click()
     add_seed(second, "staff", "waiter")
     saved(second)
     assert "pizza" not in project.sets.categories(SET).seeds

@@ -101,7 +101,7 @@ def test_a_category_is_described_renamed_and_deleted_in_place(page, project):
     button(page, "Edit food").click()
     for name, typed in {"Name": label, "Parent": "Dining", "Description": "What we ate", "Examples": "a\nb"}.items():
         page.locator(".details").get_by_label(name).fill(typed)
-    button(page, "Save").click()
+    button(page.locator(".details"), "Save").click()
     expect(row(page, "Dining")).to_be_visible()
     meals = project.sets.categories(SET)[label]
     assert (meals.parent, meals.description, meals.examples) == ("Dining", "What we ate", ("a", "b"))

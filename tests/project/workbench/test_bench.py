@@ -114,6 +114,12 @@ def test_a_mistyped_seed_comes_first_and_its_remedy_trains(tab):
     assert tab.project.rounds.result().draft.categories["food"].seeds == ("food", "pizza")
 
 
+def test_undoing_a_mistyped_seed_takes_its_error_away(tab):
+    tab.say({"kind": "reseed", "label": "food", "text": "pizzza"})
+    tab.settle()
+    assert "error" not in [each["level"] for each in tab.say({"kind": "undo"})["notices"]]
+
+
 def test_other_forms_are_those_of_the_same_stem_and_the_commonest_is_first():
     endings = ["prices", "prices", "priced", "priceless", "price"]
     texts = [f"{text} {endings[at % 5]}" for at, text in enumerate(samples.documents(100)[0])]

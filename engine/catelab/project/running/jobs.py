@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Any
@@ -23,10 +24,11 @@ from catelab.errors import InputError
 from catelab.progress import Stopped
 from catelab.project.project import Project
 from catelab.project.running import runner, trail
+from catelab.project.running.following import Following
 from catelab.project.running.maps import Maps, Request
 from catelab.project.running.pacing import Pace
 from catelab.project.storage.state import Item, Round
-from catelab.project.views.results import Results, is_outdated, recipe, stored_results
+from catelab.project.views.results import Results, stored_results
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 from catelab.training.model import Model
@@ -61,10 +63,9 @@ class Job:
         self._pace = Pace()
         self._stability: tuple[object, Shares] | None = None
         self._mapped: set[Item | None] = set()
-        self._followed: str | None = None
-        self._asked: set[str] = set()  # sets that the user wants trained, with or without a round so far
-        self._dropped: object = None  # the recipe that failed or was stopped, and isn't tried again unasked
-        self._round: Round | None = None  # the one in training
+        self._following = Following(project)
+        self._training: str | None = None  # the set whose own round the work is, and that round once it is known
+        self._round: Round | None = None
 
     @property
     def changing(self) -> bool:
@@ -82,15 +83,12 @@ class Job:
         An edit made meanwhile is trained next, and several together. Work that the edit makes pointless is stopped.
         """
         with self._lock:
-            self._followed = set_name
-            if start:
-                self._asked.add(set_name)
-                self._dropped = None
-            if not self._is_behind():
-                return
-            if not self.status.running:
-                self._begin("train", self._catch_up)
-            elif self._is_pointless():
+            if self._following.note(set_name, start) and self.status.task == "train":
+                self.status = replace(self.status, error=None, stopped=False)
+            is_due = self._following.due() == set_name
+            if not self.status.running and (is_due or start):
+                self._catch_up(set_name)
+            elif self.status.running and is_due and self._is_pointless():
                 self._stopping.set()
 
     def set_text(self, table: Table | None = None, settings: TextSettings | None = None) -> None:
@@ -98,7 +96,7 @@ class Job:
 
     def run(self, set_name: str) -> None:
         """A new round, from the warm-up to the end."""
-        self._start("train", lambda: self._train(runner.new_round(self._project, set_name)))
+        self._start("train", partial(self._new_round, set_name), set_name)
 
     def step(self, set_name: str) -> None:
         """One iteration: the next of an unfinished round, or else the first of a new one."""
@@ -107,21 +105,22 @@ class Job:
             round = runner.continued_round(self._project, set_name)
             self._train(runner.new_round(self._project, set_name) if round.finished else round, steps=1)
 
-        self._start("train", work)
+        self._start("train", work, set_name)
 
     def resume(self, set_name: str) -> None:
         """Continue the latest round to its end, or for one more iteration if it is there already."""
-        self._start("train", lambda: self._train(runner.continued_round(self._project, set_name)))
+        self._start("train", lambda: self._train(runner.continued_round(self._project, set_name)), set_name)
 
     def restore(self, number: int) -> None:
         """Bring an earlier round back, training it again if its model was pruned."""
 
+        set_name = self._project.state.round(number).set_name
+
         def work() -> None:
             if not self._project.rounds.restore(number, self._report):
-                round = runner.new_round(self._project, self._project.state.round(number).set_name)
-                self._train(replace(round, restored_from=number))
+                self._train(replace(runner.new_round(self._project, set_name), restored_from=number))
 
-        self._start("train", work)
+        self._start("train", work, set_name)
 
     def compare(self, set_name: str, model: str = "word2vec") -> None:
         """Train a baseline beside the set's latest finished round. See `results(set_name, model)`."""
@@ -145,8 +144,8 @@ class Job:
     def stop(self) -> None:
         """The iterations that are done are kept."""
         with self._lock:
-            if self.status.task == "train":
-                self._dropped = self._recipe()
+            if self.status.running and self._training:
+                self._following.drop(self._training, self._following.recipe(self._training))
             self._stopping.set()
 
     def fill_in(self, round: Round) -> None:
@@ -180,32 +179,20 @@ class Job:
                 self._request_map(round, found.snapshot, found.load_model)
         return found.with_steady_maps() if self._maps.pending(self) else found
 
-    def _start(self, task: str, work: Callable[[], None]) -> None:
+    def _start(self, task: str, work: Callable[[], None], training: str | None = None) -> None:
         with self._lock:
             if self.status.running:
                 raise InputError("This project is still at work. Wait for it to finish, or stop it.")
-            self._begin(task, work)
+            self._begin(task, work, training)
 
-    def _begin(self, task: str, work: Callable[[], None]) -> None:
+    def _begin(self, task: str, work: Callable[[], None], training: str | None) -> None:
+        tried = training and self._following.recipe(training)
         self._stopping.clear()
+        self._training = training
         self._pace, self._round, self.status = Pace(), None, Status(task, running=True, stage="Starting")
-        thread = Thread(target=self._work, args=(work,), daemon=True)
+        thread = Thread(target=self._work, args=(work, tried), daemon=True)
         thread.start()
         self._thread = thread
-
-    def _recipe(self) -> object:
-        """None if no set is followed, or it has gone."""
-        with suppress(InputError):
-            return self._followed and (self._followed, recipe(self._project, self._followed))
-        return None
-
-    def _is_behind(self) -> bool:
-        if (name := self._followed) is None or self._recipe() in (None, self._dropped):
-            return False
-        state = self._project.state
-        if not state.text or not (state.set(name).categories or name in self._asked):
-            return False
-        return is_outdated(self._project, latest) if (latest := state.latest(name)) else name in self._asked
 
     def _is_pointless(self) -> bool:
         """Passes over the same text with the same settings serve any seeds, and so go on."""
@@ -214,18 +201,21 @@ class Job:
             return round is not None and (round.text, round.settings) != (state.text, state.settings)
         return self.status.task in ("compare", "stability")
 
-    def _catch_up(self) -> None:
-        self._train(runner.new_round(self._project, self._followed or ""))
+    def _catch_up(self, set_name: str) -> None:
+        self._begin("train", partial(self._new_round, set_name), set_name)
 
-    def _work(self, work: Callable[[], None]) -> None:
-        tried, outcome = self._recipe(), self._attempt(work)
+    def _new_round(self, set_name: str) -> None:
+        self._train(runner.new_round(self._project, set_name))
+
+    def _work(self, work: Callable[[], None], tried: object) -> None:
+        outcome, due = self._attempt(work), None
         with self._lock:
-            if outcome.get("error") and self.status.task == "train":
-                self._dropped = tried
-            elif self._dropped != self._recipe():
-                self._dropped = None
-            if self._is_behind():
-                self._begin("train", self._catch_up)
+            if self._training and outcome.get("error"):
+                self._following.drop(self._training, tried)
+            with suppress(InputError):  # the project has gone, or is damaged
+                due = self._following.due()
+            if due:
+                self._catch_up(due)
             else:
                 self.status = replace(self.status, running=False, seconds_left=None, live=None, **outcome)
 

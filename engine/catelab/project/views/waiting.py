@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from catelab.project.project import Project
-from catelab.project.running.pacing import estimate
+from catelab.project.running.pacing import duration, estimate
 
 LONG_SECONDS = 20
 """Work that should take longer than this is announced."""
@@ -20,9 +20,3 @@ def forecast(project: Project, set_name: str, reruns: int = 0) -> str:
     if not plan.repeatable:
         notes.append(f"Training uses {plan.threads} threads, so a run won't repeat exactly. One thread does repeat.")
     return " ".join(notes)
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} hours"

@@ -13,11 +13,12 @@ from catelab.analysis.coding.shares import count_shares
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job, Status
+from catelab.project.running.pacing import duration
 from catelab.project.running.trail import missing_iterations
 from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
 from catelab.project.views.results import Results, is_outdated
-from catelab.project.views.waiting import duration, forecast
+from catelab.project.views.waiting import forecast
 from catelab.project.workbench.errands import Errands
 from catelab.project.workbench.lists import View, round_before, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, notices
@@ -59,7 +60,8 @@ class Bench:
 
     def answer(self, set_name: str, message: Message) -> dict[str, Any]:
         receipts = self.hear(set_name, message)
-        status, problems = self._job.status, []  # the status first: once it says idle, the results are final
+        # These first: once they say idle, the results are final.
+        status, was_drawing, problems = self._job.status, self._job.drawing, []
         try:
             results = self._job.results(set_name)
         except InputError as error:
@@ -78,7 +80,7 @@ class Bench:
             "receipts": to_builtins(receipts),
             "versions": versions,
             "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
-            "status": self._status(set_name, status, results, seeds),
+            "status": self._status(set_name, status, results, seeds, was_drawing or self._job.drawing),
             "notices": [asdict(each) for each in problems + notices(self._project, set_name, seeds, status, shown)],
             "shares": results and self._shares(results, message.view),
         }
@@ -107,7 +109,9 @@ class Bench:
             "matches": ((query, corpus), partial(matches_part, project, query)),
         }
 
-    def _status(self, set_name: str, status: Status, results: Results | None, seeds: SeedBook) -> dict[str, Any]:
+    def _status(
+        self, set_name: str, status: Status, results: Results | None, seeds: SeedBook, drawing: bool
+    ) -> dict[str, Any]:
         state, round = self._project.state, results and results.round
         if round is None or is_outdated(self._project, round):
             step = "train"
@@ -121,9 +125,9 @@ class Bench:
             "step": step,
             "round": round and f"Round {state.place_of(round)} ({round.plan.method.title})",
             "forecast": "" if round or status.running else forecast(self._project, set_name),
-            "drawing": self._job.drawing,
+            "drawing": drawing,
             "filling": self._filling.busy,
-            "busy": bool(status.running or self._job.drawing or seeds.unchecked),
+            "busy": bool(status.running or drawing or seeds.unchecked),
             "tidying": self._job.changing or self._counting.busy or self._filling.busy,
         }
 

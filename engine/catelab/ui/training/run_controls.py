@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from catelab.project.running.jobs import Job
+from catelab.project.running.pacing import duration
 from catelab.project.views.results import is_outdated
-from catelab.project.views.waiting import duration
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly, poll_while
 

@@ -40,7 +40,7 @@ def workbench(session: Session) -> None:
         session.job.follow(session.set_name, start=True)
     _component(session, st.session_state.pop(_LOOKED_UP, None))
     if st.session_state.pop(_DIALOG, False):
-        st.session_state[_OFFERED] = bool(project.sets.categories(session.set_name))
+        st.session_state[_OFFERED] = project.sets.categories(session.set_name) and not project.state.settings.pretrained
         _pretrained_dialog(session)
 
 

@@ -35,7 +35,7 @@ export class WordMap {
     const { round, answer, focus } = this.bench;
     this.drawStart();
     // While UMAP is at work on a new result, the old map stays, or it would jump to PCA and back.
-    const isInterim = round?.method === "PCA" && this.method === "UMAP" && (answer.status.drawing || answer.status.running);
+    const isInterim = round?.method === "PCA" && this.method === "UMAP" && answer.status.drawing;
     if (!isInterim) [this.points, this.method] = [round?.points ?? [], round?.method];
     this.caption.textContent = round ? `Close words are used alike (${this.method})` : "";
     if (focus !== this.focused) this.aim((this.focused = focus));

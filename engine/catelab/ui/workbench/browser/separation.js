@@ -8,7 +8,7 @@ const MEANING =
   "Whether documents that never guided training still show their category once the seeds are hidden: " +
   "0 is chance and 1 is perfect. Arbitrary words land in the grey band. " +
   "A map comes apart for any categories, so this is the evidence.";
-const VERDICTS = { 1: "beats arbitrary words", 0: "like arbitrary words", "-1": "below arbitrary words" };
+const VERDICTS = { 1: "beats arbitrary words", 0: "no clear lead", "-1": "below arbitrary words" };
 
 export class Separation {
   constructor(bench) {

@@ -24,7 +24,7 @@ export class TopBar {
       return [this.notice(first ?? this.welcome(), more), this.isOpen && h(".rest", rest.map((each) => this.notice(each)))];
     });
     // While an edit trains, the next step stays what it will be afterwards.
-    const step = bench.round && bench.isWorking ? "codes" : bench.round || status.running ? status.step : null;
+    const step = bench.round && bench.rows.length > 0 && (bench.isWorking ? "codes" : status.step);
     redraw(this.steps, [undo, step, bench.isWorking], () => [
       h("button", { disabled: !undo, title: undo && `Take back: ${undo}`, onclick: () => bench.do({ kind: "undo" }) }, "↶ Undo"),
       step === "codes" && button("Next: see the codes →", () => bench.open("documents"), ".primary"),

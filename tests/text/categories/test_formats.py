@@ -55,6 +55,15 @@ def read(name, content, layout=None):
         ("soup\tFood\t1\nbread\tFood\t1\nbed\tRoom\t1\nbed\tFood\t0\nshower\tRoom\t1", SEEDED),
         ("| Theme | Keywords |\n|---|---|\n| Food | soup, bread |\n| Room | bed, shower |", SEEDED),
         ("Food: soup, bread.\nRoom: bed, shower", "Food: soup, bread. | Room: bed, shower"),
+        ("Food:\nsoup\nbread\nRoom:\nbed\nshower", SEEDED),
+        ("Food\n-soup\n-bread\nRoom\n-bed\n-shower", SEEDED),
+        ("Food; soup; bread\nRoom; bed; shower", SEEDED),
+        ("Food -> soup, bread\nRoom → bed, shower", SEEDED),
+        ("Food: soup,\nbread, rice", "Food: soup, bread, rice"),
+        ("Help: how do i, rude staff at the gate", "Help: how do i, rude staff at the gate"),
+        ("1 star\n2 stars\n3 stars", "1 star | 2 stars | 3 stars"),
+        ("0: soup\n1: bed", "0: soup | 1: bed"),
+        ("1. Food\n   a. Taste\n   b. Portions\n2. Room", NESTED),
         ("1. Food\n2. Room", NAMED),
         ("a) Food\nb) Room", NAMED),
         ("I. Food\nII. Room", NAMED),
@@ -118,6 +127,9 @@ def test_text(text, expected):
         ("Catégorie;Mots-clés\nFood;soup, bread\nRoom;bed, shower", SEEDED),
         ("Thema;Stichwörter\nFood;soup, bread\nRoom;bed, shower", SEEDED),
         ("word,aspect\nsoup,Food\nbread,Food\nbed,Room\nshower,Room", SEEDED),
+        ("Rubrik,Ausdruck\nFood,soup\nFood,bread\nRoom,bed\nRoom,shower", SEEDED),
+        ("word,score\ngood,3\nbad,-2\nso,0\nfine,0.5", "positive: good, fine | negative: bad"),
+        ("0,soup,bread\n1,bed,", "0: soup, bread | 1: bed"),
         ("soup,Food\nbread,Food\nbed,Room\nshower,Room", SEEDED),
         ("DicTerm,Food,Room\nsoup,X,\nbread,X,\nbed,,X\nshower,,X", SEEDED),
         ("Food: soup, bread\nRoom: bed, shower", SEEDED),
@@ -164,6 +176,7 @@ CNODES = (
     ("name", "text", "expected"),
     [
         ("a.yml", "Food:\n  __: [meal]\n  Taste: [too hot, 'salt*']", "Food: meal | >Food / Taste: too hot, salt*"),
+        ("a.yml", "categories:\n  Food: Anything on meals, good or bad.\n  Room: Beds and showers.", DESCRIBED),
         ("a.yml", "Food:\n  - meal\n  - Taste:\n    - bland", "Food: meal | >Food / Taste: bland"),
         (
             "a.yml",
@@ -287,6 +300,9 @@ def test_a_file_that_can_be_read_two_ways_says_so_and_is_read_as_told():
         ("a.txt", "Food: soup\nRoom: soup", "a seed of both"),
         ("a.csv", "name,parent\na,b\nb,a", "nested deeper"),
         ("a.docx", "not Word", "damaged"),
+        pytest.param(
+            "a.txt", "\n".join(f"this is answer number {n}" for n in range(5000)), "limit is 200", id="a corpus"
+        ),
     ],
 )
 def test_refusals_name_the_cause(name, text, message):

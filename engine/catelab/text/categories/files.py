@@ -19,7 +19,7 @@ from catelab.text.categories.formats.codes import Code, Layouts, Parsed, assembl
 from catelab.text.categories.formats.headed import is_header
 from catelab.text.categories.formats.lines import read_lines, write_lines
 from catelab.text.categories.formats.sheets import read_grid, table_of
-from catelab.text.categories.formats.typed import quote, split_terms, unquote
+from catelab.text.categories.formats.typed import is_prose, quote, split_terms, unquote
 from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload, decode_text, limits, read_table
 from catelab.text.reading.decoding import detect_encoding
@@ -228,6 +228,10 @@ def _open_text(text: str, suffix: str) -> Layouts:
         return read_grid([line[1:-1].replace("| ", "|").lstrip().split("|") for line in piped if line.strip("|-: ")])
     if len(lines) > 1 and all(re.match(r"[^\s:•*-][^\t:]*\t", line) for line in lines):
         return read_grid([line.split("\t") for line in lines])
+    if len(lines) > 1 and all(re.fullmatch(r"\w[^:：\t>→=(]*[,;|][^:：\t]*", line) for line in lines):
+        rows = list(map(split_terms, lines))
+        if not any(is_prose(line) or re.search(r" (?:and|or|&|-|–) ", line) for line in lines):
+            return read_grid(rows)  # a table that was saved as text
     return read_lines(text)
 
 

@@ -17,9 +17,6 @@ from catelab.training.pretrained.start import is_encoder
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
 
-_ROWS_SHOWN = 8
-_ROW_HEIGHT = 35
-
 
 @st.dialog("Import a codebook", width="large")
 @friendly()
@@ -80,7 +77,6 @@ def _preview(categories: Categories) -> None:
     st.dataframe(
         {name: cells for name, cells in columns.items() if any(cells)},
         hide_index=True,
-        height=_ROW_HEIGHT * (min(len(entries), _ROWS_SHOWN) + 1) + 3,
     )
 
 

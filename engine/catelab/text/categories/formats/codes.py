@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import (
     BLANK,
+    MAX_CATEGORIES,
     MAX_DEPTH,
     NON_ANSWER,
     OTHER,
@@ -24,6 +25,7 @@ from catelab.text.categories.formats.typed import quote, unquote
 from catelab.text.table import listing
 
 JOINER = " / "
+LONGEST_DESCRIPTION = 100_000
 _AUTOMATIC = (OTHER.lower(), BLANK, NON_ANSWER)
 _CATCH_ALL = re.compile(
     r"(?:all )?(?:others?|misc\.?|miscellaneous|uncategori[sz]ed|unclassified|none of (?:the above|these)|sonstiges?"
@@ -44,6 +46,11 @@ class Code:
     examples: list[str] = field(default_factory=list)
 
     def describe(self, text: str) -> None:
+        if len(self.description) > LONGEST_DESCRIPTION:
+            raise InputError(
+                f'The description of "{self.path[-1][:60]}" is over the limit of {LONGEST_DESCRIPTION:,} characters. '
+                "Check that it is the right file."
+            )
         if text not in self.description:
             self.description = f"{self.description} {text}".strip()
 
@@ -76,6 +83,7 @@ class Layouts:
 
 def assemble(parsed: Parsed) -> tuple[Categories, list[str]]:
     """The categories, and notes on whatever was left out or moved."""
+    refuse_far_too_many({code.path for code in parsed.codes})
     codes, notes = _merged(parsed.codes), list(parsed.notes)
     codes = _merged(_without_other(codes, notes))
     parents = {key[:-1] for key in codes}
@@ -100,6 +108,14 @@ def assemble(parsed: Parsed) -> tuple[Categories, list[str]]:
         )
 
     return Categories.from_entries(entry(key, code) for key, code in codes.items()), notes
+
+
+def refuse_far_too_many(labels: Collection[object]) -> None:
+    """Before time is spent on a file that is no codebook, or on a wrong reading of a long word list."""
+    if len(labels) > 20 * MAX_CATEGORIES:
+        raise InputError(
+            f"It has thousands of categories and the limit is {MAX_CATEGORIES}. Check that it is the right file."
+        )
 
 
 def codes_of(categories: Categories, terms: Mapping[str, Sequence[str]] | None = None) -> list[Code]:

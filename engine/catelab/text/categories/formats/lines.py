@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import plain
-from catelab.text.categories.formats.codes import Code, Layouts, Parsed, left_out
+from catelab.text.categories.formats.codes import Code, Layouts, Parsed, left_out, refuse_far_too_many
 from catelab.text.categories.formats.headings import Role, role_of
 from catelab.text.categories.formats.outlines import Line, is_title, outline_of
 from catelab.text.categories.formats.typed import (
@@ -31,10 +31,13 @@ _CONJUNCTION = re.compile(r"\s(?:and|or|&|und|oder|et|ou|y|e)\s|\(.*,.*\)")
 
 
 def read_lines(text: str) -> Layouts:
+    refuse_far_too_many(
+        {line.partition(":")[0] for line in text.splitlines() if line[:1].isalpha() and line.count(" ") > 3}
+    )
     title, lines = outline_of(text)
     items = [line for line in lines if not line.role]
     nested = [line for line in _leaves(items) if line.depth and not is_sentence(line.text)]
-    are_seeds = all(line.is_bare and line.style != "decimal" for line in nested) and (
+    are_seeds = all(line.is_bare and not _is_numbered_name(line) for line in nested) and (
         5 * sum(map(_is_short, nested)) >= 4 * len(nested)
     )
     prose = {is_prose(line.rest) for line in items if line.rest}
@@ -101,6 +104,10 @@ def _leaves(items: Sequence[Line]) -> list[Line]:
     ]
 
 
+def _is_numbered_name(line: Line) -> bool:
+    return "decimal" in line.style or (line.style in ("number", "letter", "capital") and line.text[0].isupper())
+
+
 def _is_short(line: Line) -> bool:
     return all(len(term.split()) <= LONGEST_BULLETED_SEED for term in split_terms(line.text))
 
@@ -112,7 +119,8 @@ def _parsed(lines: list[Line], *, bullets_are_seeds: bool, describes: bool | Non
     leaves = {line.number for line in _leaves(items)} - described
     codes: list[Code] = []
     owners: list[tuple[Line, Code]] = []
-    unused = []
+    unused: list[str] = []
+    among_names = not all(map(_is_list, items))
     for line in lines:
         if line.role and owners:
             code = owners[-1][1]
@@ -129,7 +137,7 @@ def _parsed(lines: list[Line], *, bullets_are_seeds: bool, describes: bool | Non
         elif owners and is_leaf and _is_list(line) and _heads_list(owners[-1][0], line):
             owners[-1][1].terms += split_terms(line.text)
         else:
-            codes.append(_code(line, above[-1][1].path if above else (), describes, alone=len(items) == 1))
+            codes.append(_code(line, above[-1][1].path if above else (), describes, among_names=among_names))
             owners = [*above, (line, codes[-1])]
     return Parsed(codes, left_out(sorted(set(unused)), "kind of field", "kinds of field"), shares_terms=False)
 
@@ -143,22 +151,21 @@ def _describes(line: Line, owner: Line) -> bool:
 
 
 def _is_list(line: Line) -> bool:
+    """Whether it is a list of seeds, rather than a name like "Comfort, space and seating"."""
     is_plain = '"' not in line.label and not _CONJUNCTION.search(line.label) and not is_sentence(line.label)
     return is_plain and len(split_terms(line.label)) > 1
 
 
 def _heads_list(owner: Line, line: Line) -> bool:
-    return (
-        not owner.rest
-        and line.number == owner.number + 1
-        and (owner.has_colon or owner.text[0].isupper() > line.text[0].isupper())
-    )
+    if owner.rest:
+        return owner.rest.endswith(",")
+    return line.number == owner.number + 1 and (owner.has_colon or owner.text[0].isupper() > line.text[0].isupper())
 
 
-def _code(line: Line, parents: tuple[str, ...], describes: bool | None, *, alone: bool) -> Code:
+def _code(line: Line, parents: tuple[str, ...], describes: bool | None, *, among_names: bool) -> Code:
     if not line.label:
         raise InputError(f'Line {line.number} has no label before its colon. Write it as "Label: seed, seed".')
-    if line.is_bare and _is_list(line) and (alone or not line.label[0].isupper()):
+    if line.is_bare and _is_list(line) and not (among_names and line.label[0].isupper()):
         raise InputError(
             f'Line {line.number} is a list without a label: "{line.label[:60]}". Put each category on its own line, '
             'or write "Label: seed, seed" if these are the seeds of one. A name with commas goes in quotes.'

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import plain
+from catelab.text.categories.codebook import MAX_CATEGORIES, plain
 from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out, seeds_of
 from catelab.text.categories.formats.typed import quote
 
@@ -34,7 +34,7 @@ def read_liwc(text: str) -> Parsed:
         else:
             for number in numbers:
                 codes[number].terms.append(quote(term))
-    if not any(code.path[1:] for code in codes.values()):
+    if len(codes) <= 2 * MAX_CATEGORIES and not any(code.path[1:] for code in codes.values()):
         _nest_by_terms(list(codes.values()))
     return Parsed(list(codes.values()), left_out(conditional, "conditional entry", "conditional entries"))
 

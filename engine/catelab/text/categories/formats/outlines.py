@@ -21,17 +21,16 @@ from catelab.text.categories.formats.typed import (
 _MARKERS = {
     "hash": re.compile(r"(#{1,6})\s+"),
     "bullet": re.compile(rf"([{re.escape(BULLETS)}])\s+|([•◦▪●])|(o)\t"),
+    "hyphen": re.compile(r"-(?=[^\W\d])"),
     "decimal": re.compile(r"\d+((?:\.\d+)+)[.)]?\s+"),
     "number": re.compile(r"\(?\d{1,4}(?:[.)]\s+|[.)、](?=[^\W\d]))"),
     "letter": re.compile(r"\(?(?:[a-z]|[ivx]{2,4})[.)]\s+"),
     "capital": re.compile(r"\(?(?:[A-Z]|[IVX]{2,4})[.)]\s+"),
-    "code": re.compile(r"(\d{1,4})(?:\s*[=:–—-]\s+|\s*=|\s+)(?=\D)"),
+    "code": re.compile(r"(\d{1,4})(?:\s*[=–—-]\s+|\s*=|:\s+(?=[A-Z][^,]*$)|\s+)(?=\D)"),
 }
-_LINE = re.compile(
-    rf"((?:(?:{QUOTED}|[^:：\t\"]*?)\s>\s)*{QUOTED}(?=\s*(?:[:：\t]|$))|(?:{QUOTED}\s>\s|[^:：\t])*)\s*([:：\t]?)(.*)"
-)
+_LINE = re.compile(rf"((?:(?:^|(?<=>\s)){QUOTED}(?=\s*(?:[:：\t>]|$))|[^:：\t])*+)([:：\t]?)(.*)")
 _ASIDE = re.compile(rf"((?:{QUOTED}|[^\"])*?)\s--\s(.*)")
-_DASHED = re.compile(r"([^\"]+?)\s(?:[-–—]|(=))\s(.+)")
+_DASHED = re.compile(r"([^\"]+?)\s(?:[-–—→]|[-=]>|(=))\s(.+)")
 _EMPHASIS = re.compile(r"^(\*\*|__)(?=\w)(.+?)(?<=\S)\1")
 _RULE = re.compile(r"[-=_*]{3,}")
 _TITLE = re.compile(r".*\b(?:code ?book|cod(?:e|ing) (?:frame|scheme|list))\b.*|categories")
@@ -79,11 +78,15 @@ def _marked(texts: Sequence[str]) -> list[tuple[str, str]]:
         next(((name, m) for name, marker in _MARKERS.items() if (m := marker.match(text))), None) for text in texts
     ]
     uses = Counter(each[0] for each in found if each)
-    numbers = [int(each[1][1]) for each in found if each and each[0] == "code"]
-    believed = {"hash", "bullet", "number", *(name for name in ("letter", "capital", "decimal") if uses[name] > 1)}
+    believed = {
+        "hash",
+        "bullet",
+        "number",
+        *(name for name in ("hyphen", "letter", "capital", "decimal") if uses[name] > 1),
+    }
     if uses["number"] or uses["code"]:
         believed |= {"decimal", "letter"}
-    if any(later == earlier + 1 for earlier, later in pairwise(numbers)) or len(set(numbers)) == len(texts) > 2:
+    if _are_code_numbers([each[1] for each in found if each and each[0] == "code"]):
         believed.add("code")
     marked = []
     for text, each in zip(texts, found, strict=True):
@@ -91,10 +94,18 @@ def _marked(texts: Sequence[str]) -> list[tuple[str, str]]:
             marked.append(("", text))
             continue
         name, marker = each
-        kind = {"hash": marker[0].strip(), "bullet": marker[0].strip(), "code": "number"}.get(name, name)
+        kind = {"hash": marker[0].strip(), "bullet": marker[0].strip(), "hyphen": "-", "code": "number"}.get(name, name)
         style = "." * (marker[1].count(".") - 1) + kind if name == "decimal" else kind
         marked.append((style, without_numbering([text[marker.end() :]])[0] if name == "hash" else text[marker.end() :]))
     return marked
+
+
+def _are_code_numbers(markers: Sequence[re.Match[str]]) -> bool:
+    """As in "1 Price, 2 Staff, 99 Other" or "10 Price, 20 Staff", but not "1 star, 2 stars"."""
+    numbers = [int(marker[1]) for marker in markers]
+    names = {marker.string[marker.end() :].lower().rstrip("s") for marker in markers}
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    return bool(steps & {1, 10, 100}) and numbers[0] % 10 < 2 and 2 * len(names) > len(markers) + 1
 
 
 def _lines(text: str) -> list[Line]:
@@ -121,8 +132,12 @@ def _without_comments(lines: list[Line]) -> list[Line]:
 
 
 def _with_blocks(lines: list[Line]) -> list[Line]:
-    """Indent what is evidently under a line: the rest of its paragraph, if that is in lower case or follows a colon."""
+    """Indent what is evidently under a line: what follows its colon, or the lower-case rest of its paragraph."""
     blocks = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1].number - pair[0])]
+
+    heads = [at for at, line in enumerate(lines) if line.has_colon and not line.rest]
+    if len(heads) > 1 and heads[0] == 0:
+        blocks = [lines[start:end] for start, end in pairwise([*heads, len(lines)])]
 
     def is_headed(head: Line, *body: Line) -> bool:
         is_flush = all(not line.style and line.indent == head.indent and line.is_bare for line in body)

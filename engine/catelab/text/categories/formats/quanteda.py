@@ -11,7 +11,7 @@ from catelab.errors import InputError
 from catelab.text.categories.formats.codes import JOINER, Code, Parsed, Path, seeds_of
 from catelab.text.categories.formats.headings import role_of
 from catelab.text.categories.formats.lines import add_field
-from catelab.text.categories.formats.typed import quote, split_terms
+from catelab.text.categories.formats.typed import is_prose, quote
 
 _OWN_TERMS = "__"  # quanteda's key for the terms of a category that has children too
 _CHILDREN = ("children", "subcodes", "subcategories", "codes", "categories", "codebook", "themes")
@@ -48,7 +48,9 @@ class _Reader:
 
     def codes(self, node: yaml.Node, path: Path, is_listed: bool = False) -> Iterator[Code]:
         if isinstance(node, yaml.ScalarNode):
-            yield Code(path, split_terms(node.value)) if path else Code((node.value,))
+            code = Code(path or (node.value,))
+            add_field(code, "description" if is_prose(node.value) else "terms", node.value if path else "")
+            yield code
         elif isinstance(node, yaml.SequenceNode):
             if path:
                 yield Code(path, [quote(each.value) for each in node.value if isinstance(each, yaml.ScalarNode)])
@@ -70,7 +72,9 @@ class _Reader:
             yield from self._record(pairs, (*path, name))
         elif path and (is_described or (is_known and {"terms", "examples", "parent"} & set(roles))):
             yield from self._record(pairs, path)
-        elif not path and (lists := [v for key, v in pairs if key in _CHILDREN and _holds_records(v)]):
+        elif not path and (
+            lists := [v for key, v in pairs if key in _CHILDREN and (len(pairs) == 1 or _holds_records(v))]
+        ):
             yield from self.codes(lists[0], ())
         else:
             for key, value in pairs:

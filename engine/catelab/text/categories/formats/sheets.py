@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from catelab.text.categories.codebook import label_key
-from catelab.text.categories.formats.codes import Code, Layouts, Parsed
+from catelab.text.categories.formats.codes import Code, Layouts, Parsed, refuse_far_too_many
 from catelab.text.categories.formats.headed import NUMBER, Grid, by_headings, is_header, is_numeric, levels_in, paths_in
 from catelab.text.categories.formats.headings import Role, role_of
 from catelab.text.categories.formats.lines import add_field
@@ -27,20 +27,25 @@ def read_grid(cells: Sequence[Sequence[str]]) -> Layouts:
         return Layouts.only(Parsed([]))
     rows = [[cell.strip() for cell in row] for row in grid]
     start = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if is_header(row, at)), None)
-    body = _without_numbers(rows if start is None else rows[start + 1 :])
+    is_sure = start is not None and all(role_of(cell) for cell in rows[start] if cell)
+    body, notes = _without_numbers(rows[start + 1 :] if is_sure and start is not None else rows), []
+    if start is None and _has_unknown_header(body):
+        body, notes = body[1:], [f'The first row, "{", ".join(body[0])}", was taken for headings.']
     readers: dict[str, Callable[[], Parsed]] = {
-        "seeds": partial(_by_rows, body, "terms"),
-        "descriptions": partial(_by_rows, body, "description"),
-        "columns": partial(_by_columns, _under_titles(rows)),
-        "words": partial(_by_words, body),
-        "outline": partial(_by_levels, body),
+        "seeds": lambda: Parsed(_by_rows(body, "terms"), notes),
+        "descriptions": lambda: Parsed(_by_rows(body, "description"), notes),
+        "columns": lambda: Parsed(_by_columns(_under_titles(rows))),
+        "words": lambda: Parsed(_by_words(body), notes),
+        "outline": lambda: Parsed(_by_levels(body), notes),
     }
     if _is_matrix(rows):
         return Layouts.preferring("matrix", readers | {"matrix": partial(_by_ticks, rows)}, is_sure=True)
+    if _is_scored(rows):
+        return Layouts.only(_by_sign(rows))
     if start is None:
         return Layouts.preferring(_likeliest(body), readers, is_sure=len(rows[0]) == 1)
     readers["headings"] = partial(by_headings, rows[start], grid[start + 1 :])
-    return Layouts.preferring("headings", readers, is_sure=all(role_of(cell) for cell in rows[start] if cell))
+    return Layouts.preferring("headings", readers, is_sure=is_sure)
 
 
 def table_of(codes: Sequence[Code]) -> Grid:
@@ -75,72 +80,98 @@ def _under_titles(rows: Grid) -> Grid:
 
 def _without_numbers(rows: Grid) -> Grid:
     """Without a first column of code numbers, and without the rows of a word list that a last column of 0 denies."""
-    if (
-        len(rows) > 1
-        and len(rows[0]) > 1
-        and is_numeric([row[0] for row in rows])
-        and not is_numeric([row[1] for row in rows])
-    ):
+    columns = list(zip(*rows, strict=True))
+    if len(rows) > 1 and len(columns) > 1 and is_numeric(columns[0]) and _is_mostly(columns[1], _is_capital):
         return [row[1:] for row in rows]
-    if rows and len(rows[0]) == 3 and {row[2] for row in rows} == {"0", "1"}:
+    if len(columns) == 3 and set(columns[2]) == {"0", "1"}:
         return [row[:2] for row in rows if row[2] == "1"]
     return rows
 
 
+def _is_capital(cell: str) -> bool:
+    """True of scripts without capitals too."""
+    return cell[0].isalpha() and not cell[0].islower()
+
+
+def _is_mostly(cells: Sequence[str], test: Callable[[str], bool]) -> bool:
+    filled = list(filter(None, cells))
+    return 2 * sum(map(test, filled)) > len(filled)
+
+
+def _has_unknown_header(rows: Grid) -> bool:
+    """Two cells with capitals, over a column of lower-case words and one of labels that repeat."""
+    if len(rows) < 4 or len(rows[0]) != 2 or not all(cell and cell[0].isupper() for cell in rows[0]):
+        return False
+    return any(
+        all(word.islower() for word in words[1:]) and labels[0] not in labels[1:] and len(set(labels)) < len(labels)
+        for labels, words in permutations(zip(*rows, strict=True))
+    )
+
+
 def _likeliest(rows: Grid) -> str:
-    first, *others = ([row[at] for row in rows] for at in range(len(rows[0])))
+    top, (first, *others) = rows[0], zip(*rows, strict=True)
+    has_capitals = all(cell[:1].isupper() for cell in top)
     if not others or len(rows) == 1:
-        return "seeds"
-    cells = [cell for column in others for cell in column if cell]
-    if 2 * sum(map(is_prose, others[0])) >= sum(map(bool, others[0])) > 0:
+        return "columns" if has_capitals and len(top) > 2 else "seeds"
+    if _is_mostly(others[0], is_prose):
         return "descriptions"
-    if all(others[0]) and (len(others) == 1 or is_numeric(others[1])):
-        labels, words = (len(set(map(label_key, column))) for column in (others[0], first))
-        if labels < words and all(first) and not any(len(split_terms(cell)) > 1 for cell in others[0]):
-            return "words"
-    top, below = rows[0], [cell for row in rows[1:] for cell in row if cell]
-    if not all(top) or any(len(split_terms(cell)) > 1 for cell in cells):
+    if not all(top):
         return "outline" if all(sum(map(bool, row)) == 1 for row in rows) else "seeds"
-    if all(cell[0].isupper() for cell in top) and 2 * sum(cell[0].islower() for cell in first[1:] if cell) > sum(
-        map(bool, first[1:])
-    ):
+    if any(len(split_terms(cell)) > 1 for column in others for cell in column):
+        return "seeds"
+    is_pairs = all(first) and all(others[0]) and (len(others) == 1 or is_numeric(others[1]))
+    if is_pairs and len(set(map(label_key, others[0]))) < len(set(map(label_key, first))):
+        return "words"
+    if has_capitals and _is_mostly(first[1:], lambda cell: cell[0].islower()):
         return "columns"
-    has_gap = any(not above and cell for column in (first, *others) for above, cell in pairwise(column))
-    row_has_gap = any(not left and cell for row in rows for left, cell in pairwise(row))
-    is_merged = len(others) == 1 and all(others[0]) and sum(cell[0].isupper() for cell in below) < sum(map(bool, first))
-    return "columns" if row_has_gap and not has_gap and not is_merged and len(others) > 1 else "seeds"
+    return "columns" if len(others) > 1 and _has_gap(rows) and not _has_gap([first, *others]) else "seeds"
 
 
-def _by_rows(rows: Grid, role: Role) -> Parsed:
+def _has_gap(lists: Sequence[Sequence[str]]) -> bool:
+    return any(not before and cell for cells in lists for before, cell in pairwise(cells))
+
+
+def _by_rows(rows: Grid, role: Role) -> list[Code]:
+    refuse_far_too_many({row[0] for row in rows})
     codes: list[Code] = []
     for path, row in zip(paths_in([row[0] for row in rows]), rows, strict=True):
         codes.append(Code(path or (codes[-1].path if codes else ("",))))  # a merged cell has text in its first row only
         for at, cell in enumerate(row[1:]):
             is_list = role == "description" and at and not is_prose(cell)
             add_field(codes[-1], "terms" if is_list else role, cell)
-    return Parsed(codes)
+    return codes
 
 
-def _by_columns(rows: Grid) -> Parsed:
-    columns = [list(column) for column in zip(*rows, strict=True)]
-    codes = _by_rows(columns, "terms").codes
-    if len(rows) > 1 and all(is_prose(cell) for cell in rows[1] if cell):
-        codes = _by_rows(columns, "description").codes
-    return Parsed(codes)
+def _by_columns(rows: Grid) -> list[Code]:
+    is_described = len(rows) > 1 and _is_mostly(rows[1], is_prose)
+    return _by_rows([list(column) for column in zip(*rows, strict=True)], "description" if is_described else "terms")
 
 
-def _by_words(rows: Grid) -> Parsed:
-    return Parsed([
+def _by_words(rows: Grid) -> list[Code]:
+    return [
         Code(split_path(label), [quote(row[0])])
         for row in rows
         for cell in row[1:]
         for label in split_terms(cell)
         if row[0] and not NUMBER.fullmatch(label)
-    ])  # fmt: skip
+    ]
 
 
-def _by_levels(rows: Grid) -> Parsed:
-    return Parsed([Code(path) for path in levels_in(rows) if path])
+def _by_levels(rows: Grid) -> list[Code]:
+    refuse_far_too_many(set(map(tuple, rows)))
+    return [Code(path) for path in levels_in(rows) if path]
+
+
+def _is_scored(rows: Grid) -> bool:
+    """A word and its score a row, as sentiment lexicons have it."""
+    scores = [row[1] for row in rows[1:] if len(row) == 2]
+    return is_numeric(scores) and any(score.startswith("-") for score in scores)
+
+
+def _by_sign(rows: Grid) -> Parsed:
+    scored = [(word, score) for word, score in rows if NUMBER.fullmatch(score) and score.strip("+-0.,")]
+    codes = [Code(("negative" if score[0] == "-" else "positive",), [quote(word)]) for word, score in scored]
+    return Parsed(codes, ["Its words are sorted into positive and negative by the sign of their scores."])
 
 
 def _is_matrix(rows: Grid) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-QUOTED = r'"(?:[^"]|"")*"'
+QUOTED = r'"(?:[^"]|"")*+"'
 BULLETS = "-*+•◦▪▫■□●○‣⁃·–—➢➤►→\uf0b7\uf0a7"  # the last two are what Word's bullets paste as
 LONGEST_SEED = 4
 """In words. Anything longer reads as prose."""
@@ -15,7 +15,9 @@ _ODD_TERM = re.compile(rf'[{_SEPARATORS}:："]|^[-%*•\ufeff]|^#(?!\w)|(?:^| )-
 _ODD_LABEL = re.compile(rf'[{_SEPARATORS}:："\\=]|^\W|[>›→] | [-–—]|^\w{{1,4}}[.)]|^\d|[*_]$')
 _STEP = re.compile(rf"\s*({QUOTED}|.+?)\s*(?:(?<=\s)(?:>|›|→|->)\s(?!\s*[\d$€£])|\\+(?=\w)|$)")
 _DESCRIBING = re.compile(
-    r"(?:use|apply|any|anything|all|comments?|mentions?|references?|refers?|statements?|when|where|about|how)\s", re.I
+    r"(?:use (?:when|for|if|this)|any(?:thing)? (?:about|on|comment|mention)"
+    r"|(?:comment|mention|reference|statement|refer)s? (?:about|of|on|to))\s",
+    re.IGNORECASE,
 )
 
 
@@ -46,7 +48,7 @@ def split_path(label: str) -> tuple[str, ...]:
     r"""The steps of "Food > Taste", or of "Food\Taste" as MAXQDA and NVivo write it. "Age > 65" is one."""
     if not re.search(r"[>›→\\]", label):
         return (unquote(label.strip()),)
-    return tuple(map(unquote, _STEP.findall(label.strip())))
+    return tuple(map(unquote, _STEP.findall(" ".join(label.split()))))
 
 
 def is_prose(text: str) -> bool:
@@ -54,9 +56,12 @@ def is_prose(text: str) -> bool:
     lengths = [len(term.split()) for term in split_terms(text) if not term.endswith('"')]
     if not lengths:
         return False
-    if max(lengths) > LONGEST_SEED or text.endswith("。") or (lengths[0] > 2 and _DESCRIBING.match(text)):
+    longest, is_capital = max(lengths), text[0].isupper()
+    if text.endswith("。") or _DESCRIBING.match(text):
         return True
-    return text[0].isupper() and text[-1] in ".!?" and max(lengths) >= min(3, len(lengths) + 1) and not text.istitle()
+    if longest > LONGEST_SEED:  # one long seed may stand among short ones
+        return len(lengths) == 1 or longest > LONGEST_SEED + 2 or is_capital or text[-1] == "."
+    return is_capital and text[-1] in ".!?" and longest >= min(3, len(lengths) + 1) and not text.istitle()
 
 
 def is_sentence(text: str) -> bool:

@@ -50,7 +50,7 @@ def test_two_sets_share_their_words_and_colour_their_own(corpus, model):
 @pytest.mark.parametrize(("method", "layout"), [("PCA", None), ("t-SNE", tsne)])
 def test_a_map_is_only_turned_to_match_the_other(model, word2vec, method, layout):
     points = shared_points(model, word2vec)[0]
-    courses = [course_of(points, [word2vec, model]), course_of(points, [word2vec])]
+    courses = [course_of(points, [word2vec, model], {}), course_of(points, [word2vec], {})]
     (early, last), (beside,) = aligned_maps(courses, method, layout)
     ((alone,),) = aligned_maps(courses[1:], method, layout)
 
@@ -77,7 +77,7 @@ def test_the_verdict_follows_the_held_out_documents():
     assert headline(0.8, 0.7).startswith("CatE tells these categories apart better than word2vec")
     assert headline(0.7, 0.8, mix_ups=(0, 9)).startswith("word2vec tells these categories apart better than CatE")
     for draw in (headline(0.81, 0.8, mix_ups=(0, 2)), headline(0.8, 0.7, n_held_out=40)):
-        assert draw.startswith("word2vec tells these categories apart as well as CatE")
+        assert draw.startswith("word2vec does as well as CatE")
     assert headline(0.8, 0.8, (0, 9)).startswith("CatE has the cleaner nearest words. On documents, word2vec does as")
     assert headline(0.8, 0.8, (9, 0)).startswith("word2vec has the cleaner")
 

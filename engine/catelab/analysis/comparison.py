@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,9 +86,12 @@ def shared_points(first: Model, second: Model) -> tuple[list[Point], list[Point]
     return points(first, _once_each(listed[0])), points(second, _once_each(listed[1]))
 
 
-def course_of(points: list[Point], iterations: Iterable[Model]) -> Course:
-    """Takes the models one at a time, as a large corpus has no room for them all."""
-    steps = [(model.iteration, point_vectors(model, points), measure_separation(model)) for model in iterations]
+def course_of(points: list[Point], iterations: Iterable[Model], measured: Mapping[int, Separation]) -> Course:
+    """Takes the models one at a time, as a large corpus has no room for them all. `measured` is by iteration."""
+    steps = [
+        (model.iteration, point_vectors(model, points), measured.get(model.iteration) or measure_separation(model))
+        for model in iterations
+    ]
     return Course(points, *map(list, zip(*steps, strict=True)))
 
 

@@ -43,14 +43,14 @@ def judge_models(
         headline = "Both models tell these categories apart less well than arbitrary words."
         return Verdict("doubt", headline, f"{reasons} A tidy map proves nothing here: try more specific seeds.")
     if 1 not in (first.lead, second.lead):
-        reasons += " Neither clearly beats arbitrary words, as is usual for close categories and for meaningless ones."
+        reasons += " Neither clearly beats arbitrary words, so read the words too."
     if abs(lead := first.overall - second.overall) >= max(SMALLEST_LEAD, max(1, n_held_out) ** -0.5):
         better, worse = names if lead > 0 else reversed(names)
         return Verdict("lead", f"{better} tells these categories apart better than {worse}.", reasons)
     if abs(ours - theirs) >= max(FEWER_MIX_UPS, FEWER_MIX_UPS_SHARE * nearest[0].n_terms):
         better, worse = names if ours < theirs else reversed(names)
         return Verdict("lead", f"{better} has the cleaner nearest words. On documents, {worse} does as well.", reasons)
-    return Verdict("draw", f"{names[1]} tells these categories apart as well as {names[0]}.", reasons)
+    return Verdict("draw", f"{names[1]} does as well as {names[0]} here, whatever the maps suggest.", reasons)
 
 
 def judge_sets(names: Sequence[str], separations: Sequence[Separation]) -> Verdict:

@@ -3,6 +3,7 @@
 
 const MARGIN = 22; // pixels around a map's points
 const REACH = 18; // from the pointer to the point that it means
+const FEW_CATEGORIES = 12; // more get smaller names
 const STEP_MILLISECONDS = 750;
 const STAR = "M0-11 3.2-4.2 10.5-3.4 5.1 1.7 6.5 8.9 0 5.3-6.5 8.9-5.1 1.7-10.5-3.4-3.2-4.2Z";
 const SVG_TAGS = new Set(["svg", "g", "path", "circle", "line", "polyline", "text"]);
@@ -52,7 +53,10 @@ class Comparison {
   controls({ notes }) {
     const last = this.iterations.length - 1;
     this.slider = make("input", { type: "range", min: 0, max: last, value: last, "aria-label": "Iteration" });
-    this.slider.oninput = () => (this.pause(), this.show());
+    this.slider.oninput = () => {
+      this.pause();
+      this.show();
+    };
     this.button = make("button", { class: "play" }, "▶ Play");
     this.button.onclick = () => (this.timer ? this.pause() : this.play());
     this.place = make("output");
@@ -138,7 +142,7 @@ class WordMap {
       return { text, label, isStar, radius, element, caption };
     });
     this.tie = make("line", { class: "tie" });
-    this.svg = make("svg", { class: "map", role: "img", "aria-label": `Map of the words in ${side.name}` },
+    this.svg = make("svg", { class: colours.size > FEW_CATEGORIES ? "map crowded" : "map", role: "img", "aria-label": `Map of the words in ${side.name}` },
       this.tie, this.points.map((point) => point.element).reverse());
     this.svg.onpointermove = (event) => onPoint(this.at(event));
     this.svg.onpointerleave = () => onPoint(null);
@@ -187,15 +191,18 @@ class WordMap {
     this.picked = picked;
     const starOf = (label) => this.points.find((point) => point.isStar && point.label === label);
     const word = this.points.find((point) => !point.isStar && point.text === text);
-    const shown = new Set(starOf(label) ? this.points.filter((point) => point.label === label || point.isStar) : this.points);
-    const star = word && starOf(word.label);
-    const ends = star ? { x1: word.x, y1: word.y, x2: star.x, y2: star.y } : { x1: 0, y1: 0, x2: 0, y2: 0 };
+    const members = starOf(label) ? this.points.filter((point) => point.label === label) : this.points;
+    const shown = new Set(members);
+    const star = starOf(word ? word.label : label);
+    const ends = word && star ? { x1: word.x, y1: word.y, x2: star.x, y2: star.y } : { x1: 0, y1: 0, x2: 0, y2: 0 };
     for (const [name, value] of Object.entries(ends)) this.tie.setAttribute(name, value);
-    this.label([...shown]);
-    if (word && !word.box) this.caption(word, this.spots(word)[0]);
+    this.label([...members, ...this.points.filter((point) => point.isStar && !shown.has(point))]);
+    for (const point of [word, star]) if (point && !point.box) this.caption(point, this.spots(point)[0]);
+    this.svg.classList.toggle("pointed", Boolean(word));
     for (const point of this.points) {
       point.element.classList.toggle("picked", point === word);
-      point.element.classList.toggle("faint", word ? point !== word && point !== star : !shown.has(point));
+      point.element.classList.toggle("tied", point === star);
+      point.element.classList.toggle("faint", !shown.has(point) && point !== word && point !== star);
     }
   }
 
@@ -203,12 +210,17 @@ class WordMap {
   label(points) {
     const dots = points.map(({ x, y, radius }) => ({ x, y, wide: radius, high: radius }));
     const taken = dots.filter((_, at) => points[at].isStar);
-    for (const point of this.points) (point.box = null), point.element.classList.remove("named");
+    for (const point of this.points) {
+      point.box = null;
+      point.element.classList.remove("named");
+    }
     for (const point of points) {
       const hidden = (box) => dots.filter((dot) => meet({ ...box, high: box.high - 3 }, dot)).length;
       const free = this.spots(point).filter((box) => !taken.some((other) => meet(box, other)));
       const box = point.isStar ? free.sort((a, b) => hidden(a) - hidden(b))[0] : free.find((box) => !hidden(box));
-      if (box) taken.push((point.box = box)), this.caption(point, box);
+      if (!box) continue;
+      taken.push((point.box = box));
+      this.caption(point, box);
     }
   }
 

@@ -42,10 +42,10 @@ def side_by_side(sides: Sequence[Side], verdict: Verdict, fairness: str, agreeme
     colours = "Each side colours its own" if agreement is None else "Each has one colour on both"
     maps = (
         f"{first.frames[-1].method} of the words that either side lists by document evidence. {colours}. "
-        "Point at a word to find it on both maps, or click one to keep to its category."
+        "Point at a word to find it on both maps, or click it to pick out its category."
     )
     if min(len(side.frames) for side in sides) == 1:
-        maps += " Only the last iteration was kept for one side or both."
+        maps += " Only the last iteration is shown where the others are not at hand."
     shares = "The same coder on each side, with your corrections. It reads the vectors before guidance."
     if agreement is not None:
         shares += f" The two give {agreement:.0%} of the documents the same code."

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from types import ModuleType
 
 import numpy as np
+from tqdm import tqdm
 
 from catelab.training.vectors import unit
 
@@ -69,6 +70,7 @@ def serve(pipe: Connection) -> None:
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
     warnings.simplefilter("ignore")  # UMAP's advice is not for the user's terminal
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which would be reported as leaked at the end
     requests: SimpleQueue = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     _leave_out_pynndescent()

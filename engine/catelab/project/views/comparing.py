@@ -13,6 +13,7 @@ from catelab.analysis.coding.shares import count_shares
 from catelab.analysis.comparison import Course, Nearest, aligned_maps, course_of, nearest_words, shared_points
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import Frame, Layout, tsne
+from catelab.analysis.separation import Separation
 from catelab.analysis.verdict import held_out_count, judge_models, judge_sets
 from catelab.figures.side_by_side import Side, side_by_side
 from catelab.progress import Progress, silent
@@ -20,6 +21,7 @@ from catelab.project.project import Project
 from catelab.project.running import trail
 from catelab.project.storage.state import Round
 from catelab.training.model import Model
+from catelab.training.settings import EDITION
 
 T = TypeVar("T")
 
@@ -77,16 +79,30 @@ class Pair:
     def _courses(self) -> list[Course]:
         def follow() -> list[Course]:
             self.progress("Choosing the words for the maps", 0)
-            return [course_of(own, self._iterations(at)) for at, own in enumerate(shared_points(*self._models()))]
+            sides = enumerate(shared_points(*self._models()))
+            return [course_of(points, self._iterations(at), self._measured(at)) for at, points in sides]
 
         return self._recall("courses", self.every_iteration, follow)
 
     def _iterations(self, side: int) -> Iterator[Model]:
-        round, stage = self.rounds[side], f"Following {self.names[side]} through its iterations"
-        models = trail.iterations(self.project, round) if self.every_iteration else [self.project.rounds.model(round)]
-        for model in models:
-            self.progress(stage, (side + model.iteration / (round.iteration + 1)) / 2)
+        round, done = self.rounds[side], 0
+
+        def report(*_: object) -> None:
+            """Also from within a pass that is repeated, so that leaving the page ends the work."""
+            share = (side + done / (round.iteration + 1)) / 2
+            self.progress(f"Following {self.names[side]} through its iterations", share)
+
+        for model in trail.iterations(self.project, round, report) if self.every_iteration else [self._models()[side]]:
+            done = model.iteration
+            report()
             yield model
+
+    def _measured(self, side: int) -> dict[int, Separation]:
+        """What the snapshots hold, unless an earlier edition measured it in another way than the other side's."""
+        round = self.rounds[side]
+        snapshots = self.project.rounds.snapshots(round) if round.plan.edition == EDITION else []
+        seeds = {category.label: category.seeds for category in round.draft.categories}
+        return {each.iteration: each.separation for each in snapshots if each.seeds == seeds}
 
     def _films(self, projection: str, layouts: dict[str, Layout]) -> list[list[Frame]]:
         return self._recall(

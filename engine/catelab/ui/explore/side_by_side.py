@@ -17,9 +17,10 @@ from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import Pair, fair_baseline
 from catelab.training.methods import MODELS
+from catelab.training.settings import EDITION
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
-from catelab.ui.shell.frame import Session, empty_state, friendly, need_text, progress_bar
+from catelab.ui.shell.frame import Session, friendly, need_text, progress_bar
 from catelab.ui.training.run_controls import action, duration, follow, milestone
 
 UNASKED_SECONDS = 60
@@ -62,15 +63,19 @@ def choose(session: Session) -> Choices:
 def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | None:
     """None while a side has yet to be trained, which starts by itself if it is quick."""
     project, job, (kind, name) = need_text(session), session.job, choices.other
-    shown, state = milestone(job), project.state
+    shown, running, state = milestone(job), job.status.running, project.state
     own, need = state.latest(session.set_name, finished=True), partial(_need, session, choices.seconds, shown)
-    if own is None:
-        about = state.text, state.settings, state.set(session.set_name).categories
-        need(MODELS[state.settings.model], about, "train", partial(job.resume, session.set_name))
+    now = state.text, state.settings, state.set(session.set_name).categories
+    if own is None or not own.draft.categories:
+        need(MODELS[state.settings.model], now, "train", partial(job.run if own else job.resume, session.set_name))
         return None
+    if not running and (own.text, own.settings, own.draft.categories) != now:
+        _offer_retraining(session, "This is the round from before your latest changes.")
+    elif not running and own.plan.edition < EDITION and own.plan.guided:
+        _offer_retraining(session, "An earlier version trained this round, and its guidance was much weaker.")
     other = fair_baseline(project, own, name) if kind == "model" else state.latest(name, finished=True)
     if other and other.text == own.text:
-        if shown[0]:  # a newer round may be on its way
+        if running or job.status.error:  # a newer round is on its way, or has failed
             follow(job, shown, "train")
         return own, other
     if kind == "model":
@@ -78,7 +83,7 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
     elif own.text == state.text:
         need(f"“{markdown_text(name)}”", (state.text, state.set(name).categories), "train", partial(job.run, name))
     else:
-        empty_state("The text has changed since the open set was trained. Train that first.", "train", "Train")
+        st.info("The text has changed since the open set was trained. Two sets need the same text.")
     return None
 
 
@@ -101,6 +106,12 @@ def comparison(session: Session, rounds: tuple[Round, Round], choices: Choices, 
             icon=":material/download:",
             help="One file that works offline, slider and all. It holds words and figures, and no document.",
         )
+
+
+def _offer_retraining(session: Session, reason: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/history: {reason}", width="content")
+        action("Train again", session.job.run, session.set_name)
 
 
 def _need(

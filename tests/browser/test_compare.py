@@ -74,3 +74,13 @@ def test_two_sets_and_their_labels_stay_text(still, visit, server, trained):
     page.set_content(download.value.path().read_text(encoding="utf-8"))
     expect(page.locator(".list b").get_by_text(LABEL, exact=True)).to_be_visible()
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_round_from_before_an_edit_says_so(still, visit, server, trained):
+    page = still
+    server.library.open(trained).sets.edit(SET, lambda _: Categories.of(["food", "rain"]))
+    visit("compare", trained)
+    expect(page.get_by_role("group", name="word2vec: staff")).to_be_visible()
+    page.get_by_role("button", name="Train again").click()
+    expect(page.get_by_role("group", name="word2vec: rain")).to_be_visible()
+    expect(page.get_by_text("before your latest changes")).to_have_count(0)

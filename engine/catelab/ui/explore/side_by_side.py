@@ -16,6 +16,7 @@ from catelab.project.exports.comparison import write_comparison
 from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import Pair, fair_baseline
+from catelab.project.views.results import is_outdated, recipe
 from catelab.training.methods import MODELS
 from catelab.training.settings import EDITION
 from catelab.ui.shell.escaping import markdown_text
@@ -65,11 +66,11 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
     project, job, (kind, name) = need_text(session), session.job, choices.other
     shown, running, state = milestone(job), job.status.running, project.state
     own, need = state.latest(session.set_name, finished=True), partial(_need, session, choices.seconds, shown)
-    now = state.text, state.settings, state.set(session.set_name).categories
     if own is None or not own.draft.categories:
-        need(MODELS[state.settings.model], now, "train", partial(job.run if own else job.resume, session.set_name))
+        start = partial(job.run if own else job.resume, session.set_name)
+        need(MODELS[state.settings.model], recipe(project, session.set_name), "train", start)
         return None
-    if not running and (own.text, own.settings, own.draft.categories) != now:
+    if not running and is_outdated(project, own):
         _offer_retraining(session, "This is the round from before your latest changes.")
     elif not running and own.plan.edition < EDITION and own.plan.guided:
         _offer_retraining(session, "An earlier version trained this round, and its guidance was much weaker.")
@@ -81,7 +82,7 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
     if kind == "model":
         need(MODELS[name], own.model, "compare", partial(job.compare, session.set_name, name))
     elif own.text == state.text:
-        need(f"“{markdown_text(name)}”", (state.text, state.set(name).categories), "train", partial(job.run, name))
+        need(f"“{markdown_text(name)}”", recipe(project, name), "train", partial(job.run, name))
     else:
         st.info("The text has changed since the open set was trained. Two sets need the same text.")
     return None

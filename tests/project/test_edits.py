@@ -7,10 +7,8 @@ CATEGORIES = Categories.of({"food": ["food", "soup"], "staff": "staff", "price":
 SHOWN = Draft().edited(CATEGORIES)
 
 
-def test_picks_follow_renames_merges_and_deletions():
-    picks = [Pick("pizza", "food"), Pick("rude", "staff"), Pick("cheap", "price")]
+def test_renames_merges_and_deletions_are_accounted_for():
     now = SHOWN.edited(CATEGORIES.rename("food", "Meals").merge("staff", "Meals").delete("price"))
-    assert edits.relabelled(picks, SHOWN, now) == [("pizza", "Meals"), ("rude", "Meals"), ("cheap", None)]
     assert edits.edits_between(SHOWN, now) == [
         'renamed "food" to "Meals"',
         'seeded staff in "Meals"',

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from catelab.project.storage.drafts import Draft
@@ -13,12 +13,6 @@ from catelab.text.categories.codebook import Categories, Entry
 class Pick(NamedTuple):
     term: str
     label: str | None  # the category that it was shown under
-
-
-def relabelled(picks: Iterable[Pick], shown: Draft, now: Draft) -> list[Pick]:
-    """Results show the labels that they were trained with. Follow renames and merges; a deleted label becomes None."""
-    labels = {label: label for label in now.keys} | _heirs(shown, now)
-    return [Pick(term, labels.get(label or "")) for term, label in picks]
 
 
 def seeded(categories: Categories, picks: Sequence[Pick]) -> Categories:
@@ -86,14 +80,10 @@ def some(items: Sequence[str], most: int = 4, between: str = ", ") -> str:
     return between.join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
-def _heirs(before: Draft, after: Draft) -> dict[str, str | None]:
-    codes = after.codes(dict(enumerate(before.keys.values())))
-    return {label: codes[at][0] if at in codes else None for at, label in enumerate(before.keys)}
-
-
 def _later_labels(before: Draft, after: Draft) -> dict[str, str | None]:
     """What each label became. A heading has no key, and is known by the categories under it."""
-    labels = _heirs(before, after)
+    heirs = after.codes(dict(enumerate(before.keys.values())))
+    labels = {label: heirs[at][0] if at in heirs else None for at, label in enumerate(before.keys)}
     old_labels = {entry.label for _, entry in before.categories.outline()}
     new = [heading.label for heading in after.categories.headings if heading.label not in old_labels]
     for heading in before.categories.headings:

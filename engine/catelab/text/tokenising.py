@@ -70,7 +70,7 @@ def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
 
     With `symbols`, each emoji, emoticon, currency sign, and the # or @ before a word is a word between two gaps.
     """
-    if symbols and not chunk.isalnum() and len(pieces := _SYMBOL.split(chunk)) > 1:
+    if symbols and len(pieces := _around_symbols(chunk)) > 1:
         found = chunk_words(pieces[0]) if pieces[0] else []
         for symbol, rest in zip(pieces[1::2], pieces[2::2], strict=True):
             found += [GAP, _symbol_spelling(symbol), GAP, *(chunk_words(rest) if rest else ())]
@@ -109,7 +109,7 @@ def word_spans(text: str, *, symbols: bool = False) -> Iterator[tuple[int, int, 
         if _PARAGRAPH_END.search(text, previous, at):
             yield previous, at, GAP
         previous = chunk.end()
-        for number, piece in enumerate(_SYMBOL.split(chunk[0]) if symbols and not chunk[0].isalnum() else [chunk[0]]):
+        for number, piece in enumerate(_around_symbols(chunk[0]) if symbols else [chunk[0]]):
             end = at + len(piece)
             if number % 2:
                 yield from ((at, at, GAP), (at, end, _symbol_spelling(piece)), (end, end, GAP))
@@ -151,6 +151,11 @@ def _plain_spans(chunk: str, at: int) -> Iterator[tuple[int, int, str]]:
                 start += len(word)
         else:
             yield start, at + match.end(), _spelling(match[0]) if match["word"] else GAP
+
+
+def _around_symbols(chunk: str) -> list[str]:
+    """Every second piece is a symbol."""
+    return [chunk] if chunk.strip('.,!?"').isalnum() else _SYMBOL.split(chunk)
 
 
 def _symbol_spelling(symbol: str) -> str:

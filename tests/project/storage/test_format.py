@@ -11,7 +11,7 @@ from projects import SET, stored, train
 from catelab import InputError
 from catelab.project.library import Library
 from catelab.project.storage import contents, state
-from catelab.text.categories import seeds
+from catelab.text.categories import matching
 from catelab.text.table import Table
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1.catelab"
@@ -70,7 +70,7 @@ def test_stored_lists_and_maps(project):
 
 
 def test_vectors_and_seeds_need_no_tokeniser(project, monkeypatch):
-    monkeypatch.setattr(seeds, "tokenise", lambda text: pytest.fail("A later tokeniser may answer differently."))
+    monkeypatch.setattr(matching, "tokenise", lambda *_, **__: pytest.fail("A later tokeniser may answer differently."))
     model = project.rounds.model(project.rounds.result())
     corpus, vectors = model.corpus, model.vectors
     assert (corpus.n_tokens, vectors.word.shape, vectors.document.shape) == (7199, (81, 16), (300, 16))

@@ -1,4 +1,5 @@
 import io
+from functools import cache
 
 import openpyxl
 import pytest
@@ -106,9 +107,10 @@ def test_dictionaries_keep_their_nesting(form, child):
 )
 def test_any_text_is_read_in_every_layout_or_refused_for_a_reason(suffix, pieces):
     refusals = []
+    opened = cache(lambda: CodebookFile(Upload(f"a.{suffix}", "".join(pieces).encode())))
     for layout in [None, *LAYOUTS]:
         try:
-            assert CodebookFile(Upload(f"a.{suffix}", "".join(pieces).encode())).read(layout).categories
+            assert opened().read(layout).categories
         except InputError as error:
             refusals.append(str(error))
     assert not any("damaged" in refusal for refusal in refusals)  # a crash in a reader is reported as damage

@@ -1,11 +1,13 @@
 """Each sample is read, and drawn as an outline: `>` for each level, then `label: typed seeds -- description`."""
 
+import copy
 import io
 import zipfile
 
 import docx
 import openpyxl
 import pytest
+from docx.oxml.ns import qn
 from docx.shared import Inches
 
 from catelab.errors import InputError
@@ -233,6 +235,21 @@ def test_word_paragraphs():
         for seed in seeds:
             document.add_paragraph(seed, "List Bullet")
     assert read("a.docx", saved(document)) == "Food: soup, bread -- Anything on meals. | Room: bed"
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"), [("List Number", NESTED), ("List Bullet", "Food: taste, portions | Room")]
+)
+def test_a_word_list_with_levels(style, expected):
+    document = docx.Document()
+    for text, level in (("Food", 0), ("Taste", 1), ("Portions", 1), ("Room", 0)):
+        numbering = document.add_paragraph(text)._p.get_or_add_pPr().get_or_add_numPr()
+        numbering.get_or_add_ilvl().val = level
+        numbering.get_or_add_numId().val = document.styles[style].element.pPr.numPr.numId.val
+    for level in document.part.numbering_part.element.xpath("//w:lvl"):
+        level.addnext(deeper := copy.deepcopy(level))
+        deeper.set(qn("w:ilvl"), "1")
+    assert read("a.docx", saved(document)) == expected
 
 
 def test_a_word_table_that_nests_by_indents():

@@ -48,6 +48,11 @@ def test_symbols_are_not_listed_and_signs_are_no_terms_unless_they_are_seeds(cor
     assert not {"#", "@", "$"} & set(corpus.terms)
 
 
+def test_a_word_that_two_wildcards_match_goes_to_one(corpus):
+    seeded = seed_corpus(corpus, Categories.of({"A": ["kind*", "meh"], "B": ["*ness"]}))
+    assert sum(corpus.index["kindness"] in ids for ids in seeded.seed_ids) == 1
+
+
 def test_symbols_are_highlighted():
     assert find_spans("So #Fail👍🏽, fail", ["#fail", "👍"]) == [(3, 8, "#fail"), (8, 10, "👍")]
 

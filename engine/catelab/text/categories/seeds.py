@@ -15,7 +15,7 @@ from catelab.text.categories.planting import plant_seeds
 from catelab.text.corpus import BLOCK, BREAK, Corpus, SeedTerm
 
 MAX_WILDCARD_TERMS = 50
-NAMES_TOLD = 8
+MOST_TOLD = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,7 @@ def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = 
     if any(absent) and not allow_absent:
         raise absent_error(corpus, [seed for seeds in absent for seed in seeds])
     chosen, warnings = _share_out(corpus, categories, resolved)
+    warnings += _rarity_warnings(corpus, {seed: found for seed, found in resolved.items() if seed not in for_names})
     warnings += _name_notes(for_names)
 
     # Sorted, so that the order of the categories changes nothing.
@@ -125,13 +126,23 @@ def _absent_seeds(category: Category, resolved: dict[str, list[Match]]) -> list[
     return [seed for seed in category.seeds if not resolved[seed] and seed not in spare]
 
 
+def _rarity_warnings(corpus: Corpus, resolved: dict[str, list[Match]]) -> list[str]:
+    counts = {seed: sum(match.count for match in matches) for seed, matches in sorted(resolved.items())}
+    rare = [(seed, "once" if n == 1 else f"{n} times") for seed, n in counts.items() if 0 < n < enough_uses(corpus)]
+    told = [
+        f'"{seed}" occurs only {times}, so it is a weak guide. {advice(corpus, seed)}'
+        for seed, times in rare[:MOST_TOLD]
+    ]
+    return told + [f"{len(rare) - MOST_TOLD:,} more seeds are rare too."] * (len(rare) > MOST_TOLD)
+
+
 def _name_notes(for_names: dict[str, list[Match]]) -> list[str]:
     notes = [
         f'"{name}" is rare or absent as written, so these terms stand for it: {", ".join(m.term for m in matches)}.'
         for name, matches in for_names.items()
     ]
-    if len(notes) > NAMES_TOLD:
-        notes[NAMES_TOLD - 1 :] = [f"So it is with {len(notes) - NAMES_TOLD + 1} more names. Add seeds to steer them."]
+    if len(notes) > MOST_TOLD:
+        notes[MOST_TOLD:] = [f"The same holds for {len(notes) - MOST_TOLD} more of the names. Seeds would steer them."]
     return notes
 
 
@@ -140,7 +151,7 @@ def _share_out(
 ) -> tuple[list[list[Match]], list[str]]:
     """Give each term to one category: that of an explicit seed, or else of the longest wildcard."""
     claims = [(seed, category) for category in categories for seed in category.seeds]
-    owners: dict[str, tuple[float, str]] = {}
+    owners: dict[str, str] = {}
     taken: dict[str, list[Match]] = {}
     warnings = []
     for seed, category in sorted(claims, key=lambda claim: (-_precision(claim[0]), claim[0])):
@@ -151,13 +162,10 @@ def _share_out(
         taken[seed] = []
         for match in wanted[:MAX_WILDCARD_TERMS]:
             if match.term not in owners:
-                owners[match.term] = (_precision(seed), category.label)
+                owners[match.term] = category.label
                 taken[seed].append(match)
-            elif owners[match.term][0] == _precision(seed) and owners[match.term][1] != category.label:
-                raise shared_seed_error(match.term, owners[match.term][1], category.label)
-        if 0 < (count := sum(match.count for match in wanted)) < enough_uses(corpus):
-            times = "once" if count == 1 else f"{count} times"
-            warnings.append(f'"{seed}" occurs only {times}, so it is a weak guide. {advice(corpus, seed)}')
+            elif not is_wildcard(seed) and owners[match.term] != category.label:
+                raise shared_seed_error(match.term, owners[match.term], category.label)
     chosen = [[match for seed in category.seeds for match in taken[seed]] for category in categories]
     for category, own in zip(categories, chosen, strict=True):
         if not own and all(resolved[seed] for seed in category.seeds):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 import re
+from typing import cast
 
 import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.parts.document import DocumentPart
 from docx.text.paragraph import Paragraph
 
 from catelab.text.categories.formats.codes import Layouts
@@ -64,8 +65,7 @@ def _is_numbered(paragraph: Paragraph, style: str, level: int) -> bool:
     lists = [number for number in paragraph._p.xpath("./w:pPr/w:numPr/w:numId/@w:val") if number.isdigit()]
     if not lists:
         return style.startswith("List Number")
+    numbering = cast(DocumentPart, paragraph.part).numbering_part
     definition = f"//w:abstractNum[@w:abstractNumId=//w:num[@w:numId='{lists[0]}']/w:abstractNumId/@w:val]"
-    forms = paragraph.part.part_related_by(RELATIONSHIP_TYPE.NUMBERING).element.xpath(
-        f"{definition}/w:lvl[@w:ilvl='{level}']/w:numFmt/@w:val"
-    )
+    forms = numbering.element.xpath(f"{definition}/w:lvl[@w:ilvl='{level}']/w:numFmt/@w:val")
     return bool(forms) and forms[0] != "bullet"

@@ -1,14 +1,19 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
+import pytest
 import samples
 
+from catelab.analysis.fitting import train
+from catelab.analysis.terms.lists import term_lists
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training import passes
+from catelab.training.kernels.merging import AHEAD, merge
 from catelab.training.loop import begin, iterate
-from catelab.training.settings import Settings
+from catelab.training.settings import REPEATABLE_TOKENS, SHARDS, Settings
 from catelab.training.warmup import warm_up
 
 
@@ -41,3 +46,43 @@ def test_a_text_that_repeats_itself_does_not_blow_up_the_other_words():
     vectors = warm_up(corpus, plan).vectors
     assert np.median(np.linalg.norm(vectors.word, axis=1)) < 10
     assert vectors.kappa.max() < 5
+
+
+def test_a_merge_adds_changes_that_differ_and_tempers_those_that_agree():
+    random = np.random.default_rng(0)
+    before, changes = random.normal(size=(5, 32)).astype(np.float32), random.normal(size=(3, 5, 32))
+    changes[:, 0], changes[:, 1], changes[1:, 2] = 0, changes[0, 1], 0  # by no shard, by all alike, and by one
+    changes[:, 3] += 2 * changes[0, 3]
+    matrix = before.copy()
+    merge(matrix, (before + changes).astype(np.float32), 0, 4, np.full(32, np.nan, np.float32))
+    joint = changes[:, 3].sum(axis=0)
+    partly = joint * AHEAD * (changes[:, 3] ** 2).sum() / (joint**2).sum()
+    expected = [np.zeros(32), AHEAD * changes[0, 1], changes[0, 2], partly, np.zeros(32)]
+    np.testing.assert_allclose(matrix - before, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("settings", [{}, {"preset": "paper", "warmup": 20}, {"model": "word2vec"}, {"model": "jose"}])
+def test_shards_find_the_topics_with_the_same_bits_on_any_number_of_threads(corpus, settings, monkeypatch):
+    monkeypatch.setattr(passes, "SLICE_TOKENS", corpus.n_tokens // 7)
+    plan = replace(Settings(**settings).resolve(corpus.n_tokens), shards=SHARDS)
+    one, three = (train(corpus, Categories.of(samples.NAMES), replace(plan, threads=n)) for n in (1, 3))
+    for name, rows in vars(one.vectors).items():
+        assert rows.tobytes() == getattr(three.vectors, name).tobytes(), name
+    for found in term_lists(three, 8, "evidence" if plan.model == "jose" else "similarity"):
+        assert {term.text for term in found.terms} <= set(samples.WORDS[found.label])
+    if plan.model == "jose":
+        np.testing.assert_allclose(np.linalg.norm(three.vectors.word, axis=1), 1, atol=1e-5)
+
+
+def test_shards_train_a_text_with_fewer_pieces_than_shards():
+    corpus = build_corpus(lambda: [" ".join(samples.WORDS["food"] * 20)], TextSettings(clean=False, phrases=False))
+    plan = Settings("word2vec", warmup=2).resolve(corpus.n_tokens)
+    alone, shared = (warm_up(corpus, replace(plan, shards=shards)).vectors.word for shards in (1, SHARDS))
+    np.testing.assert_allclose(shared, alone, atol=1e-4)
+
+
+@pytest.mark.parametrize(("n_tokens", "shards"), [(REPEATABLE_TOKENS, 1), (REPEATABLE_TOKENS + 1, SHARDS)])
+def test_a_repeatable_runs_schedule_depends_on_the_text_alone(n_tokens, shards):
+    plans = [Settings(repeatable=True, threads=threads).resolve(n_tokens) for threads in (None, 1, 2, 64)]
+    assert all(plan.repeatable and plan.shards == shards for plan in plans)
+    assert not Settings(threads=2).resolve(n_tokens).repeatable

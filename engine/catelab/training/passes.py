@@ -13,6 +13,7 @@ from catelab.training.kernels.rows import LINE
 from catelab.training.kernels.simd import LANES
 from catelab.training.kernels.sweep import PIECE, Matrices, Text, sweep
 from catelab.training.objective import NO_GUIDE, Guide, Objective
+from catelab.training.schedules import aligned, racing, sharded
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors
 
@@ -26,9 +27,7 @@ NEGATIVE_POWER = 0.75
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:
     """A copy with zeros up to `width` columns, starting on a cache line."""
-    buffer = np.zeros(len(rows) * width + LINE, np.float32)
-    start = -buffer.ctypes.data // buffer.itemsize % LINE
-    matrix = buffer[start : start + len(rows) * width].reshape(len(rows), width)
+    matrix = aligned(len(rows), width)
     matrix[:, : rows.shape[1]] = rows
     return matrix
 
@@ -81,13 +80,20 @@ def cut_pieces(offsets: np.ndarray) -> np.ndarray:
     return np.column_stack([documents, starts, np.minimum(starts + PIECE, offsets[documents + 1])])
 
 
+def _count_slices(corpus: Corpus, plan: Plan) -> int:
+    size, at_once = SLICE_TOKENS, plan.threads
+    if plan.shards > 1:  # a merge reads every row, so a slice has at least a token for each
+        size, at_once = max(size, 2 * len(corpus.terms) + corpus.n_documents), plan.shards
+    return -(-corpus.n_tokens // size // at_once) * at_once
+
+
 class Passes:
     """The passes of one plan over one corpus. Each is fixed by its number, so a run can stop and go on."""
 
     def __init__(self, corpus: Corpus, plan: Plan) -> None:
         self._plan = plan
         self._pieces = cut_pieces(corpus.offsets)
-        self._n_slices = min(len(self._pieces), -(-corpus.n_tokens // SLICE_TOKENS // plan.threads) * plan.threads)
+        self._n_slices = min(len(self._pieces), _count_slices(corpus, plan))
         self._text = _text_of(corpus.tokens, corpus.counts, corpus.offsets, plan.subsample)
 
     def run(self, number: int, vectors: Vectors, objective: Objective, guide: Guide, report: Report) -> Vectors:
@@ -100,13 +106,17 @@ class Passes:
         bounds = np.linspace(0, len(pieces), self._n_slices + 1).astype(int)
         seeds = random.integers(2**63, size=self._n_slices)
 
-        def train(index: int) -> None:
+        def train(index: int, own: Matrices) -> None:
             part = slice(bounds[index], bounds[index + 1])
-            sweep(pieces[part], self._text, matrices, guide, objective, rates[part], seeds[index])
+            sweep(pieces[part], self._text, own, guide, objective, rates[part], seeds[index])
 
         pool = ThreadPoolExecutor(self._plan.threads)
+        if self._plan.shards > 1:
+            steps = sharded(pool, train, matrices, self._n_slices, self._plan.shards, on_sphere=objective.margin > 0)
+        else:
+            steps = racing(pool, train, matrices, self._n_slices)
         try:
-            for done, _ in enumerate(pool.map(train, range(self._n_slices)), 1):
+            for done in steps:
                 report(done / self._n_slices)
         finally:
             pool.shutdown(cancel_futures=True)

@@ -16,6 +16,9 @@ EDITION = 2
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
 
+SHARDS = 4
+"""Of a larger run that must repeat, and so the most threads that it can use. With more, the vectors get worse."""
+
 RANGES: dict[str, tuple[float, float]] = {
     "iterations": (1, 1000),
     "warmup": (0, 1000),
@@ -48,6 +51,7 @@ class Settings:
     threads: int | None = None
     seed: int = 0
     pretrained: str | None = None
+    repeatable: bool = False  # the same bits on any number of threads
 
     def __post_init__(self) -> None:
         for name, choices in (("model", MODELS), ("preset", PRESETS)):
@@ -71,6 +75,9 @@ class Settings:
         values: dict[str, Any] = {"pretrained": None, "threads": threads, **defaults, **given}
         # One type for each number, so that 1 and 1.0 make the same plan and Numba compiles once.
         values |= {name: type(low)(values[name]) for name, (low, _) in RANGES.items()}
+        if values.pop("repeatable"):
+            values["shards"] = 1 if n_tokens <= REPEATABLE_TOKENS else SHARDS
+            values["threads"] = min(values["threads"], values["shards"])
         return Plan(**values, edition=EDITION)
 
 
@@ -92,6 +99,7 @@ class Plan:
     seed: int
     pretrained: str | None
     edition: int = 1  # of the algorithms: 1 in the rounds that format 1 stored
+    shards: int = 1  # copies of the vectors that are trained apart and merged; with one, all threads share it
 
     @property
     def method(self) -> Method:
@@ -108,8 +116,8 @@ class Plan:
 
     @property
     def repeatable(self) -> bool:
-        """Threads that share vectors race, so only one thread gives the same bits twice."""
-        return self.threads == 1
+        """Threads that share vectors race, so only one thread or shards give the same bits twice."""
+        return self.threads == 1 or self.shards > 1
 
     def unguided(self) -> Plan:
         """The plan with everything that the warm-up doesn't depend on set aside."""

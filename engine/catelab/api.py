@@ -16,7 +16,10 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, TransformerTags, check_random_state
 
+from catelab.analysis.coding.cautions import about_reading
 from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
+from catelab.analysis.coding.labels import Codes, cell_names, read_labels
+from catelab.analysis.coding.meaning import Meaning, fit_meaning
 from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
@@ -32,6 +35,7 @@ from catelab.text.corpus import NEW_TEXT, TextSettings
 from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
 from catelab.training.model import Model
+from catelab.training.pretrained.passages import read_passages, reads_meaning
 from catelab.training.settings import DEFAULT_ENCODER, Settings
 from catelab.training.vectors import unit
 
@@ -74,14 +78,24 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         tags.transformer_tags = TransformerTags(preserves_dtype=[])
         return tags
 
-    def fit(self, texts: Iterable[str], y: object = None) -> Self:
-        """Train on one string a document. `y` is ignored: the category names are the only supervision."""
+    def fit(self, texts: Iterable[str], y: Iterable[object] | None = None) -> Self:
+        """Train on one string a document.
+
+        `y` teaches the coder: for each text a label, several (a list, or joined by "; "), "Other", or None if unread.
+        """
+        return self._fit(texts, y, strict=True)
+
+    def _fit(self, texts: Iterable[str], y: Iterable[object] | None, strict: bool) -> Self:
         given = self.get_params()
         settings, categories, table = _settings(self._kind, given), _categories(given["categories"]), _table(texts)
+        labels = _labels(y, categories, len(table), strict)
         corpus = build_corpus(table.iter_texts, replace(NEW_TEXT, **_for(TextSettings, given)))
         plan = settings.resolve(corpus.n_tokens)
         runner.fetch_start(plan, silent)
-        self._adopt(train(corpus, categories, plan), table, settings, {})
+        model, meaning = train(corpus, categories, plan), None
+        if categories and reads_meaning(plan, corpus):
+            meaning = fit_meaning(model, read_passages(str(plan.pretrained), corpus, table.iter_texts()))
+        self._adopt(model, table, settings, labels, meaning)
         for warning in self._model.warnings:
             warnings.warn(warning, stacklevel=2)
         return self
@@ -92,13 +106,17 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         vectors = unit(model.bags.weigh(rows.tokens, rows.offsets) @ model.unit_words)
         return np.vstack([vectors, np.zeros(model.plan.dimensions, np.float32)])[rows.row_document]
 
-    def fit_transform(self, texts: Iterable[str], y: object = None) -> np.ndarray:
+    def fit_transform(self, texts: Iterable[str], y: Iterable[object] | None = None) -> np.ndarray:
         table = _table(texts)  # an iterator can be read only once
-        return self.fit(table.iter_texts(), y).transform(table.iter_texts())
+        return self._fit(table.iter_texts(), y, strict=False).transform(table.iter_texts())
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
         """Each text's code: a label, "Other", "(blank)" or "(non-answer)"."""
         return self._code(texts).categories(self._strictness)
+
+    def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
+        """Texts by `classes_`: the probability of each code. A text may have none or several: rows don't sum to 1."""
+        return np.nan_to_num(self._code(texts).probabilities)
 
     def decision_function(self, texts: Iterable[str]) -> np.ndarray:
         """Texts by `classes_`: each score less the strictness, so a text that is negative throughout gets no label."""
@@ -145,10 +163,15 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             project.change_settings(**vars(self._settings))
             project.codes.set_strictness(self.get_params()["strictness"])
             round = replace(runner.new_round(project, name), plan=model.plan)
-            project.codes.correct(project.contents.save_round(round, model, [take_snapshot(model)]), self._corrections)
+            round = project.contents.save_round(round, model, [take_snapshot(model)])
+            project.codes.correct(round, self._corrections)
+            if self._meaning:
+                project.contents.keep_passages(round, self._meaning.passages)
 
-    def _adopt(self, model: Model, table: Table, settings: Settings, corrections: dict[int, str]) -> None:
-        self._model, self._settings, self._corrections = model, settings, corrections
+    def _adopt(
+        self, model: Model, table: Table, settings: Settings, corrections: dict[int, Codes], meaning: Meaning | None
+    ) -> None:
+        self._model, self._settings, self._corrections, self._meaning = model, settings, corrections, meaning
         self._training_table = table if self.get_params()["keep_texts"] else None
         self._n_features_out = model.plan.dimensions
         self.classes_ = np.array(model.categories.labels, object)
@@ -167,7 +190,10 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         return checked_strictness(self.get_params()["strictness"])
 
     def _code(self, texts: Iterable[str]) -> Coding:
-        return code_rows(self._fitted(), self._encode(texts), self._corrections)
+        model, table = self._fitted(), _table(texts)
+        rows, source = encode_texts(model.corpus, table.iter_texts), str(model.plan.pretrained)
+        passages = self._meaning and read_passages(source, model.unseeded, table.iter_texts(), rows)
+        return code_rows(model, rows, self._corrections, silent, self._meaning, passages)
 
     def _term_ids(self, typed: str | Iterable[str]) -> list[int]:
         """A term may be typed in any case, and a phrase with gensim's underscores."""
@@ -214,9 +240,10 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
     stored: dict[str, Any] = vars(round.settings) | vars(round.text.settings) | {"strictness": project.codes.strictness}
     known = CatE().get_params()
     estimator = kinds[round.plan.model](round.draft.categories, **{k: v for k, v in stored.items() if k in known})
-    estimator._adopt(
-        project.rounds.model(round), project.texts.table(round), round.settings, project.codes.corrections(round)
-    )
+    model, meaning = project.rounds.model(round), project.codings.meaning(round)
+    if meaning is None and model.labels and reads_meaning(model.plan, model.corpus):
+        warnings.warn(next(about_reading(model, has_meaning=False)), stacklevel=2)
+    estimator._adopt(model, project.texts.table(round), round.settings, project.codes.corrections(round), meaning)
     return estimator
 
 
@@ -256,6 +283,25 @@ def _categories(given: CategoryNames) -> Categories:
     if len(own) < len(labels):
         warnings.warn(f'"{OTHER}" is taken as the automatic code of texts that fit no category.', stacklevel=3)
     return Categories.of({label: given[label] for label in own} if isinstance(given, Mapping) else own)
+
+
+def _labels(y: Iterable[object] | None, categories: Categories, n_texts: int, strict: bool) -> dict[int, Codes]:
+    """A pipeline hands its target to every step, so a `y` that is plainly meant for a later one is passed over."""
+    if y is None or not categories:
+        return {}
+    given = list(y.squeeze(axis=1).to_numpy() if isinstance(y, pd.DataFrame) else y)
+    if len(given) != n_texts:
+        raise InputError(f"There are {n_texts} texts and {len(given)} labels. Give one for each text, None if unread.")
+    try:
+        return read_labels(given, categories.labels, "y (counting from 0)", first_row=0)
+    except InputError as error:
+        known = set(map(plain, categories.labels))
+        names = {plain(name) for cell in given for name in cell_names(cell, categories.labels)}
+        is_complete = all(cell_names(cell, categories.labels) for cell in given)
+        if strict and (names & known or not is_complete):
+            raise
+        warnings.warn(f"y does not teach the coder. {error}", stacklevel=4)
+        return {}
 
 
 def _table(texts: Iterable[str]) -> Table:

@@ -90,6 +90,7 @@ def _train(parser: ArgumentParser) -> None:
     add("--no-phrases", dest="phrases", action="store_false", default=None, help="train single words only")
 
     add = parser.add_argument_group("training (defaults suit the model and the size of the text)").add_argument
+    add("--label-column", metavar="NAME", help='your own codes: labels joined by "; ", Other for none, empty if unread')
     add("--model", choices=MODELS, help="default: cate")
     add("--preset", choices=PRESETS, help="paper: the settings and the ranking of the CatE paper")
     add(

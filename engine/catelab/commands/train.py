@@ -10,6 +10,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from catelab.analysis.coding.labels import Codes, read_labels
 from catelab.commands.codebooks import read_codebook
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus, tell_non_answers
@@ -50,6 +51,10 @@ def run(options: Namespace) -> None:
             round = _interrupted_round(project, options)
         else:
             round = runner.new_round(project, _set_up(project, options))
+            if options.label_column:
+                labels = _labels(project.texts.table(), round.draft.categories, options.label_column)
+                project.codes.correct(round, labels)
+                tell(f'The coder learns from {counted(len(labels), "row")} labelled in "{options.label_column}".')
             latest = project.state.latest(round.set_name)
             if latest and not latest.finished and latest.model and _recipe(latest) == _recipe(round):
                 round = latest
@@ -87,7 +92,7 @@ def _project(folder: Path, may_be_new: bool) -> Iterator[Project]:
 
 def _interrupted_round(project: Project, options: Namespace) -> Round:
     changes_text = options.non_answer or options.answer or options.without_speaker or _given(options, TextSettings)
-    if options.categories or changes_text or _given(options, Settings):
+    if options.categories or options.label_column or changes_text or _given(options, Settings):
         raise InputError("--resume continues a run as it was set up. Leave out either --resume or the other settings.")
     round = runner.continued_round(project, options.set or project.state.active_set)
     if round.finished:
@@ -118,8 +123,14 @@ def _set_up(project: Project, options: Namespace) -> str:
             )
         check_categories(corpus, categories, settings.resolve(corpus.n_tokens))
 
+    def checked_table() -> Table | None:
+        table = _table(project, options)
+        if options.label_column:
+            _labels(project.texts.table() if table is None else table, categories, options.label_column)
+        return table
+
     with progress_bars() as progress:
-        project.texts.change(_table(project, options), _text_settings(project, options), progress, check)
+        project.texts.change(checked_table(), _text_settings(project, options), progress, check)
     if before.text and before.text.table != project.texts.current.table:
         tell("This text differs from the project's, and now takes its place. Earlier rounds keep their own text.")
     tell(_accounting(project.texts.corpus()), *project.texts.corpus().notes)
@@ -144,6 +155,17 @@ def _table(project: Project, options: Namespace) -> Table | None:
         return None
     table = project.texts.table().with_text_columns(options.text_column or project.texts.current.columns)
     return without_speakers(table, options.without_speaker) if options.without_speaker else table
+
+
+def _labels(table: Table, categories: Categories, column: str) -> dict[int, Codes]:
+    cells = table.column(column)
+    if not categories:
+        raise InputError("--label-column needs the categories that its labels name. Give --categories FILE too.")
+    if column in table.text_columns:
+        raise InputError(f'"{column}" is both the text and the labels. Name the text with --text-column.')
+    if not (labels := read_labels(cells, categories.labels, f'the column "{column}" (not counting the header)')):
+        tell(f'The column "{column}" is empty, so the coder has the names alone.')
+    return labels
 
 
 def _settings(options: Namespace) -> Settings:

@@ -17,6 +17,8 @@ KEPT = {
     "models": 3,
     "previews": 1,
     "trails": 2,
+    "passages": 1,
+    "meanings": 2,
     "codings": 3,
     "atlases": 4,
     "themes": 8,

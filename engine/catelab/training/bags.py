@@ -93,6 +93,12 @@ class Bags:
         """Other documents, weighted as the sample is."""
         return weigh(count_terms(tokens, offsets, self.usable), self.rarity)
 
+    def weigh_some(self, tokens: np.ndarray, offsets: np.ndarray, documents: np.ndarray) -> sparse.csr_array:
+        """As `weigh`, for chosen documents. -1 gives an empty row."""
+        lengths = np.where(documents < 0, 0, offsets[documents + 1] - offsets[documents])
+        bounds = np.append(0, np.cumsum(lengths))
+        return self.weigh(tokens[np.arange(bounds[-1]) + np.repeat(offsets[documents] - bounds[:-1], lengths)], bounds)
+
     def batches(
         self, tokens: np.ndarray, offsets: np.ndarray, progress: Progress = silent
     ) -> Iterator[sparse.csr_array]:

@@ -24,7 +24,7 @@ def refine():
     def refine(rejected=()):
         allowed = np.ones((4, 2))
         allowed[list(rejected), 0] = 0
-        refined = first.refined(weights, gists, np.zeros((41, 2), np.float32), allowed)
+        refined = first.refined(weights, gists, allowed, choice.ridge)
         return refined, refined(weights, gists).argmax(axis=1).tolist()
 
     return refine
@@ -45,5 +45,5 @@ def test_a_few_steps_come_close_to_the_exact_regression():
     labels, voices = np.eye(3, dtype=np.float32)[random.integers(3, size=300)], random.random(300, np.float32)
     centred = labels - np.average(labels, axis=0, weights=voices)
     exact = Ridge(choice.RIDGE, fit_intercept=False).fit(rows, centred, voices).coef_.T
-    found = choice._ridge(sparse.csr_array(rows), labels * voices[:, None])
+    found = choice.ridge(sparse.csr_array(rows), labels * voices[:, None])
     assert np.linalg.norm(found - exact) < 0.05 * np.linalg.norm(exact)

@@ -71,12 +71,8 @@ def test_a_file_of_vectors_starts_the_words_it_has(jumble, tmp_path):
 
 
 def test_training_never_downloads(jumble, monkeypatch, tmp_path):
-    asked = []
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **options: asked.append(options) or 1 / 0)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: pytest.fail("It asked the network."))
     with pytest.raises(InputError, match="not on this machine"):
         fit(jumble, ["food"], "someone/some-model")
-    assert asked and all(options["local_files_only"] for options in asked)
-    with pytest.raises(InputError, match="offline"):
-        encoder.fetch("someone/some-model")
     with pytest.raises(InputError, match="holds no encoder"):
         fit(jumble, ["food"], tmp_path)

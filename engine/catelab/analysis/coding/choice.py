@@ -6,6 +6,7 @@ clear cases teach a ridge regression over all words, and the close calls, which 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,8 @@ SIZE_WEIGHT = 0.15
 
 RIDGE, RIDGE_STEPS = 2, 5
 
+Regression = Callable[[sparse.csr_array, np.ndarray], np.ndarray]
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:
@@ -33,16 +36,15 @@ class Choice:
     def __call__(self, weights: sparse.csr_array, gists: np.ndarray) -> np.ndarray:
         return weights @ self.word_weights + self.by_gist(gists)
 
-    def refined(self, weights: sparse.csr_array, gists: np.ndarray, taught: np.ndarray, allowed: np.ndarray) -> Choice:
-        """`taught` is rows by categories, above zero for the user's own codes; `allowed` is 0 for rejected terms."""
+    def refined(self, weights: sparse.csr_array, gists: np.ndarray, allowed: np.ndarray, regress: Regression) -> Choice:
+        """`allowed` is terms by categories, and 0 for rejected terms."""
         scores = self(weights, gists)
         if scores.shape[1] == 1:
             return self
         scale, sizes = spread(scores), np.float32(0)
         for _ in range(3):
             sizes = SIZE_WEIGHT * scale * np.log1p(_winners(scores + sizes).sum(axis=0))
-        teachers = np.where(taught.any(axis=1, keepdims=True), taught, _clear_cases(scores + sizes))
-        second = _ridge(weights, teachers)
+        second = regress(weights, _clear_cases(scores + sizes))
         second = np.where(allowed, second, second.clip(max=0)) * scale / spread(weights @ second)
         first = Discriminant(self.by_gist.axes, self.by_gist.offsets + sizes).times(1 - SECOND_OPINION)
         return Choice((1 - SECOND_OPINION) * self.word_weights + SECOND_OPINION * second, first)
@@ -59,16 +61,14 @@ def _clear_cases(scores: np.ndarray) -> np.ndarray:
     return winners * (leads >= bars) / np.sqrt(winners.sum(axis=0).clip(1) / winners.sum(axis=0).mean())
 
 
-def _ridge(weights: sparse.csr_array, teachers: np.ndarray) -> np.ndarray:
-    """Terms by categories. A few steps of conjugate gradients serve as well as the exact solution."""
-    from scipy.sparse.linalg import LinearOperator, cg  # slow to import, and `catelab terms` never gets here
+def ridge(weights: sparse.csr_array, teachers: np.ndarray) -> np.ndarray:
+    """Terms by categories. A few steps serve as well as the exact solution."""
+    from scipy.sparse.linalg import lsqr  # slow to import, and `catelab terms` never gets here
 
-    voices = teachers.sum(axis=1, keepdims=True)
-    target = weights.T @ (teachers - voices * teachers.sum(axis=0) / voices.sum())
-
-    def normal_equations(flat: np.ndarray) -> np.ndarray:
-        guess = flat.reshape(target.shape)
-        return (weights.T @ (voices * (weights @ guess)) + RIDGE * guess).ravel()
-
-    operator = LinearOperator((target.size, target.size), normal_equations, dtype=np.float32)
-    return cg(operator, target.ravel(), maxiter=RIDGE_STEPS)[0].reshape(target.shape)
+    voices = teachers.sum(axis=1)
+    rows = np.flatnonzero(voices)
+    roots = np.sqrt(voices[rows, None])
+    design = sparse.diags_array(roots[:, 0]) @ weights[rows]
+    targets = (teachers[rows] / roots - roots * teachers.sum(axis=0) / voices.sum()).astype(np.float32)
+    solutions = [lsqr(design, target, damp=RIDGE**0.5, iter_lim=RIDGE_STEPS)[0] for target in targets.T]
+    return np.column_stack(solutions).astype(np.float32)

@@ -1,56 +1,38 @@
-"""Coding documents: a score for each category, and from the scores the codes and their evidence."""
+"""Coding rows: their scores, and from the scores the codes, their evidence and what to ask the analyst next."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from itertools import chain
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
 
+from catelab.analysis.coding import cautions, format1
+from catelab.analysis.coding.coder import Accuracy, Coder, Rows, Texts, Verdict
+from catelab.analysis.coding.evidence import EVIDENCE_WORDS, Locator, evidence_terms, telling_weights
 from catelab.analysis.coding.labels import Codes, Corrections, as_codes
-from catelab.analysis.coding.members import NOBODY
-from catelab.analysis.coding.words import Coder, fit_coder, word_coder
+from catelab.analysis.coding.meaning import Meaning
+from catelab.analysis.coding.self_training import WordCoder
+from catelab.analysis.coding.words import word_coder
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
-from catelab.text.clauses import Span, clauses
+from catelab.text.clauses import Span
 from catelab.text.corpus import RowStatus
-from catelab.text.highlighting import find_spans
+from catelab.training.bags import BATCH
 from catelab.training.model import Model
+from catelab.training.pretrained.passages import Passages
 
 STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
 
-EVIDENCE_WORDS = 5
-_QUIETEST = 0.15  # of the loudest word's weight
-_DOUBT = 3  # documents' worth
+FEWEST_TO_CALIBRATE = 50
+NOVELTY = 0.5
+"""In the queue, a text just like a labelled one counts as this much further from the line."""
 
-# A further category has only part of the text, so it may fall this far short of its boundary, but its own words
-# must say this share of what the loudest category's do.
-_DILUTION, _LEAST_VOICE = 0.1, 0.45
-
-
-class Rows(Protocol):
-    """Encoded text: the model's own corpus, or another file from `encode_texts`."""
-
-    @property
-    def tokens(self) -> np.ndarray: ...
-    @property
-    def offsets(self) -> np.ndarray: ...
-    @property
-    def row_document(self) -> np.ndarray: ...
-    @property
-    def row_status(self) -> np.ndarray: ...
-
-
-class Accuracy(NamedTuple):
-    """The F1 of the codes over the whole text, as estimated by cross-validation on so many labelled rows."""
-
-    value: float
-    rows: int
+_TAUGHT_BATCH = 4000  # each is compared with every labelled text
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,18 +44,22 @@ class Coding:
     best: np.ndarray  # the position of the nearest category, or -1 for a row without usable words
     status: np.ndarray  # RowStatus
     corrected: np.ndarray  # the user's own first code, or ""
-    further_scores: np.ndarray  # as `scores`, but zero where a category has no words of its own in the text
+    further_scores: np.ndarray  # what a category scores as a row's second or third code
     evidence_ids: np.ndarray  # the terms that speak most for the best category, padded with -1
     terms: list[str]
     given: Mapping[int, Codes] = field(default_factory=dict)  # all of the user's own codes, by row
+    complete: bool = True  # whether the user's codes are all of a row's; in format 1 they are only its first
     calibrated: bool = False
     accuracy: Accuracy | None = None
     warnings: tuple[str, ...] = ()
     locate: Callable[[int, str, list[int]], list[Span | None]] | None = None  # from a row, its text and categories
+    chances: np.ndarray | None = None
+    familiarity: np.ndarray | float = 0.0  # the likeness to the closest labelled text, from 0 to 1
 
     @property
     def probabilities(self) -> np.ndarray:
-        return np.where(self.scores == self.scores.max(axis=1, keepdims=True), self.scores, self.further_scores)
+        """The model's, for each category on its own, that the row has that code. NaN as in `scores`."""
+        return self.scores if self.chances is None else self.chances
 
     def best_categories(self) -> np.ndarray:
         """The nearest of the user's categories, whatever its score; "" for a row without usable words."""
@@ -92,7 +78,7 @@ class Coding:
         further = (self.further_scores >= strictness) & (codes[:, None] != _names(self.labels))
         further &= np.isin(codes, self.labels)[:, None]
         for row, own in self.given.items():
-            if len(own) > 1:
+            if len(own) > 1 or self.complete:
                 further[row] = [label in own[1:] for label in self.labels]
         return further
 
@@ -111,10 +97,27 @@ class Coding:
         return {self.labels[at]: span for at, span in zip(categories, found, strict=False) if span}
 
     def queue(self, n: int, skip: Collection[int] = ()) -> list[int]:
-        """The unlabelled rows that would teach most, the best first."""
+        """The unlabelled rows that would teach most, the best first.
+
+        Those are close to a line and unlike any labelled row. Categories take turns, the least taught first.
+        """
         rows = np.flatnonzero((self.status == RowStatus.USED) & (self.corrected == "") & (self.best >= 0))
         rows = rows[~np.isin(rows, list(skip))]
-        return rows[np.argsort(self.certainty()[rows], kind="stable")[:n]].tolist()
+        doubts = np.abs(self.scores[rows] - STRICTNESS)
+        about = doubts.argmin(axis=1)
+        order = np.lexsort(
+            (doubts.min(axis=1) + NOVELTY * np.broadcast_to(self.familiarity, len(self.best))[rows], about)
+        )
+        rows, about = rows[order], about[order]
+        taught = Counter(
+            label for row, codes in self.given.items() if self.status[row] == RowStatus.USED for label in codes
+        )
+        turns = (
+            np.arange(len(rows))
+            - np.searchsorted(about, about)
+            + np.array([taught[each] for each in self.labels])[about]
+        )
+        return rows[np.argsort(turns, kind="stable")[:n]].tolist()
 
     def certainty(self, strictness: float = STRICTNESS) -> np.ndarray:
         """How far the best score is from changing the code: from the runner-up's, and from the line to Other."""
@@ -127,91 +130,87 @@ class Coding:
 
 
 def code_rows(
-    model: Model, rows: Rows | None = None, corrections: Corrections | None = None, progress: Progress = silent
+    model: Model,
+    rows: Rows | None = None,
+    corrections: Corrections | None = None,
+    progress: Progress = silent,
+    meaning: Meaning | None = None,
+    passages: Passages | None = None,
 ) -> Coding:
-    """Code the model's own text, or other rows.
+    """Code the model's own text, or other rows. With `meaning`, other rows need their `passages`.
 
-    `corrections` gives the user's code (a label or Other) for rows of the model's own text. They hold for those
-    rows and their duplicates, and they teach the coder for all others.
+    `corrections` gives the user's codes for rows of the model's own text. They hold for those rows and their
+    duplicates, and they teach the coder for all others.
     """
     if not model.labels:
         raise InputError("This model has no categories to code with. Name some and train again.")
-    own = model.corpus
-    coded: Rows = own if rows is None else rows
-    own_codes = {row: as_codes(codes) for row, codes in (corrections or {}).items()}
-    own_codes = {row: codes for row, codes in own_codes.items() if codes[0] in (*model.labels, OTHER)}
-    coder, order = _taught(model, {row: codes[0] for row, codes in own_codes.items()}), model.shown_order
-    # A rare word owes its weight to the very text that it would be evidence for.
-    telling = coder.word_weights * (1 - _DOUBT / (model.bags.frequency.clip(1) + _DOUBT))[:, None]
-    nothing = model.bags.weigh(coded.tokens, np.zeros(2, int))  # what row_document's -1 picks
-    batches = chain(model.bags.batches(coded.tokens, coded.offsets, progress), [nothing])
-    parts = [_judge(coder, weights, telling) for weights in batches]
-    nearest, scores, further, evidence = (np.concatenate(each)[coded.row_document] for each in zip(*parts, strict=True))
-    best = np.append(np.argsort(order), -1)[nearest]
-    scores, further = scores[:, order], further[:, order]
+    told = {row: as_codes(codes) for row, codes in (corrections or {}).items()}
+    told = {row: codes for row, codes in told.items() if codes[0] in (*model.labels, OTHER)}
+    if model.plan.edition == 1:
+        coder, words = Coder(model), model.derived(word_coder)
+        words = format1.fit_coder(model, {row: codes[0] for row, codes in told.items()}) if told else words
+    else:
+        coder, words = Coder(model, meaning).taught(told), model.derived(word_coder)
+    texts = coder.own_texts if rows is None else Texts(rows, passages)
+    telling, parts = telling_weights(model, words.word_weights), []
+    size = _TAUGHT_BATCH if coder.teaching or meaning else BATCH
+    for start in range(0, texts.size, size):
+        which = np.arange(start, min(start + size, texts.size))
+        verdict, weights = (
+            _as_format1(model, words, texts, which) if model.plan.edition == 1 else coder.judge(texts, which)
+        )
+        parts.append((*verdict, evidence_terms(weights, telling, verdict.best)))
+        progress("Coding the documents", (which[-1] + 1) / texts.size)
+    parts.append(_nothing(len(model.labels), meaning is not None))  # what a row without a text picks, by its -1
+    nearest, scores, further, chances, where, familiarity, evidence = map(np.concatenate, zip(*parts, strict=True))
 
-    corrected = np.full(len(scores), "", object)
-    given: dict[int, Codes] = {}
+    of_rows, order = texts.of_rows, model.shown_order
+    given = _with_twins(told, of_rows, model.plan.edition > 1) if rows is None else {}
+    corrected = np.full(len(of_rows), "", object)
+    corrected[list(given)] = [codes[0] for codes in given.values()]
+    coding = Coding(
+        model.categories.labels,
+        scores[:, order][of_rows],
+        np.append(np.argsort(order), -1)[nearest[of_rows]],
+        texts.rows.row_status,
+        corrected,
+        further[:, order][of_rows],
+        evidence[of_rows],
+        model.corpus.terms,
+        given,
+        complete=model.plan.edition > 1,
+        calibrated=coder.accuracy is not None and coder.accuracy.rows >= FEWEST_TO_CALIBRATE,
+        accuracy=coder.accuracy,
+        locate=Locator(model, texts, telling, where),
+        chances=chances[:, order][of_rows],
+        familiarity=familiarity[of_rows],
+    )
+    notes = list(cautions.about_reading(model, meaning is not None))
     if rows is None:
-        for row, codes in own_codes.items():
-            twins = np.flatnonzero(own.row_document == own.row_document[row]) if own.row_document[row] >= 0 else [row]
-            given |= dict.fromkeys(map(int, twins), codes)
-            corrected[twins] = codes[0]
+        notes += cautions.about_codes(coding.labels, coding.membership()[coding.best >= 0])
+    return replace(coding, warnings=tuple(notes))
 
-    def locate(row: int, text: str, categories: list[int]) -> list[Span | None]:
-        if (document := coded.row_document[row]) < 0:
-            return []
-        ids = np.unique(coded.tokens[coded.offsets[document] : coded.offsets[document + 1]])
-        loudest = [own.terms[ids[telling[ids, order[at]].argmax()]] for at in categories]
-        starts = {term: start for start, _, term in reversed(find_spans(text, loudest))}
-        parts = clauses(text)
-        return [next((part for part in parts if part[1] > starts.get(term, len(text))), None) for term in loudest]
 
-    arrays = scores, best, coded.row_status, corrected, further, evidence
-    return Coding(model.categories.labels, *arrays, own.terms, given, locate=locate)
+def _as_format1(model: Model, words: WordCoder, texts: Texts, which: np.ndarray) -> tuple[Verdict, sparse.csr_array]:
+    weights = texts.weights(model, which)
+    best, scores, further = format1.judge(words, weights)
+    chances = np.where(np.arange(scores.shape[1]) == best[:, None], scores, further)
+    chances[best < 0] = np.nan
+    return Verdict(best, scores, further, chances, np.zeros((len(which), 0), int), np.zeros(len(which))), weights
+
+
+def _nothing(n: int, has_passages: bool) -> tuple[np.ndarray, ...]:
+    unknown, zeros = np.full((1, n), np.nan, np.float32), np.zeros((1, n), np.float32)
+    verdict = Verdict(np.array([-1]), unknown, zeros, unknown, np.zeros((1, n * has_passages), np.int16), np.zeros(1))
+    return *verdict, np.full((1, EVIDENCE_WORDS), -1, np.int32)
+
+
+def _with_twins(told: Mapping[int, Codes], of_rows: np.ndarray, own_first: bool) -> dict[int, Codes]:
+    """A duplicate has the codes of its twin, unless it has its own and those come first."""
+    by_text = {int(of_rows[row]): codes for row, codes in told.items() if of_rows[row] >= 0}
+    twins = {row: by_text[of_rows[row]] for row in np.flatnonzero(np.isin(of_rows, list(by_text))).tolist()}
+    return twins | dict(told) if own_first else dict(told) | twins
 
 
 def _names(labels: list[str]) -> np.ndarray:
     return np.array(labels, object)
-
-
-def _taught(model: Model, corrections: Mapping[int, str]) -> Coder:
-    if not corrections:
-        return model.derived(word_coder)
-    categories = {label: category for category, label in enumerate(model.labels)}
-    known = {int(model.corpus.row_document[row]): categories.get(code, NOBODY) for row, code in corrections.items()}
-    return fit_coder(model.bags, model.directions, model.seed_ids, model.rejected_ids, known)
-
-
-def _judge(coder: Coder, weights: sparse.csr_array, telling: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each document: the nearest category, the scores, the scores as a further category, and the evidence."""
-    raw, margins = coder.judge(weights)
-    best = raw.argmax(axis=1)
-    # All on the nearest category's scale, so that a row's highest score is always its best category's.
-    behind = (raw.max(axis=1, keepdims=True) - raw) / coder.boundary.spans[best, None]
-    scores = _squashed(np.take_along_axis(margins, best[:, None], axis=1) - behind)
-    own_words = coder.word_weights * (coder.word_weights == coder.word_weights.max(axis=1, keepdims=True))
-    voices = weights @ own_words
-    voices /= voices.max(axis=1, keepdims=True).clip(1e-9)
-    further = _squashed(np.minimum(margins + _DILUTION, voices - _LEAST_VOICE))
-    further = np.minimum(further, scores.max(axis=1, keepdims=True))
-    empty = np.diff(weights.indptr) == 0
-    best[empty], scores[empty], further[empty] = -1, np.nan, 0
-    return best, scores, further, _evidence(weights, telling, best)
-
-
-def _squashed(margins: np.ndarray) -> np.ndarray:
-    """Between 0 and 1, and one half on the line. The tails are long, so that strong documents still differ."""
-    return (0.5 + np.arctan(2 * margins) / np.pi).astype(np.float32)
-
-
-def _evidence(weights: sparse.csr_array, word_weights: np.ndarray, best: np.ndarray) -> np.ndarray:
-    rows = np.repeat(np.arange(len(best)), np.diff(weights.indptr))
-    says = weights.data * word_weights[weights.indices, best[rows]]
-    order = np.argsort(rows - says.astype(float) / (2 * says.max(initial=1)))  # by row, and loudest first within it
-    says, starts = says[order], weights.indptr[rows]
-    places = np.arange(len(rows)) - starts
-    keep = (places < EVIDENCE_WORDS) & (says > _QUIETEST * says[starts])
-    evidence = np.full((len(best), EVIDENCE_WORDS), -1, np.int32)
-    evidence[rows[keep], places[keep]] = weights.indices[order][keep]
-    return evidence

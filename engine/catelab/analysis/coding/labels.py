@@ -53,7 +53,7 @@ def read_labels(cells: Iterable[object], labels: Sequence[str], where: str, firs
     spelled = {plain(label): label for label in (*labels, OTHER)}
     found = {}
     for row, cell in enumerate(cells):
-        names = [name for name in _names(cell, labels) if name not in (BLANK, NON_ANSWER)]
+        names = [name for name in cell_names(cell, labels) if name not in (BLANK, NON_ANSWER)]
         if unknown := [name for name in names if plain(name) not in spelled]:
             raise InputError(
                 f'Row {row + first_row:,} of {where} has the label "{unknown[0][:80]}", which is no category. Add it '
@@ -64,7 +64,8 @@ def read_labels(cells: Iterable[object], labels: Sequence[str], where: str, firs
     return found
 
 
-def _names(cell: object, labels: Sequence[str]) -> list[str]:
+def cell_names(cell: object, labels: Sequence[str]) -> list[str]:
+    """As `split_cell`, for any value."""
     if isinstance(cell, Iterable) and not isinstance(cell, str):
         return list(map(str, cell)) or [OTHER]
     return [] if pd.isna(cell) else split_cell(str(cell), labels)

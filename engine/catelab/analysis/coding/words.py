@@ -1,152 +1,103 @@
-"""Scoring documents against categories, from word vectors and seeds alone.
+"""The coder that word vectors and seeds alone make. Guidance and the ranking of terms use it too.
 
-A score adds up three witnesses:
-
-- anchors: the document's words that lie very close to the seeds;
-- lexicon: its words that are seldom found outside the category's documents;
-- gist: the direction of its mean vector.
-
-The last two learn from the documents that the round before was sure of. The gist finds broad topics that no seed
-names, but drags close categories (countries, say) towards whatever their documents are usually about. So it is
-trusted only as far as it agrees with the documents that the anchors are surest of. Those scores say whether a
-document has a category at all (boundary.py); which one is then refined (choice.py).
-
-The constants are one set for all corpora; docs/method.md says how they were chosen.
+Self-training (self_training.py) says whether a document has a category at all (boundary.py). Which one is then
+refined (choice.py). The constants are one set for all corpora; docs/coding.md says how they were chosen.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.coding.boundary import Boundary
-from catelab.analysis.coding.choice import Choice
-from catelab.analysis.coding.members import NOBODY, clear_members, still_anchored, surest_members, typical_members
-from catelab.analysis.gist import Discriminant, Gist, discriminate, spread
+from catelab.analysis.coding import format1
+from catelab.analysis.coding.choice import ridge
+from catelab.analysis.coding.mixture import blend, fit_centres
+from catelab.analysis.coding.self_training import Learned, Lesson, WordCoder, allowed_terms, settled_by_seeds
+from catelab.analysis.gist import spread
+from catelab.text.building import encode_texts
 from catelab.training.bags import Bags
 from catelab.training.model import Model
 from catelab.training.selection import anchor_weights
+from catelab.training.vectors import TermSets, unit
 
-_OPEN = -2
+SEED_DOUBT = 25
+"""Documents. The neighbours of a name that the text seldom uses are poor witnesses of what the user means by it."""
 
-ROUNDS = 7
+CLUSTER_AGREEMENT, CLUSTER_SHARE = (0.7, 0.8), 0.6
+"""The agreement with k-means at which it begins to have a say and has all of it, and that say."""
 
-PURITY_POWER = 1.6
-PURITY_PRIOR = 3
-"""Documents' worth of doubt about a word, so that one seen twice is not taken for a sure sign."""
+HINT_WEIGHT = 0.5
+"""Of a description's or example's most telling word, where a seed has one."""
 
-LEXICON_WEIGHT = 1.4
-GIST_WEIGHT = 2.3
+LONG_TEXT = 30
+"""Distinct terms. A text of this length gives its bag of words half of the say."""
 
-AGREEMENT = (0.68, 0.79)
-"""The gist's agreement with the anchors at which trust in it begins, and at which it is complete."""
-
-CORRECTION_WEIGHT = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Coder:
-    word_weights: np.ndarray  # terms by categories: anchors and lexicon together
-    gist: Gist
-    belonging: Discriminant  # learned from members: whether a document has a category at all
-    choice: Choice  # learned from every document: which one
-    trust: float  # in the gist, from 0 to 1
-    members: np.ndarray  # for each row of the bags, the category that it is typical of, or NOBODY
-    boundary: Boundary
-    seed_ids: list[list[int]]
-
-    def judge(self, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-        """Documents by categories: the scores, and how far inside each category's boundary they are."""
-        gists = self.gist.of(weights)
-        choice, belonging = self.choice(weights, gists), weights @ self.word_weights + self.belonging(gists)
-        scores = choice - choice.max(axis=1, keepdims=True) + belonging.max(axis=1, keepdims=True)
-        holding = np.column_stack([np.diff(weights[:, ids].indptr) > 0 for ids in self.seed_ids])
-        return scores, self.boundary.margins(scores, gists, holding)
+# A further category has only part of the text, so it may fall this far short of its boundary, but its own words
+# must say this share of what the loudest category's do.
+DILUTION, LEAST_VOICE = 0.1, 0.45
 
 
-def word_coder(model: Model) -> Coder:
-    """The coder that the seeds alone make. Ask for it through `model.derived`, which keeps it."""
-    return fit_coder(model.bags, model.directions, model.seed_ids, model.rejected_ids)
+def word_coder(model: Model) -> WordCoder:
+    """Ask for it through `model.derived`, which keeps it."""
+    if model.plan.edition == 1:
+        return format1.fit_coder(model, {})
+    return fit_coder(model.bags, model.directions, model.seed_ids, model.rejected_ids, _hints(model))
 
 
 def fit_coder(
-    bags: Bags,
-    directions: np.ndarray,
-    seed_ids: list[list[int]],
-    rejected_ids: list[list[int]],
-    known: Mapping[int, int] | None = None,
-) -> Coder:
-    """`directions` are centred unit word vectors. `known` gives the category, or NOBODY, of some documents."""
-    weights, n = bags.weights, len(seed_ids)
-    seeds = [seed for ids in seed_ids for seed in ids]
-    holding, seed_weights = bags.holding(seed_ids), weights[:, seeds]
-    settled, emphasis = _settled(bags, holding, known or {})
-    gist, gists = Gist.fit(weights, directions, hidden=seeds)
-    allowed = np.ones((len(directions), n), np.float32)
-    for category, rejected in enumerate(rejected_ids):
-        allowed[rejected, category] = 0
-
-    def settle(members: np.ndarray) -> np.ndarray:
-        return np.where(settled == _OPEN, members, settled)
-
-    def membership(members: np.ndarray) -> np.ndarray:
-        return (settle(members)[:, None] == np.arange(n)) * emphasis[:, None]
-
-    anchors, by_anchors = _standardised(anchor_weights(directions, seed_ids) * allowed, weights)
-    members = clear_members(by_anchors, by_anchors - seed_weights @ anchors[seeds], holding, by_anchors)
-    surest = surest_members(members, by_anchors)
-    for _ in range(ROUNDS):
-        belonging = discriminate(gists, membership(members))
-        trust = _trust(belonging(gists).argmax(axis=1), surest, n)
-        belonging = belonging.times(GIST_WEIGHT * trust)
-        lexicon, by_lexicon = _standardised(_lexicon(bags, membership(members), emphasis) * allowed, weights)
-        word_weights = (1 - trust / 2) * anchors + LEXICON_WEIGHT * lexicon
-        by_words = (1 - trust / 2) * by_anchors + LEXICON_WEIGHT * by_lexicon
-        scores = by_words + belonging(gists)
-        hidden = scores - seed_weights @ word_weights[seeds]
-        members = clear_members(scores, hidden, holding, by_anchors)
-
-    voice = np.where(members == NOBODY, trust, 1).astype(np.float32)
-    choosing = discriminate(gists, membership(scores.argmax(axis=1)) * voice[:, None]).times(GIST_WEIGHT * trust)
-    corrections = membership(members) * (emphasis > 1)[:, None]
-    choice = Choice(word_weights, choosing).refined(weights, gists, corrections, allowed)
-
-    inside = membership(members) > 0
-    vouched = holding | (settled[:, None] == np.arange(n))
-    boundary = Boundary.fit(scores, hidden, gists, inside, vouched, trust)
-    typical = typical_members(choice(weights, gists), settle(members), still_anchored(scores, by_anchors), trust)
-    return Coder(word_weights, gist, belonging, choice, trust, typical, boundary, seed_ids)
+    bags: Bags, directions: np.ndarray, seed_ids: TermSets, rejected_ids: TermSets, hints: np.ndarray | float = 0.0
+) -> WordCoder:
+    """`directions` are centred unit word vectors. `hints` are further anchors, terms by categories."""
+    holding, allowed = bags.holding(seed_ids), allowed_terms(len(directions), rejected_ids)
+    anchors = np.maximum(anchor_weights(directions, seed_ids), hints)
+    belief = holding.sum(axis=0) / (holding.sum(axis=0) + SEED_DOUBT)
+    emphasis = np.ones(len(holding), np.float32)
+    learned = Learned(Lesson(bags, directions, seed_ids, anchors, allowed, settled_by_seeds(holding), emphasis, belief))
+    nearest = _with_clusters(learned.scores, learned.gists)
+    choice = learned.first_choice(nearest).refined(bags.weights, learned.gists, allowed, ridge)
+    # In short texts the gist is weak whatever the categories are, and that is no sign of narrow ones.
+    return learned.coder(choice, learned.narrowness * min(1.0, 2 * float(wordiness(bags.weights).mean())))
 
 
-def _settled(bags: Bags, holding: np.ndarray, known: Mapping[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    """The rows whose category is not up for learning (_OPEN for the others), and every row's weight."""
-    settled = np.where(holding.sum(axis=1) == 1, holding.argmax(axis=1), _OPEN)
-    emphasis = np.ones(len(settled), np.float32)
-    rows = np.flatnonzero(np.isin(bags.documents, list(known)))
-    settled[rows], emphasis[rows] = [known[document] for document in bags.documents[rows]], CORRECTION_WEIGHT
-    return settled, emphasis
+def word_margins(coder: WordCoder, weights: sparse.csr_array) -> np.ndarray:
+    """Documents by categories: above zero for each code, and highest for the nearest category."""
+    scores, margins = coder.judge(weights)
+    best = scores.argmax(axis=1)[:, None]
+    own = np.take_along_axis(margins, best, axis=1)
+    behind = (scores.max(axis=1, keepdims=True) - scores) / coder.boundary.spans[best]
+    voices = weights @ (coder.word_weights * (coder.word_weights == coder.word_weights.max(axis=1, keepdims=True)))
+    further = np.minimum(margins + DILUTION, voices / voices.max(axis=1, keepdims=True).clip(1e-9) - LEAST_VOICE)
+    others = np.where((further > 0) & (own > 0), np.minimum(further, own / 2), np.minimum(further, own - behind))
+    return np.where(np.arange(scores.shape[1]) == best, own, others)
 
 
-def _trust(guesses: np.ndarray, surest: np.ndarray, n: int) -> float:
-    recalls = [(guesses[surest == category] == category).mean() for category in range(n) if category in surest]
-    return float(np.interp(np.mean(recalls), AGREEMENT, (0, 1))) if recalls else 0.0
+def wordiness(weights: sparse.csr_array) -> np.ndarray:
+    """By document, from 0 to 1: how far it is long enough to be judged as a bag of words."""
+    squares = np.diff(weights.indptr).astype(np.float32) ** 2
+    return squares / (squares + LONG_TEXT**2)
 
 
-def _lexicon(bags: Bags, membership: np.ndarray, emphasis: np.ndarray) -> np.ndarray:
-    """Terms by categories: how far the category's share of a term's documents exceeds its share of all."""
-    counts = bags.holders @ np.column_stack([membership, emphasis])
-    inside, anywhere = counts[:, :-1], counts[:, -1:]
-    usual = inside.sum(axis=0) / anywhere.sum()
-    purity = ((inside + PURITY_PRIOR * usual) / (anywhere + PURITY_PRIOR) - usual).clip(0) ** PURITY_POWER
-    typical = (purity * inside).sum(axis=0) / inside.sum(axis=0).clip(1)
-    return purity / typical.clip(1e-9) ** 0.7  # most of the way to an equal voice for small and large categories
+def _with_clusters(scores: np.ndarray, gists: np.ndarray) -> np.ndarray:
+    """Each row's nearest category. If categories are the corpus's own clusters, those say where a vague name ends."""
+    nearest, prior = scores.argmax(axis=1), scores / spread(scores) / np.float32(np.sqrt(gists.shape[1]))
+    clustered = blend(gists, fit_centres(gists, prior, nearest)[0], prior)
+    found, n = clustered.argmax(axis=1), scores.shape[1]
+    both, either = (
+        np.bincount(found[found == nearest], minlength=n),
+        np.bincount(np.append(found, nearest), minlength=n),
+    )
+    share = CLUSTER_SHARE * np.interp(np.mean(2 * both / either.clip(1)), CLUSTER_AGREEMENT, (0, 1))
+    return ((1 - share) * scores / spread(scores) + share * clustered / spread(clustered)).argmax(axis=1)
 
 
-def _standardised(word_weights: np.ndarray, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The word weights scaled so that the scores they give have a spread of one, and those scores."""
-    scores = weights @ word_weights
-    scale = spread(scores)
-    return word_weights / scale, scores / scale
+def _hints(model: Model) -> np.ndarray | float:
+    """The terms of each category's description and examples, as far as no other category's use them as much."""
+    described = [model.categories[label] for label in model.labels]
+    texts = [". ".join([each.description, *each.examples]) for each in described]
+    if not any(texts):
+        return 0.0
+    rows = encode_texts(model.corpus, lambda: texts)
+    weights = model.bags.weigh(rows.tokens, np.append(rows.offsets, rows.offsets[-1]))[rows.row_document].toarray()
+    weights = unit(weights * np.log1p(model.bags.frequency))  # a word that the text hardly uses anchors nothing
+    own = (2 * weights - weights.sum(axis=0)).clip(0)
+    return (HINT_WEIGHT * own / weights.max(axis=1, keepdims=True).clip(1e-9)).T

@@ -24,6 +24,7 @@ from catelab.training.model import Model
 from catelab.training.passes import compile_kernels
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained import start as pretrained
+from catelab.training.pretrained.passages import reads_meaning
 from catelab.training.settings import Plan, Settings
 from catelab.training.warmup import WarmUp, warm_up
 
@@ -100,7 +101,10 @@ def run(
     """
     with ThreadPoolExecutor(1) as beside:
         album = Album(watch, _last_snapshot(project, round) if watch else None, beside)
-        return _Run(project, round, progress, album).train(steps)
+        round = _Run(project, round, progress, album).train(steps)
+    if round.finished and round.draft.categories and reads_meaning(round.plan, project.contents.corpus(round.text)):
+        project.contents.passages(round, progress)
+    return round
 
 
 def warmed_up(project: Project, round: Round, progress: Progress) -> WarmUp:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 
 from catelab import __version__
@@ -25,11 +26,13 @@ from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus
 from catelab.text.table import Table
 from catelab.training.model import Model
+from catelab.training.pretrained.passages import Passages, read_passages
 from catelab.training.settings import Plan
 from catelab.training.warmup import WarmUp
 
 _TABLE, _SNAPSHOT = "table.arrow", "snapshot.json.gz"
 _ROWS_AT_A_TIME = 4096
+_ENCODING = Lock()  # a page that wants the vectors waits for the run that is making them
 
 Loaded = TypeVar("Loaded")
 
@@ -61,6 +64,25 @@ class Contents:
     def warm_up(self, item: Item) -> WarmUp | None:
         """None if it is missing or damaged, since it can be made again."""
         return self._if_sound(item, WarmUp.load)
+
+    def passages(self, round: Round, progress: Progress) -> Passages:
+        """The encoder's reading of a stored round's text, which is made and stored unless there is a sound one."""
+
+        def load() -> Passages:
+            with _ENCODING:
+                if round.passages and (stored := self._if_sound(round.passages, Passages.load)):
+                    return stored
+                source, texts = str(round.plan.pretrained), self.table(round.text).iter_texts()
+                made = read_passages(source, self.corpus(round.text), texts, None, progress)
+                self.keep_passages(round, made)
+                return made
+
+        return self.memory.recall("passages", (self._store.folder, round.passages), load)
+
+    def keep_passages(self, round: Round, passages: Passages) -> None:
+        with suppress(InputError), self._store.locked():  # a project that is read-only can still be coded
+            if round.passages:
+                self._store.put(round.passages, passages.save)
 
     def snapshot(self, item: Item) -> Snapshot:
         path = self._store.path(item) / _SNAPSHOT

@@ -73,6 +73,12 @@ class Round:
         return self.iteration >= self.plan.iterations
 
     @property
+    def passages(self) -> Item | None:
+        """Where the encoder's vectors of the text are kept, once they are made. Rounds on one text share them."""
+        is_read = self.plan.edition > 1 and self.plan.pretrained
+        return item_for("passages", self.text.corpus, self.plan.pretrained) if is_read else None
+
+    @property
     def iterations_left(self) -> int:
         """A finished round can always take one more."""
         return max(1, self.plan.iterations - self.iteration)
@@ -142,5 +148,5 @@ class State:
         wanted = [self.warm_up, *((self.text.table, self.text.corpus) if self.text else ())]
         for each in self.rounds:
             wanted += [each.text.table, *each.snapshots.values()]
-            wanted += [each.model, each.text.corpus, each.warm_up] if each.model else []
+            wanted += [each.model, each.text.corpus, each.warm_up, each.passages] if each.model else []
         return frozenset(filter(None, wanted))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from catelab.analysis.coding.codes import Coding, code_rows
+from catelab.analysis.coding.meaning import Meaning, fit_meaning
 from catelab.progress import Progress, silent
 from catelab.project.parts.codes import Codes
 from catelab.project.parts.rounds import Rounds
@@ -11,6 +12,8 @@ from catelab.project.storage.state import Round
 from catelab.project.storage.store import Store
 from catelab.text.building import encode_texts
 from catelab.text.table import Table
+from catelab.training.pretrained.download import is_available
+from catelab.training.pretrained.passages import read_passages, reads_meaning
 
 
 class Codings:
@@ -21,8 +24,21 @@ class Codings:
         """The round's own table, coded with the user's corrections."""
         round, corrections = self._store.read().round(round.number), self._codes.corrections(round)
         key = self._store.folder, round.model, frozenset(corrections.items())
+        meaning = self.meaning(round, progress)
         return self._contents.memory.recall(
-            "codings", key, lambda: code_rows(self._rounds.model(round), None, corrections, progress)
+            "codings",
+            (key, meaning is None),
+            lambda: code_rows(self._rounds.model(round), None, corrections, progress, meaning),
+        )
+
+    def meaning(self, round: Round, progress: Progress = silent) -> Meaning | None:
+        """None if the round has no encoder, or this machine lacks it."""
+        model = self._rounds.model(round)
+        if not (model.labels and reads_meaning(model.plan, model.corpus) and is_available(str(model.plan.pretrained))):
+            return None
+        key = self._store.folder, self._store.read().round(round.number).model
+        return self._contents.memory.recall(
+            "meanings", key, lambda: fit_meaning(model, self._contents.passages(round, progress))
         )
 
     def other(self, round: Round, table: Table, progress: Progress = silent) -> tuple[Coding, float]:
@@ -31,7 +47,8 @@ class Codings:
         rows = encode_texts(model.corpus, table.iter_texts)
         own = self._contents.table(round.text)
         is_own = len(own) == len(table) and all(map(str.__eq__, own.iter_texts(), table.iter_texts()))
-        coding = (
-            self.own(round, progress) if is_own else code_rows(model, rows, self._codes.corrections(round), progress)
-        )
-        return coding, rows.unknown_share
+        if is_own:
+            return self.own(round, progress), rows.unknown_share
+        meaning, source = self.meaning(round, progress), str(model.plan.pretrained)
+        passages = meaning and read_passages(source, model.unseeded, table.iter_texts(), rows, progress)
+        return code_rows(model, rows, self._codes.corrections(round), progress, meaning, passages), rows.unknown_share

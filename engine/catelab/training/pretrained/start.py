@@ -8,7 +8,7 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.progress import Progress
-from catelab.training.pretrained.encoder import Encoder
+from catelab.training.pretrained.encoder import load_encoder
 from catelab.training.pretrained.vector_files import read_vectors
 from catelab.training.vectors import unit
 
@@ -23,7 +23,7 @@ def is_encoder(source: str | None) -> bool:
 def look_up(source: str, terms: list[str], progress: Progress) -> np.ndarray:
     """A unit vector for each term in the source's own space; zeros for a term that it lacks."""
     if is_encoder(source):
-        return unit(Encoder(source).encode(terms, progress))
+        return load_encoder(source).encode(terms, progress)
     progress("Reading the word vectors", 0)
     path = Path(source).expanduser()
     found = read_vectors(path, {*terms, *(word for term in terms for word in term.split())})
@@ -44,7 +44,7 @@ def reduce(known: np.ndarray, dimensions: int) -> np.ndarray:
 def stand_ins(source: str, seeds: list[str], known: np.ndarray, allowed: np.ndarray) -> dict[str, list[int]]:
     """For seeds that the text never uses, the allowed terms that the encoder finds closest. No term serves two."""
     centre = known.mean(axis=0)
-    closeness = unit(unit(Encoder(source).encode(seeds)) - centre) @ unit(known - centre).T
+    closeness = unit(load_encoder(source).encode(seeds) - centre) @ unit(known - centre).T
     closeness[:, ~allowed] = -np.inf
     chosen: dict[str, list[int]] = {seed: [] for seed in seeds}
     for _ in range(STAND_INS):

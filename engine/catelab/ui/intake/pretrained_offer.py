@@ -1,4 +1,4 @@
-"""Starting from a pretrained model: offered when the text is small, and downloaded only when asked for."""
+"""Starting from a pretrained model: offered when the text is small or short, and downloaded only when asked for."""
 
 from __future__ import annotations
 
@@ -6,22 +6,36 @@ from pathlib import Path
 
 import streamlit as st
 
+from catelab.analysis.coding.cautions import is_short
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.text.building import COMFORTABLE_TOKENS
 from catelab.training.pretrained import encoder
+from catelab.training.pretrained.download import MULTILINGUAL_ENCODER
+from catelab.training.pretrained.passages import MOST_TEXTS
 from catelab.training.pretrained.start import is_encoder
 from catelab.training.settings import DEFAULT_ENCODER
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import Session, friendly, need_text, progress_bar
 
+_MODELS = {DEFAULT_ENCODER: ("English", 90), MULTILINGUAL_ENCODER: ("some 50 languages", 480)}  # and megabytes
+
 
 def pretrained_offer(session: Session) -> None:
     project = need_text(session)
-    source, words = project.state.settings.pretrained, project.texts.corpus().n_tokens
+    source, corpus = project.state.settings.pretrained, project.texts.corpus()
+    words = corpus.n_tokens
     if source:
         with st.container(border=True):
             _in_use(project, source)
+    elif is_short(words, corpus.n_documents) and corpus.n_documents <= MOST_TEXTS:
+        with st.container(border=True):
+            st.markdown(
+                "**These texts are short.** Their words alone miss many that say a thing in another way. A pretrained "
+                "model reads the meaning of each clause, understands long names and descriptions, and learns more "
+                "from each text that you teach. It reads the texts once, about 10,000 a minute."
+            )
+            _offer(project)
     elif words < COMFORTABLE_TOKENS:
         with st.container(border=True):
             st.markdown(
@@ -41,13 +55,19 @@ def _in_use(project: Project, source: str) -> None:
         st.warning("It is not on this computer. Download it from Hugging Face, or do without it.")
         if st.button("Download it"):
             _use(project, source)
+    if source == DEFAULT_ENCODER and set(project.texts.corpus().languages) - {"en"}:
+        st.warning("It knows only English, and this text has another language in it.")
+        if st.button("Use the multilingual model", help=_cost(MULTILINGUAL_ENCODER)):
+            _use(project, MULTILINGUAL_ENCODER)
     st.button("Do without it", on_click=friendly()(lambda: project.change_settings(pretrained=None)))
 
 
 def _offer(project: Project) -> None:
-    is_here = encoder.is_available(DEFAULT_ENCODER)
-    cost = "It is on this computer already" if is_here else "It is downloaded once from Hugging Face, about 90 MB"
-    st.caption(f"{markdown_text(DEFAULT_ENCODER)}, for English. {cost}. Your text is never sent anywhere.")
+    suitable = MULTILINGUAL_ENCODER if set(project.texts.corpus().languages) - {"en"} else DEFAULT_ENCODER
+    is_here = encoder.is_available(suitable)
+    st.caption(
+        f"{markdown_text(suitable)}, for {_MODELS[suitable][0]}. {_cost(suitable)} Your text is never sent anywhere."
+    )
     with st.container(horizontal=True):
         usual = st.button("Use the pretrained model" if is_here else "Download and use it", icon=":material/bolt:")
         with st.popover("Another model", type="tertiary"), st.form("another model", border=False):
@@ -58,7 +78,13 @@ def _offer(project: Project) -> None:
             )
             other = st.form_submit_button("Use this one")
     if usual or other:
-        _use(project, DEFAULT_ENCODER if usual else typed.strip().strip('"'))
+        _use(project, suitable if usual else typed.strip().strip('"'))
+
+
+def _cost(name: str) -> str:
+    if encoder.is_available(name):
+        return "It is on this computer already."
+    return f"It is downloaded once from Hugging Face, about {_MODELS[name][1]} MB."
 
 
 @friendly()

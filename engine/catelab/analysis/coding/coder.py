@@ -1,0 +1,128 @@
+"""The coder: the words, the meaning where there is an encoder, and the analyst's labels, as one score a category."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from catelab.analysis.coding.labels import Codes
+from catelab.analysis.coding.meaning import Meaning
+from catelab.analysis.coding.teaching import MOST_LABELS, Features, Teaching
+from catelab.analysis.coding.words import word_coder, word_margins, wordiness
+from catelab.analysis.sampling import sample
+from catelab.training.model import Model
+from catelab.training.pretrained.passages import Passages
+
+WORD_ODDS, MEANING_ODDS = 4.0, 15.0
+"""Log-odds for each unit of margin."""
+
+FEWEST_FOR_ACCURACY = 10
+_SAMPLED_TEXTS = 4000
+
+
+class Rows(Protocol):
+    """Encoded text: the model's own corpus, or another file from `encode_texts`."""
+
+    @property
+    def tokens(self) -> np.ndarray: ...
+    @property
+    def offsets(self) -> np.ndarray: ...
+    @property
+    def row_document(self) -> np.ndarray: ...
+    @property
+    def row_status(self) -> np.ndarray: ...
+
+
+class Texts(NamedTuple):
+    """Some rows, and their distinct texts: the documents, then any that only an encoder can read."""
+
+    rows: Rows
+    passages: Passages | None
+
+    @property
+    def of_rows(self) -> np.ndarray:
+        return self.passages.row_text if self.passages else self.rows.row_document
+
+    @property
+    def size(self) -> int:
+        return int(self.of_rows.max(initial=-1)) + 1
+
+    def weights(self, model: Model, which: np.ndarray) -> sparse.csr_array:
+        documents = np.where(which < len(self.rows.offsets) - 1, which, -1)
+        return model.bags.weigh_some(self.rows.tokens, self.rows.offsets, documents)
+
+
+class Accuracy(NamedTuple):
+    """The F1 of the codes over the whole text, as estimated by cross-validation on so many labelled rows."""
+
+    value: float
+    rows: int
+
+
+class Verdict(NamedTuple):
+    """On some texts. Categories are in the model's order."""
+
+    best: np.ndarray  # the nearest category, or -1 for a text without usable words
+    scores: np.ndarray
+    further: np.ndarray  # the scores as a further category
+    probabilities: np.ndarray
+    passages: np.ndarray  # by category, the passage that speaks most for it; no columns without an encoder
+    familiarity: np.ndarray  # the likeness to the closest labelled text
+
+
+@dataclass(frozen=True, eq=False)
+class Coder:
+    model: Model
+    meaning: Meaning | None = None
+    teaching: Teaching | None = None
+    lines: np.ndarray | float = 0.0  # by category, the log-odds from which a text is coded
+    accuracy: Accuracy | None = None
+
+    @property
+    def own_texts(self) -> Texts:
+        return Texts(self.model.corpus, self.meaning.passages if self.meaning else None)
+
+    def taught(self, labels: Mapping[int, Codes]) -> Coder:
+        """Having learned the codes of some rows of the model's own text."""
+        own = self.own_texts
+        by_text = {int(own.of_rows[row]): codes for row, codes in labels.items() if own.of_rows[row] >= 0}
+        if not by_text:
+            return self
+        which = np.array(sorted(by_text))[sample(len(by_text), MOST_LABELS)]
+        truth = np.array([[label in by_text[text] for label in self.model.labels] for text in which.tolist()])
+        teaching = Teaching.fit(self._features(own, which)[0], truth)
+
+        chosen = sample(own.size, _SAMPLED_TEXTS)
+        odds = teaching.judge(self._features(own, chosen)[0])[0]
+        odds[np.isin(chosen, which)] = teaching.left_out[np.isin(which, chosen)]
+        lines, chances = teaching.lines(odds), expit(odds)
+        f1 = float(2 * chances[odds >= lines].sum() / (chances.sum() + (odds >= lines).sum()))
+        accuracy = Accuracy(f1, len(by_text)) if len(by_text) >= FEWEST_FOR_ACCURACY else None
+        return replace(self, teaching=teaching, lines=lines, accuracy=accuracy)
+
+    def judge(self, texts: Texts, which: np.ndarray) -> tuple[Verdict, sparse.csr_array]:
+        """Also returns the texts' TF-IDF rows."""
+        features, passages = self._features(texts, which)
+        odds, familiarity = self.teaching.judge(features) if self.teaching else (features.odds, np.zeros(len(which)))
+        # One half on the line. The tails are long, so that strong texts still differ.
+        scores = (0.5 + np.arctan((odds - self.lines) / 2) / np.pi).astype(np.float32)
+        best, probabilities = scores.argmax(axis=1), expit(odds).astype(np.float32)
+        if not self.meaning:
+            empty = np.diff(features.weights.indptr) == 0
+            best[empty], scores[empty], probabilities[empty] = -1, np.nan, np.nan
+        return Verdict(best, scores, np.nan_to_num(scores), probabilities, passages, familiarity), features.weights
+
+    def _features(self, texts: Texts, which: np.ndarray) -> tuple[Features, np.ndarray]:
+        words, weights = self.model.derived(word_coder), texts.weights(self.model, which)
+        odds = WORD_ODDS * word_margins(words, weights)
+        if not (self.meaning and texts.passages):
+            return Features(odds.astype(np.float32), words.gist.of(weights), weights), np.zeros((len(which), 0), int)
+        margins, passages, vectors = self.meaning.judge(texts.passages, which)
+        share = wordiness(weights)[:, None]
+        odds = share * odds + (1 - share) * MEANING_ODDS * margins
+        return Features(odds.astype(np.float32), vectors, weights), passages

@@ -1,0 +1,39 @@
+"""Seeded spherical k-means: groups of unit vectors, each held near where a prior puts it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from catelab.training.vectors import unit
+
+STEPS = 10
+PRIOR_SHARE = 0.25
+TEMPERATURE = 0.03
+
+
+def fit_centres(
+    vectors: np.ndarray, prior: np.ndarray, start: np.ndarray, crowding: float = 0.0
+) -> tuple[np.ndarray, np.ndarray]:
+    """The unit centres and the offsets that `blend` takes.
+
+    `prior` is rows by groups, on the scale of a cosine, and `start` is each row's first group. A group loses
+    `crowding` for each unit of its size's logarithm above the mean, or a vague name would swallow its neighbours.
+    """
+    shares = np.eye(prior.shape[1], dtype=np.float32)[start]
+    for _ in range(STEPS):
+        centres, sizes = unit(shares.T @ vectors), np.log1p(shares.sum(axis=0))
+        offsets = crowding * (sizes.mean() - sizes)
+        scores = blend(vectors, centres, prior) + offsets
+        shares = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-1) / TEMPERATURE)
+        shares /= shares.sum(axis=1, keepdims=True)
+    return centres, offsets
+
+
+def blend(vectors: np.ndarray, centres: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return (1 - PRIOR_SHARE) * (vectors @ centres.T) + PRIOR_SHARE * prior
+
+
+def leads(scores: np.ndarray) -> np.ndarray:
+    """Each score less the best of the others in its row."""
+    top = np.partition(scores, -2, axis=1)[:, -2:]
+    return scores - np.where(scores == top[:, 1:], top[:, :1], top[:, 1:])

@@ -1,0 +1,101 @@
+"""Learning from the analyst's labels, on top of what the names say.
+
+Kernel ridge regression predicts a text's labels, and the names' errors, from the labelled texts that resemble it. A
+logistic regression on leave-one-out predictions weighs those against the names, and so gives calibrated probabilities.
+Its prior is the names alone, which a few labels can only nudge.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+MOST_LABELS = 5000
+"""The kernel's matrix grows with the square of their number, so more are sampled."""
+
+SHARPNESS, WORD_SHARE, RIDGE = 2.0, 0.3, 0.5
+
+PRIOR_WEIGHTS = np.array([1.0, 2.0, 0.0])
+PRIOR_SPREADS = np.array([0.25, 4.0, 4.0])
+"""Of the three witnesses: the names' log-odds, their predicted error, and the predicted label."""
+
+OFFSET_SPREAD = 0.5
+HALF_TAUGHT = 50
+"""With so many labels, the line to Other is halfway from even odds to where the expected F1 peaks."""
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Some texts, as the labels generalise over them."""
+
+    odds: np.ndarray  # by category: the log-odds from the names alone
+    vectors: np.ndarray  # at length one
+    weights: sparse.csr_array  # TF-IDF
+
+    def likeness(self, others: Features) -> np.ndarray:
+        by_vectors = np.exp(SHARPNESS * (self.vectors @ others.vectors.T - 1))
+        return by_vectors + WORD_SHARE * (self.weights @ others.weights.T).toarray()
+
+
+@dataclass(frozen=True, eq=False)
+class Teaching:
+    taught: Features
+    duals: np.ndarray  # labelled texts by twice the categories: for the errors, then for the labels
+    weights: np.ndarray  # of the three witnesses
+    offsets: np.ndarray  # by category
+    left_out: np.ndarray  # each labelled text's log-odds, had it not been labelled
+
+    @classmethod
+    def fit(cls, taught: Features, truth: np.ndarray) -> Teaching:
+        """`truth` is labelled texts by categories."""
+        likeness, by_names = taught.likeness(taught), expit(taught.odds)
+        inverse = np.linalg.inv(likeness + RIDGE * np.eye(len(truth), dtype=np.float32))
+        targets = np.hstack([truth - by_names, truth - truth.mean(axis=0)]).astype(np.float32)
+        duals = inverse @ targets
+        witnesses = _witnesses(taught.odds, targets - duals / inverse.diagonal()[:, None])  # leave-one-out, exactly
+        weights, offsets = _calibrate(witnesses, truth)
+        return cls(taught, duals, weights, offsets, witnesses @ weights + offsets)
+
+    def judge(self, texts: Features) -> tuple[np.ndarray, np.ndarray]:
+        """The log-odds by category, and each text's likeness to the closest labelled one, from 0 to 1."""
+        likeness = texts.likeness(self.taught)
+        odds = _witnesses(texts.odds, likeness @ self.duals) @ self.weights + self.offsets
+        return odds, likeness.max(axis=1) / (1 + WORD_SHARE)
+
+    def lines(self, odds: np.ndarray) -> np.ndarray:
+        """By category, the log-odds from which a text is coded, given those of a sample of the corpus."""
+        ranked = -np.sort(-expit(odds), axis=0)
+        expected_f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(ranked) + 1)[:, None])
+        best = expected_f1.max(axis=0).clip(0.1) / 2  # F1 peaks at a probability of half of itself
+        return np.log(best / (1 - best)) * len(self.duals) / (len(self.duals) + HALF_TAUGHT)
+
+
+def _witnesses(odds: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return np.stack([odds, *np.split(predicted, 2, axis=1)], axis=-1)
+
+
+def _calibrate(witnesses: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Logistic regression with Gaussian priors. The weights and one offset are shared; each category adds an offset."""
+    from scipy.optimize import minimize
+
+    spreads = np.append(PRIOR_SPREADS, np.full(1 + truth.shape[1], OFFSET_SPREAD))
+
+    def unpacked(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        moves = steps * spreads
+        return PRIOR_WEIGHTS + moves[:3], moves[3] + moves[4:]
+
+    def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, offsets = unpacked(steps)
+        odds = witnesses @ weights + offsets
+        errors = expit(odds) - truth
+        slopes = np.concatenate([np.tensordot(errors, witnesses, 2), [errors.sum()], errors.sum(axis=0)])
+        return (np.logaddexp(0, odds) - truth * odds).sum() + steps @ steps / 2, slopes * spreads + steps
+
+    # No witness may count against itself, as it would seem to when only mistakes are corrected.
+    lowest = (np.array([0.1, 0, 0]) - PRIOR_WEIGHTS) / PRIOR_SPREADS
+    bounds = [(low, None) for low in lowest] + [(None, None)] * (1 + truth.shape[1])
+    weights, offsets = unpacked(minimize(loss, np.zeros(len(spreads)), jac=True, bounds=bounds).x)
+    return weights.astype(np.float32), offsets.astype(np.float32)

@@ -1,0 +1,141 @@
+"""Finding an encoder's files, in a folder or Hugging Face's cache, and downloading them: the only network use."""
+
+from __future__ import annotations
+
+import importlib.util
+import re
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import lru_cache
+from pathlib import Path
+from threading import Thread
+
+from catelab.disk import cause_of
+from catelab.errors import InputError
+from catelab.progress import Progress, silent
+from catelab.training.settings import DEFAULT_ENCODER
+
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+REVISIONS = {DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
+"""Stored vectors are only comparable with new ones from the very same weights."""
+
+_GRAPHS = ("onnx/model.onnx", "model.onnx")
+_TOKENIZER = "tokenizer.json"
+_NEEDS = f"It needs {_TOKENIZER}, and {' or '.join(_GRAPHS)} with any weights that are kept beside it."
+_WEIGHTS_FILE = re.compile(rb"\n\x08location\x12(.)(?=(\w[\w.-]*))", re.DOTALL)  # ONNX's external_data entry
+_REPORT_SECONDS = 0.2
+
+Files = tuple[Path, Path]
+
+
+def is_available(name: str) -> bool:
+    """Whether the encoder can be used without a download."""
+    try:
+        return local_files(name) is not None
+    except InputError:
+        return False
+
+
+def local_files(name: str) -> Files | None:
+    """The tokenizer and the graph, if all of the model is on this machine."""
+    if not all(map(importlib.util.find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
+        raise InputError(
+            'A pretrained encoder needs more packages. In the catelab folder, run: pip install ".[pretrained]"'
+        )
+    if not (folder := Path(name).expanduser()).is_dir():
+        return _gather(lambda file: _cached(name, file))
+    if files := _gather(lambda file: folder / file if (folder / file).is_file() else None):
+        return files
+    raise InputError(f"{folder} holds no encoder. {_NEEDS}")
+
+
+def fetch(name: str, progress: Progress = silent) -> None:
+    """Download the encoder unless it is already here. `progress` is only ever called on this thread."""
+    if local_files(name) is None and _gather(lambda file: _download(name, file, progress)) is None:
+        raise _failure(name, f"It is not an encoder in ONNX form. {_NEEDS}")
+
+
+def _gather(find: Callable[[str], Path | None]) -> Files | None:
+    if tokenizer := find(_TOKENIZER):
+        for file in _GRAPHS:
+            if graph := find(file):
+                beside = _weight_files(graph, graph.stat().st_mtime_ns)
+                return (tokenizer, graph) if all(find(file.replace(graph.name, each)) for each in beside) else None
+    return None
+
+
+@lru_cache(8)
+def _weight_files(graph: Path, _changed: int) -> list[str]:
+    return sorted({name[: ord(length)].decode() for length, name in _WEIGHTS_FILE.findall(graph.read_bytes())})
+
+
+def _cached(name: str, file: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
+    except ValueError:  # no valid name
+        return None
+    return Path(found) if isinstance(found, str) else None
+
+
+def _download(name: str, file: str, progress: Progress) -> Path | None:
+    """None if the model has no such file."""
+    from huggingface_hub import errors, hf_hub_download
+    from tqdm import tqdm
+
+    share, outcome = 0.0, Future[str]()
+
+    class Recorder(tqdm):
+        def display(self, *args: object, **kwargs: object) -> None:
+            """Runs on the hub's own threads and holds tqdm's lock, so it must never raise."""
+            nonlocal share
+            share = max(share, self.n / self.total if self.total else 0)
+
+    def transfer() -> None:
+        try:
+            outcome.set_result(hf_hub_download(name, file, revision=REVISIONS.get(name), tqdm_class=Recorder))
+        except Exception as error:  # the hub's client raises many unrelated types
+            outcome.set_exception(error)
+
+    Thread(target=transfer, daemon=True).start()
+    while not wait([outcome], _REPORT_SECONDS).done:
+        progress("Downloading the pretrained model", min(share, 0.99))
+    if isinstance(error := outcome.exception(), errors.RemoteEntryNotFoundError):
+        return None
+    if error:
+        raise _failure(name, _cause(error)) from error
+    return Path(outcome.result())
+
+
+def _cause(error: BaseException) -> str:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.LocalEntryNotFoundError):  # the hub's wrapper for whatever kept it from asking
+        error = error.__cause__ or error
+    if isinstance(error, errors.OfflineModeIsEnabled):
+        return "Downloads are switched off by HF_HUB_OFFLINE. Unset it."
+    if isinstance(error, errors.GatedRepoError):
+        return "Its owner requires you to accept its terms on Hugging Face, and to log in with `hf auth login`."
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return "Hugging Face has no public model of that name, and there is no such folder. Check the spelling."
+    if isinstance(error, errors.HfHubHTTPError):
+        status = error.response.status_code
+        if status == 404:
+            return "Hugging Face, or a proxy on the way, does not have it (HTTP 404). Check the spelling."
+        if status in (401, 403, 407):
+            return f"Hugging Face, or a proxy on the way, refused access (HTTP {status}). Ask whoever runs the network."
+        return f"Hugging Face is busy or out of order (HTTP {status}). Try again later."
+    if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
+        return f"It could not be saved in Hugging Face's cache (HF_HOME). {cause_of(error)}"
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return "The connection's certificate is not trusted. Behind a proxy, point SSL_CERT_FILE to its certificate."
+    return "The connection failed or broke off. Check that this machine is not offline, and try again."
+
+
+def _failure(name: str, cause: str) -> InputError:
+    return InputError(
+        f'The pretrained model "{name}" could not be downloaded. {cause} '
+        "You can also name a folder that holds a model, or train without one."
+    )

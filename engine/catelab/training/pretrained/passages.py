@@ -1,0 +1,118 @@
+"""The texts as the encoder reads them: a vector for each text, and for each of its passages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+
+from catelab.disk import save_array
+from catelab.errors import InputError
+from catelab.progress import Progress, silent
+from catelab.text.building import Encoded, encode_texts
+from catelab.text.clauses import SHORT_TEXT, passages
+from catelab.text.cleaning import clean
+from catelab.text.corpus import Corpus, RowStatus
+from catelab.training.pretrained.encoder import load_encoder
+from catelab.training.pretrained.start import is_encoder
+from catelab.training.settings import DEFAULT_ENCODER, Plan
+from catelab.training.vectors import unit
+
+BUDGET = 4_000_000
+"""Characters for a whole corpus. Each text is allowed an equal share, within these bounds."""
+LEAST_ALLOWANCE, MOST_ALLOWANCE = SHORT_TEXT, 4000
+
+MOST_TEXTS = 100_000
+"""More would take too long to encode, and have words enough to learn from."""
+
+READING = "Reading the texts with the pretrained model"
+_TEXTS_AT_A_TIME = 5000
+_TERMS_SAMPLED = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """The texts are the documents, and after them the rows whose words the vocabulary lacks."""
+
+    row_text: np.ndarray  # -1 for a row with nothing to read
+    wholes: np.ndarray  # a vector for each text
+    parts: np.ndarray  # a vector for each passage
+    starts: np.ndarray  # text t has the passages from starts[t] to starts[t + 1]
+    tokens: np.ndarray  # as a corpus has them, with a passage for a document
+    offsets: np.ndarray
+    part_document: np.ndarray  # -1 for a passage without a term
+    word_centre: np.ndarray  # the mean vector of single terms: what a name's vector owes to being short
+
+    def save(self, folder: Path) -> None:
+        for name, array in vars(self).items():
+            save_array(folder / f"{name}.npy", array)
+
+    @classmethod
+    def load(cls, folder: Path) -> Passages:
+        try:
+            return cls(*(np.load(folder / f"{field.name}.npy", allow_pickle=False) for field in fields(cls)))
+        except (OSError, ValueError, EOFError) as error:
+            raise InputError(f"The sentence vectors in {folder} are damaged. Train again.") from error
+
+
+def reads_meaning(plan: Plan, corpus: Corpus) -> bool:
+    """Whether a round's coder reads the texts with an encoder."""
+    suits = corpus.n_documents <= MOST_TEXTS and (plan.pretrained != DEFAULT_ENCODER or not is_foreign(corpus))
+    return plan.edition > 1 and is_encoder(plan.pretrained) and suits
+
+
+def is_foreign(corpus: Corpus) -> bool:
+    """Whether the text's language was recognised, and none of it is English."""
+    return bool(corpus.languages) and "en" not in corpus.languages
+
+
+def allowance(corpus: Corpus) -> int:
+    return int(np.clip(BUDGET / corpus.n_documents, LEAST_ALLOWANCE, MOST_ALLOWANCE))
+
+
+def read_passages(
+    source: str, corpus: Corpus, texts: Iterable[str], rows: Encoded | None = None, progress: Progress = silent
+) -> Passages:
+    """`texts` are the corpus's own rows, or else those that `rows` were made from."""
+    progress(READING, 0)
+    encoder, (row_text, firsts) = load_encoder(source), _distinct(rows or corpus, list(texts))
+    wholes, parts, cut = [], [], []
+    for start in range(0, max(1, len(firsts)), _TEXTS_AT_A_TIME):
+        some = firsts[start : start + _TEXTS_AT_A_TIME] or [""]
+
+        def report(stage: str, share: float, start: int = start, size: int = len(some)) -> None:
+            progress(stage, (start + share * size) / max(1, len(firsts)))
+
+        pieces = [[_cleaned(text[a:b], corpus) for a, b in passages(text, allowance(corpus))] for text in some]
+        flat, counts = [piece for own in pieces for piece in own], [len(own) for own in pieces]
+        short = [at for at, text in enumerate(some) if len(text) <= SHORT_TEXT]
+        vectors = encoder.encode(flat + [_cleaned(some[at], corpus) for at in short], report, READING)
+        means = unit(np.add.reduceat(vectors[: len(flat)], np.cumsum(counts) - counts))
+        means[short] = vectors[len(flat) :]
+        wholes.append(means.astype(np.float16))
+        parts.append(vectors[: len(flat)].astype(np.float16))
+        cut += pieces
+    words = encode_texts(corpus, lambda: (piece for own in cut for piece in own))
+    terms = corpus.terms[: corpus.lexicon.unit_term.max() + 1]
+    centre = encoder.encode(terms[:: 1 + len(terms) // _TERMS_SAMPLED]).mean(axis=0) if rows is None else np.empty(0)
+    starts = np.cumsum([0, *map(len, cut)])
+    vectors_of = np.concatenate(wholes), np.concatenate(parts)
+    return Passages(row_text, *vectors_of, starts, words.tokens, words.offsets, words.row_document, centre)
+
+
+def _distinct(rows: Encoded | Corpus, texts: list[str]) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the distinct texts, and those texts."""
+    row_text = rows.row_document.copy()
+    documents, firsts = np.unique(row_text, return_index=True)
+    known = [texts[row] for row in firsts[documents >= 0]]
+    unknown: dict[str, int] = {}
+    for row in np.flatnonzero(rows.row_status == RowStatus.NO_WORDS):
+        if any(map(str.isalpha, texts[row])):
+            row_text[row] = unknown.setdefault(texts[row], len(known) + len(unknown))
+    return row_text, known + list(unknown)
+
+
+def _cleaned(text: str, corpus: Corpus) -> str:
+    return clean(text, corpus.settings, corpus.boilerplate).strip()[: 4 * SHORT_TEXT]

@@ -1,0 +1,116 @@
+"""The hub is a stand-in here: nothing uses the network."""
+
+import errno
+import os
+import threading
+from types import SimpleNamespace
+
+import pytest
+from projects import python
+
+from catelab.errors import InputError
+from catelab.training.pretrained import download
+from catelab.training.settings import DEFAULT_ENCODER
+
+errors = pytest.importorskip("huggingface_hub.errors")
+
+NAME = "someone/some-model"
+WITH_WEIGHTS = b"\x6a\x1b\n\x08location\x12\x0fmodel.onnx_dataj\x0b\n\x06offset"
+
+
+def http(kind, status):
+    return kind("refused", response=SimpleNamespace(status_code=status, headers={}, request=None))
+
+
+def hidden(cause):
+    error = errors.LocalEntryNotFoundError("not in the cache")
+    error.__cause__ = cause
+    return error
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    hub = SimpleNamespace(files={"tokenizer.json": b"{}", "onnx/model.onnx": b""}, revisions=set(), during=None)
+
+    def fetch(name, file, revision, tqdm_class):
+        hub.revisions.add(revision)
+        if hub.during:
+            hub.during(tqdm_class)
+        if file not in hub.files:
+            raise http(errors.RemoteEntryNotFoundError, 404)
+        (tmp_path / file).parent.mkdir(exist_ok=True)
+        (tmp_path / file).write_bytes(hub.files[file])
+        return str(tmp_path / file)
+
+    def cached(name, file, revision):
+        return str(tmp_path / file) if (tmp_path / file).exists() else None
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", cached)
+    return hub
+
+
+def test_progress_fired_from_another_thread_is_reported_on_the_callers(hub):
+    reports, heard = [], threading.Event()
+
+    def transfer(tqdm_class):
+        with tqdm_class(total=100, mininterval=0) as bar:
+            thread = threading.Thread(target=bar.update, args=[40])
+            thread.start()
+            thread.join()
+            assert heard.wait(30)
+
+    def progress(stage, share):
+        reports.append(threading.current_thread())
+        if share == 0.4:
+            heard.set()
+
+    hub.during = transfer
+    download.fetch(NAME, progress)
+    assert set(reports) == {threading.current_thread()}
+    assert download.is_available(NAME)
+
+
+def test_weights_beside_the_graph_are_fetched_also_after_a_download_without_them(hub):
+    hub.files["onnx/model.onnx"] = WITH_WEIGHTS
+    with pytest.raises(InputError, match="weights"):
+        download.fetch(NAME)
+    assert not download.is_available(NAME)
+    hub.files["onnx/model.onnx_data"] = b"weights"
+    download.fetch(NAME)
+    assert download.local_files(NAME)[1].with_name("model.onnx_data").read_bytes() == b"weights"
+
+
+def test_the_default_model_is_pinned(hub):
+    download.fetch(DEFAULT_ENCODER)
+    assert [len(revision) for revision in hub.revisions] == [40]
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (http(errors.RepositoryNotFoundError, 401), "no public model of that name"),
+        (http(errors.GatedRepoError, 403), "accept its terms"),
+        (http(errors.RemoteEntryNotFoundError, 404), "not an encoder in ONNX form"),
+        (hidden(http(errors.HfHubHTTPError, 403)), "refused access"),
+        (hidden(http(errors.HfHubHTTPError, 503)), "Try again later"),
+        (hidden(errors.OfflineModeIsEnabled()), "HF_HUB_OFFLINE"),
+        (hidden(ConnectionRefusedError(errno.ECONNREFUSED, "refused")), "offline"),
+        (OSError(errno.ENOSPC, "full"), "No space left"),
+    ],
+)
+def test_a_failed_download_names_its_cause(hub, error, cause):
+    def fail(_):
+        raise error
+
+    hub.during = fail
+    with pytest.raises(InputError, match=cause):
+        download.fetch(NAME)
+
+
+def test_telemetry_is_off_before_the_runtime_is_imported():
+    code = (
+        "import os, sys, catelab.training.pretrained.encoder;"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    )
+    assert python(code, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}).communicate()[0].split() == ["1", "False"]

@@ -124,8 +124,30 @@ def test_the_score_is_the_accuracy_on_labelled_rows(fitted):
 
 
 def test_it_works_in_a_parameter_search(fitted):
-    search = GridSearchCV(clone(fitted), {"strictness": [1.0, 0.5]}, cv=2, refit=False).fit(TEXTS, TOPICS)
+    labels = [topic.replace("weather", "Other") for topic in TOPICS]
+    search = GridSearchCV(clone(fitted), {"strictness": [1.0, 0.5]}, cv=2, refit=False).fit(TEXTS, labels)
     assert search.best_params_ == {"strictness": 0.5}
+
+
+def test_y_teaches_and_is_saved(fitted, tmp_path):
+    y = [{"weather": ["price", "staff"]}.get(topic, topic) if row < 80 else None for row, topic in enumerate(TOPICS)]
+    taught, weather = clone(fitted).fit(TEXTS, y), np.array(TOPICS) == "weather"
+    both = np.isin(taught.classes_, ["price", "staff"])
+    assert (
+        fitted.predict_proba(TEXTS)[weather][:, both].mean()
+        < 0.3
+        < 0.7
+        < taught.predict_proba(TEXTS)[weather][:, both].mean()
+    )
+    taught.save(tmp_path)
+    assert np.array_equal(catelab.load(tmp_path).predict_proba(TEXTS), taught.predict_proba(TEXTS))
+
+
+def test_an_unknown_label_is_refused_but_a_pipelines_target_is_passed_over(fitted):
+    with pytest.raises(catelab.InputError, match=r'Row 1 of y .* "fod"'):
+        clone(fitted).fit(TEXTS, ["food", "fod", *[None] * (len(TEXTS) - 2)])
+    with pytest.warns(UserWarning, match="y does not teach"):
+        assert np.array_equal(clone(fitted).fit(TEXTS, np.arange(len(TEXTS)) % 2).predict(TEXTS), fitted.predict(TEXTS))
 
 
 def test_the_names_of_the_features(fitted):

@@ -10,10 +10,11 @@ import streamlit as st
 from catelab.analysis.coding.reading import Piece, RowView
 from catelab.figures.style import Look
 from catelab.project.views.coded import Coded
+from catelab.project.views.results import is_outdated
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import Session, empty_state, friendly, need_categories, need_text, progress_bar
 from catelab.ui.shell.menu import EndOfPage, next_step
-from catelab.ui.training.run_controls import is_outdated
+from catelab.ui.workbench.screen import open_pretrained_offer
 
 _LONGEST_LABEL = 40
 
@@ -42,7 +43,10 @@ def need_codes(session: Session) -> Coded:
         empty_state("Documents get their codes when a run of training has finished.", "train", "Train")
     if is_outdated(coded.project, coded.round):
         place = coded.project.state.place_of(coded.round)
-        st.info(f"These codes are from round {place}. Train again to use your later changes.")
+        later = (
+            "They change when the training ends." if session.job.status.running else "Train to use your later changes."
+        )
+        st.info(f"These codes are from round {place}. {later}")
     return coded
 
 
@@ -51,13 +55,15 @@ def show_warnings(coded: Coded) -> None:
     with st.container():  # always there, so that a warning which comes or goes rebuilds nothing below it
         if not (warnings := coded.trust().warnings):
             return
-        with st.container(border=True, gap="xsmall", key="warnings"):
+        with st.container(border=True, gap="xsmall"):
             for warning in warnings:
                 st.markdown(f":orange[:material/warning:] {markdown_text(warning)}")
-            with st.container(horizontal=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                key = f"pretrained for {coded.source}"
+                if not coded.round.plan.pretrained and st.button("Use the pretrained model", key, size="small"):
+                    open_pretrained_offer()
                 next_step("teach", "Teach the coder")
-                if not coded.round.plan.pretrained:
-                    next_step("train", "Add seeds, or use the pretrained model")
+                next_step("train", "Add seeds")
 
 
 def changed_rows(coded: Coded, before: np.ndarray, besides: list[int]) -> int:

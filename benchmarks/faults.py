@@ -42,7 +42,8 @@ TOPICS = {
 FILLER = "today visit place people evening town weekend family the and was very"
 QUICK = ("--warmup=1", "--iterations=3", "--dimensions=16")
 EXPORTS = {"--out": "coded.xlsx", "--terms": "terms.csv", "--word-vectors": "words.npy", "--projector": "words.zip"}
-OLD, MOST_ROOM, LARGEST_DISK = b"an earlier export", 2**21, 2**28
+OLD = b"an earlier export"
+LARGEST_FILE, MOST_ROOM, LARGEST_DISK = 2**16, 2**21, 2**28  # bytes
 
 Saved = Callable[[str], object]
 Activity = Callable[[Path, Saved], None]
@@ -167,7 +168,7 @@ class Trials:
 
     def fill(self, activity: Activity, count: int) -> None:
         """Room that proves enough doesn't count, and narrows the range that the next is drawn from."""
-        enough = MOST_ROOM
+        enough = MOST_ROOM if self._fills_disk else LARGEST_FILE
         while count:
             room = self._draw.randrange(enough)
             if self._run(activity, room=room)[0] == "done":

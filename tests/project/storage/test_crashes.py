@@ -97,7 +97,7 @@ def test_the_folder_is_whole_at_every_step_of_a_save(project, tmp_path, monkeypa
         round = copy.rounds.result()
         assert copy.rounds.model(round).iteration == copy.rounds.snapshot(round).iteration == 3
         reached.add(round.number)
-    assert reached == {1, 2}
+    assert reached == ({1} if os.name == "nt" else {1, 2})  # Windows syncs no folder after the commit
 
 
 def test_a_disk_that_fills_at_any_write_loses_nothing(project, monkeypatch):

@@ -10,11 +10,12 @@ import pytest
 import samples
 from projects import SET, stored, train, untrained
 
-from catelab import disk
+from catelab import InputError, disk
 from catelab.project import archive
 from catelab.project.exports.files import drafting
 from catelab.project.library import Library
 from catelab.project.project import Project
+from catelab.project.starting import start_project
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 
@@ -81,6 +82,13 @@ def test_an_imported_project_is_deleted_with_its_text(tmp_path):
     assert [file.name for file in library.folder.rglob("*.*") if file.suffix != ".lock"] == ["table.arrow"]
     del shown
     assert library.entries() == list(library.folder.iterdir()) == []
+
+
+def test_refused_text_leaves_nothing_behind(tmp_path):
+    library = Library(tmp_path)
+    with pytest.raises(InputError, match="too little"):
+        start_project(library, "Small", Table.from_texts(["Good food"]))
+    assert list(library.folder.iterdir()) == []
 
 
 def test_a_save_waits_for_another_reader(tmp_path, monkeypatch, refusals):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import filecmp
 import os
 import shutil
+import traceback
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from catelab.disk import cause_of, patiently, writing
 from catelab.errors import InputError
+from catelab.progress import Stopped
 from catelab.project.storage.encoding import FORMAT, MALFORMED, Manifest, NewerFormat, decode, encode, from_json
 from catelab.project.storage.state import Item, State
 
@@ -137,6 +139,9 @@ class Store:
             self._clear_scratch()
             try:
                 yield
+            except (InputError, Stopped) as error:
+                traceback.clear_frames(error.__traceback__)  # they may map staged files, which Windows would keep
+                raise
             finally:
                 self._clear_scratch()
 

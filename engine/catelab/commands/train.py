@@ -87,6 +87,8 @@ def _project(folder: Path, may_be_new: bool) -> Iterator[Project]:
             with project.store.working():
                 if not project.state.text:
                     shutil.rmtree(project.folder, ignore_errors=True)
+            if project.store.changed() is None:  # Windows kept the lock's file while it was held
+                shutil.rmtree(project.folder, ignore_errors=True)
         raise
 
 

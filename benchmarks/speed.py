@@ -33,7 +33,7 @@ from catelab.text.corpus import Corpus, TextSettings
 from catelab.training.kernels.simd import LANES, fma, splat, total
 from catelab.training.loop import begin, iterate
 from catelab.training.passes import keep_chances
-from catelab.training.settings import Plan, Settings
+from catelab.training.settings import SHARDS, Plan, Settings
 from catelab.training.warmup import warm_up
 
 THREADS = 2
@@ -132,6 +132,8 @@ def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
         compare(name, both, theirs)
         compare(name, both, one, "one thread")
     report_peak(corpus, plain, one)
+    racing, sharded = (our_iteration(corpus, names, replace(cate, shards=shards)) for shards in (1, SHARDS))
+    compare("CatE iteration, repeatable", sharded, racing, "racing threads")
 
 
 def probes(task: Task, corpus: Corpus, tokens: Path, plan: Plan) -> None:

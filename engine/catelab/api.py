@@ -59,6 +59,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         learning_rate: float | None = None,
         guidance: float = Settings.guidance,
         threads: int | None = None,
+        repeatable: bool = False,
         seed: int | None = Settings.seed,
         pretrained: str | PathLike[str] | bool | None = None,
         min_count: int | None = None,
@@ -214,7 +215,7 @@ class CatE(_Embedding):
 
     The mapping gives each label its seeds, or a dict with some of "seeds", "description", "examples" and "parent".
 
-    After `fit`: `classes_`, `vocabulary_` (term to row), `word_vectors_` and `kappa_` (each term's specificity).
+    After `fit`: `classes_`, `vocabulary_` (term to row), `word_vectors_` and `kappa_` (the paper's, for each term).
     """
 
     _kind = "cate"

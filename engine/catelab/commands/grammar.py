@@ -20,7 +20,7 @@ _NUMBERS = {
     "subsample": "threshold for skipping frequent words; 0 skips none",
     "learning_rate": "learning rate at the start",
     "guidance": "weight of the category regulariser; 0 turns it off",
-    "threads": "threads to train on; only 1 repeats exactly",
+    "threads": "threads to train on; several repeat exactly only with --repeatable",
     "seed": "seed of the random numbers",
 }
 _EXPORTS = {
@@ -102,6 +102,7 @@ def _train(parser: ArgumentParser) -> None:
     for name, about in _NUMBERS.items():
         kind = type(RANGES[name][0])
         add(f"--{name.replace('_', '-')}", type=kind, metavar="N" if kind is int else "X", help=about)
+    add("--repeatable", action="store_true", default=None, help="get the same result on any number of threads")
 
 
 def _terms(parser: ArgumentParser) -> None:

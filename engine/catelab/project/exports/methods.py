@@ -55,6 +55,7 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
         f"subsampling {plan.subsample:g}, learning rate {plan.learning_rate:g}, warm-up passes {plan.warmup}, "
         f"iterations {model.iteration}, {f'guidance {plan.guidance:g}, ' if plan.method.takes_guidance else ''}"
         f"random seed {plan.seed}, threads {plan.threads}.",
+        f"The run was repeatable: {plan.shards} shards were trained apart and merged." if plan.shards > 1 else "",
         "" if plan.repeatable else "With several threads, a repeated run gives similar but not identical results.",
     ]
     if model.labels:

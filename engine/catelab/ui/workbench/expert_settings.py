@@ -24,9 +24,10 @@ _NUMBERS = {
     "negatives": ("Negatives", "Random words that each real context is told apart from."),
     "subsample": ("Subsampling", "Words more frequent than this are often skipped. 0 keeps them all."),
     "learning_rate": ("Learning rate", "The size of the first steps. It falls as training goes on."),
-    "threads": ("Threads", "More are faster, but only one thread repeats exactly."),
+    "threads": ("Threads", "More are faster, but then only a repeatable run gives the same result twice."),
     "seed": ("Random seed", "Another number gives another random start."),
 }
+_REPEATABLE = "The same result on any number of threads. A large text takes somewhat longer, and more memory."
 
 
 def expert_settings(session: Session, project: Project, offer_pretrained: Callable[[], None]) -> None:
@@ -70,3 +71,4 @@ def _fields(project: Project) -> None:
             (low, high), default = RANGES[name], f"{getattr(plan, name):g}"
             form = "%d" if isinstance(low, int) else "%g"
             st.number_input(label, low, high, None, format=form, placeholder=default, help=help, **field(name))
+    st.toggle("Repeatable", help=_REPEATABLE, **field("repeatable"))

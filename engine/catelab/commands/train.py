@@ -63,7 +63,7 @@ def run(options: Namespace) -> None:
             tell(f"Continuing round {place} after iteration {round.iteration} of {round.plan.iterations}.")
         tell(f"Training should take roughly {duration(estimate_round(project, round).seconds)}.")
         if not round.plan.repeatable:
-            tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --threads 1 would.")
+            tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --repeatable would.")
         with progress_bars() as progress:
             progress("Starting the engine", 0)  # the first time, this compiles it
             compile_kernels()

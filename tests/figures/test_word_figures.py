@@ -45,16 +45,14 @@ def test_text_stays_text():
     assert marked.endswith(">tea</mark> &amp; x")
 
 
-def test_the_word_map_carries_terms_and_thins_labels_by_priority():
+def test_the_word_map_thins_labels_by_priority():
     near, far = Point("soup", "food", "term", 0, 0.001, 0), Point("tip", "staff", "term", 0, 1, 1)
     frame = Frame((near, far, Point("<b>", "food", "category")))
-    figure = word_map(frame, LOOK, {"staff": {"tip"}})
-    words, stars, rings, labels = figure.data
-    assert [list(point) for point in words.customdata] == [["soup", "food", "term"], ["tip", "staff", "term"]]
+    figure = word_map(frame, LOOK)
+    words, stars, labels = figure.data
     assert words.marker.color == (LOOK.colour("food"), LOOK.colour("staff"))
-    assert (stars.marker.symbol, rings.x) == ("star", (1,))
-    assert labels.text == ("&lt;b&gt;", "tip", " ")
-    assert word_map(frame, LOOK, found=near).data[-1].text[0] == "soup"
+    assert stars.marker.symbol == "star"
+    assert labels.text == ("&lt;b&gt;", " ", "tip")
     assert not word_map(Frame(()), LOOK).data[0].x
 
 

@@ -50,7 +50,6 @@ class Chart {
   }
 
   show(data) {
-    this.selected = data.selected ?? this.selected;
     this.data = data;
     this.div.style.height = `${data.height}px`;
     this.then(() => this.draw());
@@ -103,8 +102,7 @@ class Chart {
     // Plotly also announces selections as it redraws; only the user's own count.
     if (!this.data.selectable || !(this.touched || !points.length)) return;
     this.selected = points;
-    // The time makes the same selection, made again, count as a change.
-    this.report({ points: this.selected, time: Date.now() });
+    this.report({ points: this.selected });
     this.drawn = "outdated";
     setTimeout(() => this.then(() => this.draw()), 50);
   }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,40 +19,26 @@ def is_dark() -> bool:
     return st.context.theme.type == "dark"
 
 
-def live_chart(
-    figure: go.Figure,
-    key: str,
-    height: int | None = None,
-    selectable: bool = False,
-    selected: list[Any] | None = None,
-    on_select: Callable[[list[Any]], None] = lambda points: None,
-) -> list[Any]:
+def live_chart(figure: go.Figure, key: str, selectable: bool = False) -> list[Any]:
     """Draw a figure, and return the customdata of the points that are clicked or lassoed.
 
     The zoom lasts as long as the key and the figure's `uirevision` do. The selection lasts until the user makes
-    another or double-clicks. A page that keeps a selection of its own hears of each gesture through `on_select`,
-    and says what is `selected`.
+    another or double-clicks.
     """
-    name = component_key(key)
     chart = st.components.v2.component("catelab_chart", js=asset(__file__, ".js"), isolate_styles=False)
     state = chart(
-        key=name,
+        key=component_key(key),
         data={
             "figure": figure.to_json(),
             "config": CONFIG,
-            "height": height or figure.layout.height or 450,
+            "height": figure.layout.height or 450,
             "selectable": selectable,
-            "selected": selected,
             "dark": is_dark(),
             "plotly": _plotly_address(),
         },
-        on_selection_change=lambda: on_select(_points(st.session_state[name])),
+        on_selection_change=lambda: None,
         on_theme_change=lambda: None,
     )
-    return _points(state)
-
-
-def _points(state: Any) -> list[Any]:
     return (state.get("selection") or {}).get("points", [])
 
 

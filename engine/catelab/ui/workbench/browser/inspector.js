@@ -1,7 +1,8 @@
 // Under the map: the picked word in its sentences and what can be done with it, or else what to do next.
 
-import { button, h, menu, number, redraw, sign, some } from "./dom.js";
+import { button, h, menu, number, redraw, sign } from "./dom.js";
 
+const APART = 0.9; // a pair's separation
 const NEW_CATEGORY = "\n"; // which no label holds
 
 export class Inspector {
@@ -71,11 +72,19 @@ export class Inspector {
   help() {
     const { round } = this.bench;
     if (!round) return h("p.faint", "Click a seed to read how your text uses it.");
-    const pairs = round.pairs.map(([first, second, value]) => `${first} and ${second} (${value.toFixed(2)})`);
+    const name = (label) => {
+      const colour = this.bench.categories.find((row) => row.label === label)?.colour;
+      return h("button.link", { style: `color: ${colour}`, title: label, onclick: () => this.bench.lists.reveal(label) }, label);
+    };
+    const pairs = round.pairs.filter(([, , value]) => value < APART);
     return [
-      h("p", h("b", "Click a word"), " to read it in context. ✓ makes it a seed, × rejects it, and dragging moves it to another category."),
-      h("p", h("b", "Draw around words"), " on the map to add them together. Each change retrains by itself."),
-      pairs.length > 1 && h("p.faint", `Hardest to tell apart: ${some(pairs, 3)}.`),
+      h("p", h("b", "Click a word"), " to read it in context, then accept, reject or move it."),
+      h("p", h("b", "Draw around words"), " on the map to take several at once."),
+      h("p", "Each change retrains by itself."),
+      pairs.length > 0 && this.bench.categories.length > 2 && [
+        h(".faint", "Hardest to tell apart:"),
+        pairs.map(([first, second, value]) => h(".pair", h("span.faint", value.toFixed(2)), name(first), "and", name(second))),
+      ],
     ];
   }
 }

@@ -80,7 +80,7 @@ export class Lists {
     if (!text.trim()) return this.typed.focus();
     this.typed.value = "";
     const refused = this.bench.do({ kind: "add", text });
-    this.body.scrollTop = this.body.scrollHeight;
+    if (!text.trim().includes("\n")) this.body.scrollTop = this.body.scrollHeight;
     if (await refused) this.typed.value ||= text;
   }
 

@@ -6,6 +6,7 @@ import { placeLabels } from "./labels.js";
 const MARGIN = { x: 46, y: 26 };
 const LONGEST_LABEL = 28;
 const LEAST_DRAG = 5; // pixels
+const CROWD = 20; // categories
 const MOST_ZOOM = 30;
 const STAR = "M0-10 2.6-3.6 9.5-3.1 4.2 1.4 5.9 8.1 0 4.4-5.9 8.1-4.2 1.4-9.5-3.1-2.6-3.6Z";
 const HINT = "Stars are categories, and close words are used alike. Scroll to zoom; Shift and drag to pan.";
@@ -102,29 +103,37 @@ export class WordMap {
     if (inputs === this.placed || !half[0]) return;
     this.placed = inputs;
     this.fit.hidden = camera.zoom === 1 && !bench.focus;
-    const marks = points.map((point) => {
-      const [x, y] = this.normalised(point);
-      const [isStar, isPicked] = [point.kind === "category", bench.isPicked(point.text.toLowerCase())];
-      return {
-        point,
-        isPicked,
-        isDimmed: !!bench.focus && point.label !== bench.focus,
-        x: half[0] + (x - camera.x) * scale[0],
-        y: half[1] + (y - camera.y) * scale[1],
-        radius: isStar ? (bench.categories.length > 20 ? 6 : 9) : point.kind === "seed" ? 5 : point.rank < 10 ? 3.5 : 2.5,
-        text: point.text.length > LONGEST_LABEL ? `${point.text.slice(0, LONGEST_LABEL - 1)}…` : point.text,
-        size: isStar && bench.categories.length <= 20 ? 15 : 12,
-        isBold: isStar || (isPicked && bench.picks.length === 1),
-      };
-    });
-    const priority = ({ point, isPicked, isDimmed }) =>
-      1000 * isDimmed + (isPicked && bench.picks.length === 1 ? -4 : { category: -3, seed: -2 }[point.kind] ?? (point.isNew ? -1 : point.rank));
-    marks.sort((a, b) => priority(a) - priority(b));
-    const offsets = placeLabels(marks, 2 * half[0], 2 * half[1], getComputedStyle(this.canvas).fontFamily);
+    const marks = points.map((point) => this.mark(point, half, scale)).sort((a, b) => a.priority - b.priority);
+    const named = marks.filter((mark) => !mark.isDimmed && !mark.isMinor);
+    const placed = placeLabels(named, 2 * half[0], 2 * half[1], getComputedStyle(this.canvas).fontFamily);
+    const offsets = new Map(named.map((mark, at) => [mark, placed[at]]));
     this.canvas.classList.toggle("gliding", glide);
     const earlier = this.marks;
-    this.marks = new Map(marks.map((mark, at) => [mark.point.id, this.paint(mark, offsets[at], earlier.get(mark.point.id))]));
+    this.marks = new Map(marks.map((mark) => [mark.point.id, this.paint(mark, offsets.get(mark), earlier.get(mark.point.id))]));
     for (const [id, { element }] of earlier) if (!this.marks.has(id)) element.remove();
+  }
+
+  /** How a point is drawn. Among many categories, words stay in the background until the user looks closer. */
+  mark(point, half, scale) {
+    const { bench, camera } = this;
+    const [x, y] = this.normalised(point);
+    const [isStar, isCrowded] = [point.kind === "category", bench.categories.length > CROWD && !bench.focus];
+    const isPicked = bench.isPicked(point.text.toLowerCase());
+    const isAlone = isPicked && bench.picks.length === 1;
+    const isMinor = isCrowded && camera.zoom < 2 && !isStar && !isPicked;
+    return {
+      point,
+      isPicked,
+      isMinor,
+      isDimmed: !!bench.focus && point.label !== bench.focus && !isPicked,
+      isBold: isStar || isAlone,
+      priority: isAlone ? -4 : ({ category: -3, seed: -2 }[point.kind] ?? (point.isNew ? -1 : point.rank)),
+      x: half[0] + (x - camera.x) * scale[0],
+      y: half[1] + (y - camera.y) * scale[1],
+      radius: isStar ? (isCrowded ? 6 : 9) : isMinor ? 2 : point.kind === "seed" ? 5 : point.rank < 10 ? 3.5 : 2.5,
+      text: point.text.length > LONGEST_LABEL ? `${point.text.slice(0, LONGEST_LABEL - 1)}…` : point.text,
+      size: isStar && !isCrowded ? 15 : 12,
+    };
   }
 
   paint(mark, offset, earlier) {
@@ -133,7 +142,7 @@ export class WordMap {
     const fresh = () => svg("g", { "data-id": point.id }, svg("circle.ring"), isStar ? svg("path", { d: STAR }) : svg("circle"), svg("text"), svg("title"));
     const element = earlier?.element ?? this.layer[isStar ? "appendChild" : "insertBefore"](fresh(), this.layer.firstChild);
     const [ring, dot, text, title] = element.children;
-    const states = { picked: mark.isPicked, new: point.isNew, dimmed: mark.isDimmed, unlabelled: !offset };
+    const states = { picked: mark.isPicked, new: point.isNew, minor: mark.isMinor, dimmed: mark.isDimmed, unlabelled: !offset };
     element.setAttribute("class", ["point", point.kind, ...Object.keys(states).filter((state) => states[state])].join(" "));
     element.style.cssText = `--colour: ${point.colour}; transform: translate(${mark.x.toFixed(1)}px, ${mark.y.toFixed(1)}px)`;
     ring.setAttribute("r", radius + 3);
@@ -196,7 +205,7 @@ export class WordMap {
       end();
       if (path.every(([x, y]) => Math.hypot(x - path[0][0], y - path[0][1]) < LEAST_DRAG)) return this.click(event, pressed);
       if (down.shiftKey) return;
-      const caught = [...this.marks.values()].filter((mark) => mark.point.kind !== "category" && encloses(path, mark));
+      const caught = [...this.marks.values()].filter((mark) => mark.point.kind !== "category" && !mark.isDimmed && encloses(path, mark));
       this.bench.pick(caught.map(({ point }) => [point.text, point.label]));
     });
   }

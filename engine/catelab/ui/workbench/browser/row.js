@@ -108,7 +108,7 @@ export class Row {
     }
     const gone = went.filter((text) => !edited.includes(text));
     return h(".cell", chips(terms), gone.length > 0 && h("span.went", { title: `Left the list: ${gone.join(", ")}` }, `out: ${some(gone, 2)}`),
-      note && h("span.went", { title: note }, terms.length ? "no more found" : note));
+      note && h("span.went", { title: note }, terms.length ? "no more found" : "No words were found. Try more seeds."));
   }
 
   term({ text, hint, new: isNew }) {

@@ -73,8 +73,10 @@ class Workbench {
     return this.answer.status.running || this.link.outbox.length > 0;
   }
 
-  /** It shows at once. The promise gives the reason if the server refuses it. */
+  /** It shows at once, and its terms stop being picked. The promise gives the reason if the server refuses it. */
   do(operation) {
+    this.picks = this.picks.filter(([term]) => !operation.picks?.some(([edited]) => edited === term));
+    this.link.wishes.word = this.picks.length === 1 ? this.picks[0][0] : "";
     this.remark = null;
     const id = this.link.send(operation);
     this.held = false;
@@ -82,12 +84,8 @@ class Workbench {
     return new Promise((settle) => this.settling.set(id, settle));
   }
 
-  /** An operation on terms, which then stop being picked. */
   edit(kind, picks, label) {
-    if (!picks.length) return;
-    this.picks = this.picks.filter(([term]) => !picks.some(([edited]) => edited === term));
-    this.link.wishes.word = this.picks.length === 1 ? this.picks[0][0] : "";
-    this.do({ kind, picks, label });
+    if (picks.length) this.do({ kind, picks, label });
   }
 
   look(view) {

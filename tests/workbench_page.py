@@ -27,7 +27,7 @@ def chips(page, label, kind="term"):
 
 def add_seed(page, label, seed):
     box = page.get_by_label(f"Add a seed to {label}")
-    box.fill(seed)
+    box.press_sequentially(seed)
     box.press("Enter")
 
 

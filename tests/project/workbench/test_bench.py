@@ -96,6 +96,12 @@ def test_only_what_has_changed_is_sent(tab):
     assert {pieces[1].lower() for pieces in tab.parts["word"]["sentences"]} == {"pizza"}
 
 
+@pytest.mark.parametrize("word", ["piz*", "the pizza"])
+def test_a_word_that_the_model_lacks_is_still_shown_in_context(tab, word):
+    tab.say(word=word)
+    assert {pieces[1].lower() for pieces in tab.parts["word"]["sentences"]} == {word.replace("*", "za")}
+
+
 def test_an_iteration_chosen_in_one_round_does_not_hold_the_next_one_back(tab):
     view = {"iteration": 1, "of_round": 1}
     tab.say(view=view)

@@ -92,6 +92,7 @@ class Job:
                 self._stopping.set()
 
     def set_text(self, table: Table | None = None, settings: TextSettings | None = None) -> None:
+        self._following.rest()  # more changes to the text may come, and shouldn't wait for training
         self._start("text", lambda: self._project.texts.change(table, settings, self._report))
 
     def run(self, set_name: str) -> None:
@@ -295,8 +296,8 @@ class Job:
     def _store_maps(self) -> None:
         """Maps that were redrawn before their iteration was saved. Later ones store themselves."""
         if live := self.status.live:
-            drawn = [snapshot for snapshot in live.snapshots if snapshot.frame.method == "UMAP"]
-            self._project.contents.replace_snapshots(live.round.number, drawn)
+            if drawn := [snapshot for snapshot in live.snapshots if snapshot.frame.method == "UMAP"]:
+                self._project.contents.replace_snapshots(live.round.number, drawn)
             self._mapped |= {each.model for each in self._project.state.rounds if each.number == live.round.number}
 
 

@@ -9,26 +9,25 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from catelab.analysis.coding.shares import count_shares
+from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job, Status
 from catelab.project.running.pacing import duration
 from catelab.project.running.trail import missing_iterations
 from catelab.project.storage.state import Round
-from catelab.project.views.coded import Coded
 from catelab.project.views.results import Results, is_outdated
 from catelab.project.views.waiting import forecast
 from catelab.project.workbench.errands import Errands
-from catelab.project.workbench.lists import View, round_before, round_part, shown_snapshot
+from catelab.project.workbench.lists import View, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, notices
 from catelab.project.workbench.operations import Inbox, Operation, Receipt
 from catelab.project.workbench.seeds import SeedBook
+from catelab.project.workbench.shares import ShareCounter
 from catelab.project.workbench.word import matches_part, word_part
 
 _MOST_TOKENS_REPLAYED = 10_000_000
 
-Shares = dict[str, float]
 Parts = dict[str, tuple[Hashable, Callable[[], object]]]
 """The larger things on the screen, each with what it follows from and how to make it."""
 
@@ -49,7 +48,7 @@ class Bench:
 
     def __init__(self, project: Project, job: Job) -> None:
         self._project, self._job, self._inbox = project, job, Inbox(project, job)
-        self._counting: Errands[Shares] = Errands()
+        self._shares = ShareCounter(project)
         self._filling: Errands[None] = Errands()
 
     def hear(self, set_name: str, message: Message) -> dict[str, Receipt]:
@@ -67,12 +66,12 @@ class Bench:
         except InputError as error:
             results, problems = None, [Notice("error", str(error))]
         seeds, seeds_key = self._seeds(set_name)
-        shown = results and shown_snapshot(results, message.view)
+        shown = shown_snapshot(results, message.view) if results else None
         if results and not status.running:
             self._run_errands(results.round)
         parts: Parts = {
             "categories": ((seeds_key, seeds.unchecked), seeds.part),
-            **self._result_parts(results, message),
+            **self._result_parts(results, shown, message),
         }
         versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
         return {
@@ -82,7 +81,7 @@ class Bench:
             "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
             "status": self._status(set_name, status, results, seeds, was_drawing or self._job.drawing),
             "notices": [asdict(each) for each in problems + notices(self._project, set_name, seeds, status, shown)],
-            "shares": results and self._shares(results, message.view),
+            "shares": results and shown and self._shares.part(results, shown),
         }
 
     def _seeds(self, set_name: str) -> tuple[SeedBook, Hashable]:
@@ -96,9 +95,9 @@ class Bench:
         seeds.check_some()
         return seeds, key
 
-    def _result_parts(self, results: Results | None, message: Message) -> Parts:
+    def _result_parts(self, results: Results | None, shown: Snapshot | None, message: Message) -> Parts:
         project, word, query = self._project, message.word, message.query
-        corpus, frame = project.texts.current.corpus, results and shown_snapshot(results, message.view).frame
+        corpus, frame = project.texts.current.corpus, shown.frame if shown else None
         drawn = results and (
             results.round.started,
             *((each.iteration, each.frame.method) for each in results.snapshots),
@@ -112,7 +111,7 @@ class Bench:
     def _status(
         self, set_name: str, status: Status, results: Results | None, seeds: SeedBook, drawing: bool
     ) -> dict[str, Any]:
-        state, round = self._project.state, results and results.round
+        state, round = self._project.state, results.round if results else None
         if round is None or is_outdated(self._project, round):
             step = "train"
         else:
@@ -128,34 +127,10 @@ class Bench:
             "drawing": drawing,
             "filling": self._filling.busy,
             "busy": bool(status.running or drawing or seeds.unchecked),
-            "tidying": self._job.changing or self._counting.busy or self._filling.busy,
+            "tidying": self._job.changing or self._shares.errands.busy or self._filling.busy,
         }
 
     def _run_errands(self, round: Round) -> None:
-        if round.finished and round.model and round.draft.categories:
-            self._counting.ask(self._codes_key(round), partial(self._count, round))
+        self._shares.count(round)
         if missing_iterations(round) and self._project.contents.corpus(round.text).n_tokens <= _MOST_TOKENS_REPLAYED:
             self._filling.ask((round.started, round.model), partial(self._job.fill_in, round))
-
-    def _codes_key(self, round: Round) -> Hashable:
-        codes = self._project.codes
-        return round.started, round.iteration, frozenset(codes.corrections(round).items()), codes.strictness
-
-    def _count(self, round: Round) -> Shares:
-        coded = Coded.of(self._project, round)
-        shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)
-        return dict(zip(shares.labels, (shares.counts[0] / max(1, shares.bases[0])).tolist(), strict=True))
-
-    def _shares(self, results: Results, view: View) -> dict[str, Any]:
-        """By key. Until the codes are counted the snapshot's estimate stands in, and like is compared with like."""
-        round, shown = results.round, shown_snapshot(results, view)
-        is_last = shown is results.snapshot
-        counted = self._counting.result(self._codes_key(round)) if is_last else None
-        before: dict[str, float] = {}
-        if is_last and (found := round_before(self._project, round)) and found[0].text == round.text:
-            before = _keyed(found[0], self._counting.result(self._codes_key(found[0])) if counted else found[1].shares)
-        return {"now": _keyed(round, counted or shown.shares), "before": before, "counted": bool(counted)}
-
-
-def _keyed(round: Round, shares: Shares | None) -> Shares:
-    return {round.draft.keys.get(label, label): share for label, share in (shares or {}).items()}

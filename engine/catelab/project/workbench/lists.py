@@ -34,7 +34,7 @@ def shown_snapshot(results: Results, view: View) -> Snapshot:
     return next((each for each in results.snapshots if each.iteration == wanted), results.snapshot)
 
 
-def round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | None:
+def _round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | None:
     """The last finished one. A damaged earlier round is no reason to hide this one."""
     for earlier in reversed(project.state.history(round.set_name)):
         if earlier.number < round.number and earlier.finished:
@@ -87,7 +87,7 @@ def _before(project: Project, results: Results, shown: Snapshot) -> tuple[Snapsh
     if shown.iteration < results.round.plan.iterations:
         earlier = [each for each in results.snapshots if each.iteration < shown.iteration]
         return (earlier[-1], f"Since iteration {earlier[-1].iteration}.") if earlier else (None, "")
-    if not (found := round_before(project, results.round)):
+    if not (found := _round_before(project, results.round)):
         return None, ""
     return found[1], f"You {some(differences(found[0], results.round), between='; ') or 'trained again'}."
 

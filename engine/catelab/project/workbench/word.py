@@ -11,25 +11,24 @@ from catelab.analysis.terms.contexts import Sentence, place, profile, search, se
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.views.results import Results
+from catelab.text.categories.codebook import Categories
+from catelab.text.categories.seeds import check_seed, seed_corpus
 
 _SENTENCES, _NEIGHBOURS, _CLOSEST = 5, 8, 3
 
 
 def word_part(project: Project, results: Results | None, frame: Frame | None, word: str) -> dict[str, Any]:
     if results and frame:
-        with suppress(InputError):  # a seed may be newer than the model, or a wildcard
+        with suppress(InputError):  # it may be a wildcard, or too rare or too new for the model
             return _trained(project, results, frame, word)
     corpus = project.texts.corpus()
-    found = [term for term in search(corpus, word) if word.rstrip("*") in term]
-    if not found:
-        return {"word": word, "sentences": [], "related": {"Try": search(corpus, word)}}
-    term = corpus.index[found[0]]
-    return {
-        "word": word,
-        "count": int(corpus.counts[term]) if found[0] == word else None,
-        "sentences": [_pieces(each) for each in sentences(corpus, project.texts.table(), term, _SENTENCES)],
-        "related": {"See also": [term for term in found if term != word]},
-    }
+    if not (check := check_seed(corpus, word)).count:
+        return {"word": word, "sentences": [], "related": {"Try": search(corpus, word) or check.suggestions}}
+    if (term := check.matches[0][0]) not in corpus.index:
+        corpus = seed_corpus(corpus, Categories.of({"Word": [term]})).corpus
+    found = sentences(corpus, project.texts.table(), corpus.index[term], _SENTENCES)
+    related = {"See also": [other for other in search(corpus, word) if other != word]}
+    return {"word": word, "count": check.count, "sentences": [_pieces(each) for each in found], "related": related}
 
 
 def matches_part(project: Project, query: str) -> list[tuple[str, int]]:

@@ -64,13 +64,17 @@ def _component(session: Session, looked_up: str | None) -> None:
     def message() -> Message:
         return msgspec.convert(st.session_state.get(key, {}).get("message") or {}, Message)
 
+    @friendly(st.toast)
+    def hear() -> None:
+        """A callback is run even if the user has left the page before this fragment had its turn."""
+        bench.hear(name, message())
+
     with friendly():
         data = bench.answer(name, message()) | {"project": session.project_id, "set": name, "lookedUp": looked_up}
         asked = st.components.v2.component("catelab_workbench", js=_LOADER, css=_style())(
             key=key,
             data=data | {"script": served(_edition(), _BROWSER, "workbench.js")},
-            # A callback is run even if the user has left the page before this fragment had its turn.
-            on_message_change=friendly(st.toast)(lambda: bench.hear(name, message())),
+            on_message_change=hear,
             on_open_change=lambda: None,
         ).get("open")
         if asked in _PAGES:

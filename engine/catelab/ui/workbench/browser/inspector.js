@@ -59,7 +59,7 @@ export class Inspector {
       h("p.faint", [seed?.note, ...facts].filter(Boolean).join(" · ")),
       sentences.length
         ? sentences.map((pieces) => h("blockquote", pieces.map((piece, at) => (at % 2 ? h("mark", piece) : piece))))
-        : !seed?.note && h("p", "It is not in the text, or too rare to be learned."),
+        : !seed?.note && h("p", count ? "The text has it only inside longer phrases." : "It is not in the text."),
       groups.map(([name, terms]) => this.terms(terms, h("span.faint", `${name}:`))),
     ];
   }

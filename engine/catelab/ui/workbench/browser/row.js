@@ -28,8 +28,8 @@ export class Row {
     if (now[key] == null) return null;
     const change = now[key] - (before[key] ?? now[key]);
     const percent = (share) => (100 * share).toFixed(1);
-    const about = counted ? "Its share of the documents, as they are coded" : "An estimate of its share, until the documents are coded";
-    const title = about + (Math.abs(change) >= LEAST_CHANGE ? `. It was ${percent(before[key])}% in the round before.` : ".");
+    const about = counted ? "Its share of the documents, as they are coded" : "An estimate, until the documents are coded";
+    const title = about + (Math.abs(change) >= LEAST_CHANGE ? `. It was ${percent(before[key])}% before your last edits.` : ".");
     return h(
       `span.figure${counted ? "" : ".faint"}`,
       { title },

@@ -41,6 +41,8 @@ class Workbench {
     const release = () => this.held && setTimeout(() => ((this.held = false), this.draw()));
     for (const type of ["pointerup", "pointercancel", "dragend"]) addEventListener(type, release, { signal, capture: true });
     addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
+    // Streamlit can't see that these are typed into a box, and would take an R for its own shortcut.
+    for (const type of ["keydown", "keyup"]) this.root.addEventListener(type, (event) => event.stopPropagation());
     if (data.lookedUp) queueMicrotask(() => this.pick([[data.lookedUp, this.homeOf(data.lookedUp)]]));
   }
 
@@ -134,7 +136,7 @@ class Workbench {
       ? { z: () => this.link.parts.categories.undo && this.do({ kind: "undo" }) }
       : { s: () => this.edit("seed", placed), x: () => this.edit("reject", placed), Escape: () => this.toggleFocus(null) };
     if (!keys[event.key] || event.shiftKey) return;
-    event.preventDefault();
+    if (hasModifier) event.preventDefault();
     keys[event.key]();
   }
 }

@@ -1,4 +1,4 @@
-"""Labels that don't overlap. They are thinned here for reports; in the app, ui/shell/chart.js places them at any zoom."""
+"""Labels that do not overlap. They are thinned here for reports; in the app, chart.js places them at any zoom."""
 
 from __future__ import annotations
 

@@ -57,7 +57,9 @@ export class Lists {
   wordInput(kind, name, submit) {
     const input = h(`input.${kind}`, { list: "matches", placeholder: name, "aria-label": name, spellcheck: "false" });
     input.autocomplete = "off";
-    input.onkeydown = (event) => event.key === "Enter" && !event.isComposing && input.value.trim() && submit(input.value.trim());
+    input.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing && input.value.trim()) submit(input.value.trim());
+    };
     input.oninput = (event) => {
       const isChosen = (event.inputType ?? "insertReplacementText") === "insertReplacementText";
       clearTimeout(this.typing);

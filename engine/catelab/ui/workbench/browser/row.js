@@ -17,7 +17,9 @@ export class Row {
     this.more = sign("⋯", "Edit", () => this.toggleDetails());
     const head = h(".head", h(".seeds", name, chips, this.input, offers), share, this.more);
     this.element = h(".row", { role: "group" }, head, details, words);
-    this.element.ondragover = (event) => event.dataTransfer.types.includes(DRAGGED) && !this.data.heading && event.preventDefault();
+    this.element.ondragover = (event) => {
+      if (event.dataTransfer.types.includes(DRAGGED) && !this.data.heading) event.preventDefault();
+    };
     this.element.ondrop = (event) => {
       event.preventDefault();
       bench.edit("move", JSON.parse(event.dataTransfer.getData(DRAGGED)), this.data.label);

@@ -44,6 +44,6 @@ def kappa_plot(snapshot: Snapshot, label: str, look: Look, edges: Sequence[float
     for number, (low, high) in enumerate(pairwise([*(edge * name for edge in edges), end])):
         shade = min(0.04 * (number + 1), 0.2)
         figure.add_vrect(low, high, fillcolor=colour, opacity=shade, line_width=0, layer="below")
-        text = "name" if edges[number] == 1 else f"{edges[number]:g}×"
+        text = "name" if edges[number] == 1 else f"{edges[number]:.2f}×"
         figure.add_annotation(x=low, y=1, yref="paper", yanchor="bottom", text=text, showarrow=False)
     return figure

@@ -102,6 +102,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         for task in options.tasks or specs:
             table, names = load_corpus(options.folder, specs[task]["corpus"]), specs[task]["names"]
+            table = table.sample(frac=1, random_state=0)
             texts = table["text"].tolist()
             right = [as_codes(names[label] for label in labels if label in names) for labels in table["labels"]]
             folder, flags = (options.projects or Path(scratch)) / task, ["--pretrained"] * options.pretrained

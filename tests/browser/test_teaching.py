@@ -33,14 +33,14 @@ def answer_rightly(page, count):
 def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, trained):
     project = server.library.open(trained)
     visit("teach", trained)
-    expected = answer_rightly(page, 14)
+    expected = answer_rightly(page, 20)
     expected[answer(page, "3", "1", "2", "2", "Enter")] = ("price", "food")
     skipped = answer(page, "ArrowRight")
     slip = answer(page, "0", "ArrowLeft")
     assert answer(page, "2", "Enter") == slip
     expected[slip] = ("staff",)
-    expect(page.get_by_text("You have taught 16 texts")).to_be_visible()
-    expect(page.get_by_test_id("stMetricValue")).to_have_text(re.compile(r"\d+%|–"))
+    expect(page.get_by_text("You have taught 22 texts")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(re.compile(r"\d+%"))
 
     suggested = page.locator(".pad .save .label").inner_text().removeprefix("Accept: ")
     expected[answer(page, "Enter")] = tuple(suggested.split(", "))
@@ -48,7 +48,7 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     page.get_by_role("link", name="Shares", exact=True).click()
     expect(page.get_by_role("heading", name="Overall")).to_be_visible()
     assert project.codes.corrections(project.rounds.result()) == expected
-    assert len(expected) == 20 and skipped not in expected
+    assert len(expected) == 26 and skipped not in expected
 
 
 def test_answers_that_never_reached_the_server_survive_a_reload(page, visit, server, trained):

@@ -106,8 +106,7 @@ def _over_time(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
         y = {"range": [0, _top(_same_scale(_reach(shares), at, shown), 1.08)], "tickformat": ".1~%", "nticks": 4}
         _place(figure, panel, [line], x, y | {"tickfont": {"size": 11}, "ticklabelstandoff": 4})
         steady = np.where(shares.bases >= SMALL_BASE, values[:, at], 0)
-        stands_out = not shares.corrected or shares.corrected.low[steady.argmax(), at] > np.median(steady)
-        if np.count_nonzero(steady) > 2 and stands_out:
+        if np.count_nonzero(steady) > 2 and not shares.corrected:  # with ranges, the highest is seldom surely so
             peak = f"peak {periods[steady.argmax()]}"
             figure.layout.annotations[panel].text += f'  <span style="color:{look.grey};font-size:12px">{peak}</span>'
     return figure

@@ -11,7 +11,7 @@ from catelab.errors import InputError
 
 TEXTS = ["Too EXPENSIVE (really)", "Rude  staff, and expensive", "Élan", "", "rude"]
 TABLE = samples.table({"text": TEXTS, "shop": ["a", "b", "a ", "", "b"]})
-SCORES = np.array([[0.9, 0.1], [0.7, 0.75], [0.3, 0.1], [np.nan, np.nan], [0.2, 0.6]])
+SCORES = np.array([[0.9, 0.1], [0.7, 0.75], [0.35, 0.1], [np.nan, np.nan], [0.2, 0.6]])
 CODING = Coding(
     ["price", "staff"],
     SCORES,
@@ -27,7 +27,7 @@ CODING = Coding(
 @pytest.mark.parametrize(
     ("query", "rows"),
     [
-        (Query(), [1, 2, 0, 4, 3]),
+        (Query(), [2, 1, 0, 4, 3]),
         (Query(order="score"), [0, 1, 4, 2, 3]),
         (Query(codes=("price",), order="file"), [0, 4]),
         (Query(codes=("price",), further=True, order="score"), [0, 1, 4]),

@@ -21,7 +21,7 @@ from catelab.training.pretrained.passages import Passages
 WORD_ODDS, MEANING_ODDS = 4.0, 15.0
 """Log-odds for each unit of margin."""
 
-FEWEST_FOR_ACCURACY = 10
+FEWEST_FOR_ACCURACY = 20  # with fewer labels it is only the names' confidence in themselves
 _SAMPLED_TEXTS = 4000
 
 

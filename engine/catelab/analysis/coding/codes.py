@@ -120,10 +120,10 @@ class Coding:
         return rows[np.argsort(turns, kind="stable")[:n]].tolist()
 
     def certainty(self, strictness: float = STRICTNESS) -> np.ndarray:
-        """How far the best score is from changing the code: from the runner-up's, and from the line to Other."""
-        ranked = np.sort(np.column_stack([self.scores, np.zeros(len(self.scores))]), axis=1)
-        lead, margin = ranked[:, -1] - ranked[:, -2], ranked[:, -1] - strictness
-        return np.where(self.corrected != "", 1, np.where(margin < 0, -margin, np.minimum(lead, margin)))
+        """How far a row is from gaining or losing a code. Two strong codes are no close call."""
+        is_best = self.best[:, None] == np.arange(len(self.labels))
+        margins = np.abs(np.where(is_best, self.scores, self.further_scores) - strictness).min(axis=1)
+        return np.where(self.best < 0, np.nan, np.where(self.corrected != "", 1, margins))
 
     def evidence(self, row: int) -> list[str]:
         return [self.terms[term] for term in self.evidence_ids[row] if term >= 0]

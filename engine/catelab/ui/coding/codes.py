@@ -55,12 +55,14 @@ def show_warnings(coded: Coded) -> None:
     with st.container():  # always there, so that a warning which comes or goes rebuilds nothing below it
         if not (warnings := coded.trust().warnings):
             return
-        with st.container(border=True, gap="xsmall"):
+        with st.container(border=True):
             for warning in warnings:
                 st.markdown(f":orange[:material/warning:] {markdown_text(warning)}")
             with st.container(horizontal=True, vertical_alignment="center"):
                 key = f"pretrained for {coded.source}"
-                if not coded.round.plan.pretrained and st.button("Use the pretrained model", key, size="small"):
+                if not coded.round.plan.pretrained and st.button(
+                    "Use the pretrained model", key, icon=":material/bolt:"
+                ):
                     open_pretrained_offer()
                 next_step("teach", "Teach the coder")
                 next_step("train", "Add seeds")

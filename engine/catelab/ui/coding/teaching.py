@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from catelab.analysis.coding.checks import percent
+from catelab.analysis.coding.coder import FEWEST_FOR_ACCURACY
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.shares import FEWEST_SAMPLED
 from catelab.project.views.coded import Coded
@@ -50,18 +51,20 @@ def _accuracy(coded: Coded) -> None:
     if estimate:
         curve[taught] = estimate.value
     points = sorted((count, round(100 * value, 1)) for count, value in curve.items() if count <= taught)
-    rise = estimate and len(points) > 1 and round(points[-1][1] - points[0][1])
+    rise = round(points[-1][1] - points[0][1]) if estimate else 0
     st.metric(
         "Estimated accuracy",
         percent(estimate.value) if estimate else "–",
-        f"{rise:+} points since text {points[0][0]:,}" if rise else None,
+        f"{rise:+} since text {points[0][0]:,}" if rise else None,
+        delta_color="normal" if rise > 0 else "off",
         chart_data=[value for _, value in points] if estimate and len(points) > 1 else None,
         chart_type="area",
         border=True,
-        help="The F1 of the codes over the whole text, from predicting your own codes unseen. Only Check measures it.",
+        help="The F1 of the codes over the whole text, as the coder expects it from your answers. "
+        "It wavers by a few points, and only Check measures it.",
     )
     if not estimate:
-        st.caption("It shows after about ten texts.")
+        st.caption(f"It shows once you have taught {FEWEST_FOR_ACCURACY} texts.")
 
 
 def _effect(coded: Coded, before: tuple[np.ndarray, list[int]] | None) -> None:
@@ -86,4 +89,5 @@ def _counts(first: Coded, coded: Coded) -> None:
         for code, change in changes.items()
         if code in shown
     )
-    st.html(f'<table aria-label="Rows by code" style="width:100%;font-size:.9rem">{"".join(lines)}</table>')
+    caption = '<caption style="caption-side:top;text-align:left;opacity:.65">Rows by code, and their change</caption>'
+    st.html(f'<table style="width:100%;font-size:.9rem">{caption}{"".join(lines)}</table>')

@@ -78,13 +78,13 @@ def measure_separation(model: Model) -> Separation:
 
 
 def _margin(draws: list[Pairs], n: int) -> float:
-    """One-sided at 5%. A mean over the pairs of n words has 4 / n of the variance of one word's mean (Hoeffding)."""
+    """One-sided at 5%. If each word adds its own luck, a mean over n words' pairs varies 2 sqrt(n - 1) / n as much."""
     by_word = [
         np.mean([value for pair, value in draw.items() if word in pair])
         for draw in draws
         for word in set(chain.from_iterable(draw))
     ]
-    return max(LEAST_MARGIN, float(1.65 * np.std(by_word or np.zeros(1)) * np.sqrt(min(1, 4 / n))))
+    return max(LEAST_MARGIN, float(1.65 * np.std(by_word or np.zeros(1)) * 2 * np.sqrt(n - 1) / n))
 
 
 def _look_alikes(model: Model, count: int, random: np.random.Generator) -> Iterator[TermSets]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catelab.errors import InputError
+from catelab.mapping import Spool
 from catelab.progress import Progress, silent
 from catelab.text import stop_words
 from catelab.text.boilerplate import learn_boilerplate
@@ -193,42 +194,43 @@ def _cut_into_units(
 ) -> tuple[NDArray[np.int32], NDArray[np.uint8], NDArray[np.int64]]:
     """The stream's words and phrases in order, their spans, and the count of each."""
     matcher = PhraseMatcher(phrases, len(scanned.types))
-    units, spans = np.empty_like(scanned.words), np.empty(len(scanned.words), dtype=np.uint8)
+    units, spans = Spool(), Spool()
     counts = np.zeros(len(scanned.types) + len(phrases), dtype=np.int64)
-    n_units = 0
     for block in blocks(scanned.offsets):
-        found, spans[block] = matcher.cut(scanned.words[block])
-        units[n_units : n_units + len(found)] = found
+        found, lengths = matcher.cut(scanned.words[block])
+        units.write(found)
+        spans.write(lengths)
         counts += np.bincount(found, minlength=len(counts))
-        n_units += len(found)
-    return units[:n_units], spans, counts
+    return units.array(np.int32), spans.array(np.uint8), counts
 
 
 def _into_documents(
     scanned: Scan, units: NDArray[np.int32], spans: NDArray[np.uint8], unit_term: NDArray[np.int32]
 ) -> tuple[Encoded, WordStream]:
-    """Drop the units outside the vocabulary, and the texts left empty. Overwrites `units` and `spans`."""
+    """Drop the units outside the vocabulary, and the texts left empty."""
     ends = np.zeros(len(scanned.offsets), dtype=np.int64)
+    tokens, token_spans = Spool(), Spool()
     n_read = n_tokens = 0
     for block in blocks(scanned.offsets):
         starts = block.start + np.flatnonzero(spans[block])
         terms = unit_term[units[n_read : n_read + len(starts)]]
         n_read += len(starts)
         known = terms >= 0
-        spans[starts[~known]] = 0
+        lengths = spans[block].copy()
+        lengths[starts[~known] - block.start] = 0
+        tokens.write(terms[known])
+        token_spans.write(lengths)
         first, last = np.searchsorted(scanned.offsets, [block.start, block.stop], side="right")
         ends[first:last] = n_tokens + np.searchsorted(starts[known], scanned.offsets[first:last])
-        units[n_tokens : ends[last - 1]] = terms[known]
         n_tokens = int(ends[last - 1])
     has_terms = np.diff(ends) > 0
     documents = np.where(has_terms, np.cumsum(has_terms) - 1, -1).astype(np.int32)
     row_document = np.append(documents, np.int32(-1))[scanned.row_text]
     row_status = scanned.row_status.copy()
     row_status[(scanned.row_text >= 0) & (row_document < 0)] = RowStatus.NO_WORDS
-    encoded = Encoded(
-        units[:n_tokens], np.unique(ends), row_document, row_status, 1 - n_tokens / n_read if n_read else 0.0
-    )
-    return encoded, WordStream(scanned.words, scanned.offsets, spans, documents)
+    unknown_share = 1 - n_tokens / n_read if n_read else 0.0
+    encoded = Encoded(tokens.array(np.int32), np.unique(ends), row_document, row_status, unknown_share)
+    return encoded, WordStream(scanned.words, scanned.offsets, token_spans.array(np.uint8), documents)
 
 
 def _notes(words: list[str], n_eligible: int, *, guessed_stops: bool) -> Iterator[str]:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from catelab.disk import save_array
 from catelab.errors import InputError
+from catelab.mapping import map_array
 
 BREAK = -1
 """Stands in a stream of word ids wherever there was punctuation or a paragraph ended."""
@@ -197,7 +198,7 @@ class Corpus:
         record = json.loads((folder / "corpus.json").read_text(encoding="utf-8"))
 
         def arrays(prefix: str, *names: str) -> dict[str, Any]:
-            found = {name: np.asarray(np.load(folder / f"{prefix}{name}.npy", mmap_mode="r")) for name in names}
+            found = {name: map_array(folder / f"{prefix}{name}.npy") for name in names}
             if any(list(array.shape) != record["shapes"][prefix + name] for name, array in found.items()):
                 raise ValueError("its files do not belong together")
             return found

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from catelab.mapping import Spool
 from catelab.text.cleaning import clean
 from catelab.text.corpus import BREAK, RowStatus, TextSettings
 from catelab.text.non_answers import non_answer_test
@@ -83,14 +84,14 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
                 row_status.append(RowStatus.USED)
                 yield text
 
-    stream, offsets, answer_text = bytearray(), array("q", [0]), array("i")
+    stream, offsets, answer_text = Spool(), array("q", [0]), array("i")
     seen: dict[bytes, int] = {}
     for batch in _batches(answers()):
         for words, without_breaks in _word_ids(batch, chunk_ids):
             key = blake2b(without_breaks, digest_size=12).digest()
             if without_breaks and key not in seen:
                 seen[key] = len(seen)
-                stream += words
+                stream.write(words)
                 offsets.append(offsets[-1] + len(words))
             answer_text.append(seen.get(key, -1))
 
@@ -101,7 +102,7 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
     status[answered] = np.where(numbers < 0, RowStatus.NO_WORDS, RowStatus.DUPLICATE)
     distinct, first_seen = np.unique(numbers, return_index=True)
     status[answered[first_seen[distinct >= 0]]] = RowStatus.USED
-    all_words = np.frombuffer(stream, dtype=np.int32)
+    all_words = stream.array(np.int32)
     return Scan(list(word_ids)[1:], all_words, np.array(offsets, dtype=np.int64), row_text, status, digest.hexdigest())
 
 

@@ -14,6 +14,7 @@ import msgspec
 import pyarrow as pa
 
 from catelab.errors import InputError
+from catelab.mapping import map_file
 
 Unit = Literal["line", "paragraph", "file"]
 Layout = Literal["prose", "table", "transcript", "articles", "references"]
@@ -131,8 +132,8 @@ class Table:
     @classmethod
     def load(cls, path: Path) -> Table:
         try:
-            with pa.memory_map(str(path)) as file:
-                data = pa.ipc.open_file(file).read_all()
+            with path.open("rb") as file:
+                data = pa.ipc.open_file(pa.py_buffer(map_file(file))).read_all()
             data.validate(full=True)
             about = json.loads(data.schema.metadata[_METADATA_KEY])
             return cls(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from catelab.mapping import Spool
 from catelab.text.corpus import BLOCK, MAX_PHRASE_WORDS, SeedTerm, WordStream, blocks
 
 Positions = NDArray[np.intp]
@@ -83,17 +84,15 @@ def plant_seeds(
 def _edit(
     tokens: NDArray[np.int32], deletions: Positions, insertions: Positions, new: NDArray[np.int32]
 ) -> NDArray[np.int32]:
-    """Delete and insert a block at a time, so that the result is the only large array made."""
-    edited = np.empty(len(tokens) - len(deletions) + len(new), dtype=np.int32)
-    done = 0
+    """Delete and insert a block at a time, so that no large array is made in memory."""
+    edited = Spool()
     for start in range(0, len(tokens) + 1, BLOCK):
         gone = deletions[slice(*np.searchsorted(deletions, [start, start + BLOCK]))] - start
         here = slice(*np.searchsorted(insertions, [start, start + BLOCK]))
         at = insertions[here] - start
         block = np.insert(np.delete(tokens[start : start + BLOCK], gone), at - np.searchsorted(gone, at), new[here])
-        edited[done : done + len(block)] = block
-        done += len(block)
-    return edited
+        edited.write(block)
+    return edited.array(np.int32)
 
 
 class _TokenStarts:

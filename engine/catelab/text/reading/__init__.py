@@ -21,6 +21,7 @@ __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
 
 SUFFIXES = (*READERS, ".zip")
 _DETECT_ALL = ReadOptions()
+_ENCODING_SAMPLE = 128 * limits.MB
 _FILES_AS_DOCUMENTS = 20  # fewer files than this are too few documents to learn from, so they are cut up
 
 
@@ -58,9 +59,11 @@ def _holds_files(source: Path | Upload) -> bool:
 
 def _read_file(file: Source, options: ReadOptions, is_one_of_many: bool = False) -> Table:
     with naming(file.name):
+        limits.FILE_BYTES.check(file.size)
         reader = reader_for(file)
         is_guessed = reader in TEXT_READERS and not options.encoding
-        how = replace(options, encoding=detect_encoding(file.read())) if is_guessed else options
+        sampled = min(file.size, _ENCODING_SAMPLE)
+        how = replace(options, encoding=detect_encoding(file.read(sampled))) if is_guessed else options
         table = reader(file, how, "file") if is_one_of_many and reader in PROSE_READERS else reader(file, how)
         if not len(table) or not table.columns:
             remedy = "Check the header row, or choose" if table.options.header_row else "Choose"
@@ -82,6 +85,8 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table
             for file, was_found in listed
             if was_found and not _is_readable(file)
         ]
+        with naming(sources[0].name if sources else ""):
+            limits.FILE_BYTES.check(sum(file.size for file, _ in files))
         for file, was_found in files:
             try:
                 table = _read_file(file, options, is_one_of_many=len(files) >= _FILES_AS_DOCUMENTS)

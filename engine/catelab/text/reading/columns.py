@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+from catelab.mapping import Spool
 from catelab.text.reading import limits
 from catelab.text.table import Table, name_key, strings
 
@@ -33,10 +34,18 @@ def batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 def from_rows(rows: Iterable[Row]) -> pa.Table:
     """Columns named by position; short rows are filled with empty cells."""
-    return stack(
-        pa.table({str(at): strings(cells) for at, cells in enumerate(zip_longest(*batch, fillvalue=""))})
-        for batch in batches(rows)
-    )
+    spool, sizes = Spool(), []
+    height = width = 0
+    for batch in batches(rows):
+        part = pa.table({str(at): strings(cells) for at, cells in enumerate(zip_longest(*batch, fillvalue=""))})
+        height, width = height + part.num_rows, max(width, part.num_columns)
+        limits.CELLS.check(height * width)
+        with pa.ipc.new_stream(packed := pa.BufferOutputStream(), part.schema) as writer:
+            writer.write_table(part)
+        sizes.append(packed.tell())
+        spool.write(packed.getvalue())
+    written = pa.BufferReader(pa.py_buffer(spool.read()))
+    return stack(pa.ipc.open_stream(written.read_buffer(size)).read_all() for size in sizes)
 
 
 def named_rows(names: Sequence[str], rows: Iterable[Row]) -> Table:

@@ -20,10 +20,12 @@ class Limit:
             raise self.error()
 
     def error(self) -> InputError:
-        most = f"{self.most // MB:,} MB" if self.unit == "bytes" else f"{self.most:,} {self.unit}"
+        size = f"{self.most // GB} GB" if self.most >= GB else f"{self.most // MB:,} MB"
+        most = size if self.unit == "bytes" else f"{self.most:,} {self.unit}"
         return InputError(f"It is over the limit on {self.name}, which is {most}. {self.remedy}")
 
 
+FILE_BYTES = Limit("the size of all files together", 16 * GB, "bytes", "Use a sample of the rows or files.")
 UPLOAD_BYTES = Limit("upload size", GB, "bytes", "Upload a part of it, or give it to `catelab train`.")
 UNPACKED_BYTES = Limit("unpacked size", 2 * GB, "bytes", "Split it, or unpack it and save it as CSV or text.")
 OFFICE_BYTES = Limit("the unpacked size of an Office file", GB, "bytes", "Save it as CSV or plain text.")

@@ -87,3 +87,16 @@ def test_other_limits_are_named(monkeypatch, limit):
 def test_a_50_mb_line_is_kept_whole():
     text = "word " * 10_000_000 + "end"
     assert read_table([Upload("a.txt", text.encode())]).texts() == [text]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the files would really fill the disk")
+@pytest.mark.parametrize("gigabytes", [[17], [9, 9]])
+def test_too_much_text_is_refused_before_any_is_read(tmp_path, gigabytes):
+    paths = [tmp_path / f"{number}.csv" for number in range(len(gigabytes))]
+    for path, size in zip(paths, gigabytes, strict=True):
+        with path.open("wb") as file:
+            file.truncate(size * limits.GB)
+    with pytest.raises(InputError, match="all files together, which is 16 GB"):
+        read_table(paths)
+    for path in paths:
+        path.unlink()

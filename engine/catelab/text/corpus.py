@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import mmap
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from enum import IntEnum
@@ -154,13 +153,6 @@ class Corpus:
         ids = np.unique(self.lexicon.unit_term[len(self.lexicon.words) :])
         ids = ids[(ids >= 0) & ~self.is_stop[ids]]
         return [(self.terms[i], int(self.counts[i])) for i in ids[np.argsort(-self.counts[ids], kind="stable")[:n]]]
-
-    def release_pages(self) -> None:
-        """Stop holding the mapped text in memory. Whatever is read again comes back by itself."""
-        for array in (self.tokens, self.stream.words, self.stream.spans):
-            mapping = getattr(array.base, "base", None)
-            if isinstance(mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-                mapping.madvise(mmap.MADV_DONTNEED)
 
     def save(self, folder: Path | str) -> None:
         folder = Path(folder)

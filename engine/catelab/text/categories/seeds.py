@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,12 +23,19 @@ MOST_TOLD = 8
 class SeededCorpus:
     """A corpus in which every seed is a term. The lists have an entry for each category, in the order given."""
 
-    corpus: Corpus
+    unseeded: Corpus
+    new_terms: list[str]
+    seed_terms: tuple[SeedTerm, ...]
     seed_ids: list[list[int]]
     rejected_ids: list[list[int]]
     absent: list[list[str]]
     parts: dict[int, list[int]]  # for each appended term, the terms of the base corpus to start its vector from
     warnings: list[str]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """It copies the tokens, which a mere check of the seeds has no need of."""
+        return with_seeds(self.unseeded, self.new_terms, self.seed_terms)
 
 
 @dataclass(frozen=True)
@@ -93,15 +101,14 @@ def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = 
             yields_to = rivals | (set(rejected) & set(_phrases_holding(corpus, match.words) if rejected else ()))
             seed_terms.append(SeedTerm(index[match.term], match.words, tuple(sorted(yields_to))))
 
-    seeded = with_seeds(corpus, [match.term for match in appended], tuple(sorted(seed_terms)))
+    new_terms = [match.term for match in appended]
     parts = {index[match.term]: _parts(corpus, match.words) for match in appended}
-    return SeededCorpus(seeded, seed_ids, rejected_ids, absent, parts, warnings)
+    return SeededCorpus(corpus, new_terms, tuple(sorted(seed_terms)), seed_ids, rejected_ids, absent, parts, warnings)
 
 
 def with_seeds(corpus: Corpus, new_terms: list[str], seed_terms: tuple[SeedTerm, ...]) -> Corpus:
     """Plant seeds that are resolved already, as those of a stored model are."""
     tokens, offsets = plant_seeds(corpus.stream, corpus.tokens, corpus.offsets, seed_terms)
-    corpus.release_pages()  # training reads neither the words nor the unseeded tokens
     if tokens is corpus.tokens and not new_terms:
         return corpus
     counts = np.zeros(len(corpus.terms) + len(new_terms), dtype=np.int64)

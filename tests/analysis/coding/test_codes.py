@@ -62,3 +62,42 @@ def test_corrections_hold_for_duplicates_and_teach_the_rest(sample, model):
 def test_a_rejected_term_is_never_evidence(corpus, model):
     edited = train(corpus, model.categories.reject("food", ["pizza"]), model.plan)
     assert set(code(edited, "pizza, pasta and soup").evidence(0)) == {"pasta", "soup"}
+
+
+def test_the_users_codes_are_all_of_a_rows_codes(model):
+    coding = code_rows(model, corrections={0: ("price", "food"), 1: "staff", 2: OTHER})
+    assert coding.categories()[:3].tolist() == ["price", "staff", OTHER]
+    assert coding.membership()[:3].tolist() == [[True, False, True], [False, True, False], [False] * 3]
+
+
+def test_without_an_encoder_each_code_has_the_clause_of_its_words(model):
+    text = "Rude waiter and unhelpful manager, but too expensive and overpriced"
+    spans = code(model, text).spans(0, text)
+    assert "expensive" in text[slice(*spans["price"])] and "expensive" not in text[slice(*spans["staff"])]
+
+
+def test_examples_bring_in_texts_that_the_name_does_not(corpus, sample, model):
+    examples = ["rain and wind", "a storm with thunder", "snow, frost and fog"]
+    found = [
+        code_rows(train(corpus, model.categories.add("corner", examples=own), model.plan)).best_categories() == "corner"
+        for own in ([], examples)
+    ]
+    weather = np.array(sample[1]) == "weather"
+    assert np.mean(found[0] == weather) < np.mean(found[1] == weather) > 0.97
+
+
+def test_the_queue_offers_unlabelled_close_calls_and_labels_bring_an_estimate(sample, model):
+    first = code_rows(model)
+    rows = first.queue(60)
+    assert np.median(first.certainty()[rows]) < np.median(first.certainty())
+    assert first.queue(5, skip=rows[:1])[0] != rows[0] and first.accuracy is None and not first.calibrated
+    taught = code_rows(model, corrections={row: sample[1][row].replace("weather", OTHER) for row in rows})
+    assert not set(taught.queue(60)) & set(rows)
+    assert taught.calibrated and taught.accuracy.rows == 60 and taught.accuracy.value > 0.8
+
+
+def test_a_result_that_is_mostly_other_says_so(corpus, model):
+    assert not any("fit no category" in warning for warning in code_rows(model).warnings)
+    assert any(
+        "fit no category" in each for each in code_rows(train(corpus, Categories.of(["staff"]), model.plan)).warnings
+    )

@@ -15,7 +15,7 @@ from catelab.training.pretrained.start import is_encoder
 from catelab.training.settings import DEFAULT_ENCODER
 
 SHORT_TOKENS = 40
-MOSTLY_OTHER = 0.6
+MOSTLY_OTHER = 0.5
 
 
 def is_short(n_tokens: int, n_documents: int) -> bool:
@@ -45,7 +45,7 @@ def about_reading(model: Model, has_meaning: bool) -> Iterator[str]:
     elif is_short(corpus.n_tokens, corpus.n_documents) and corpus.n_tokens < COMFORTABLE_TOKENS:
         yield (
             "These texts are short and were coded by their words alone, which misses many that say it in other words. "
-            "Train with a pretrained model (--pretrained), which reads their meaning, before you quote the shares."
+            "Train from a pretrained model, which reads their meaning, before you quote the shares."
         )
 
 

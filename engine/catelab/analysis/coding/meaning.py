@@ -23,11 +23,13 @@ from catelab.training.vectors import unit
 WORD_WEIGHT = 0.6
 """Of the mean word vector, beside the encoder's."""
 
-UNNAMED = 6
+UNNAMED = 8
 UNNAMED_LEVEL = 0.25
 """An unnamed cluster's prior, as a share of what a name's closest texts score."""
 
-CROWDING = 0.01
+FEW_AND_MANY, SIZE_WEIGHTS = (10, 40), (0.02, -0.01)
+"""Among few categories a large one is likelier. Among many close ones, it is a vague name swallowing its neighbours."""
+
 CLAUSE_SHARE = 0.5
 """Of a clause's score. The rest is its text's."""
 
@@ -92,8 +94,13 @@ def fit_meaning(model: Model, passages: Passages) -> Meaning:
     names = unit(names - names.sum(axis=0) / (len(names) + 2))  # what all names share tells none apart
     prior = _prior(wholes, parts, starts, names, 0)[:, : len(names)]
     level = UNNAMED_LEVEL * float(np.quantile(prior, 0.995, axis=0).mean())
-    start = np.where(prior.max(axis=1) > level, prior.argmax(axis=1), len(names) + _clusters(wholes))
-    return Meaning(passages, space, names, level, *fit_centres(wholes, _with_unnamed(prior, level), start, CROWDING))
+    unclaimed, n = prior.max(axis=1) <= level, len(names)
+    start = np.where(unclaimed, n + np.random.default_rng(0).integers(UNNAMED, size=len(prior)), prior.argmax(axis=1))
+    # Only texts unlike every name shape the unnamed clusters, or one would grow into a part of a broad category.
+    teaches = unclaimed[:, None] | (np.arange(n + UNNAMED) < n)
+    size_weight = float(np.interp(n, FEW_AND_MANY, SIZE_WEIGHTS))
+    centres, offsets = fit_centres(wholes, _with_unnamed(prior, level), start, size_weight, teaches)
+    return Meaning(passages, space, names, level, centres, offsets)
 
 
 def _name(model: Model, category: Category, short: np.ndarray, usual: np.ndarray) -> np.ndarray:
@@ -130,13 +137,6 @@ def _prior(wholes: np.ndarray, parts: np.ndarray, starts: np.ndarray, names: np.
 
 def _with_unnamed(prior: np.ndarray, level: float) -> np.ndarray:
     return np.pad(prior, ((0, 0), (0, UNNAMED)), constant_values=level)
-
-
-def _clusters(vectors: np.ndarray) -> np.ndarray:
-    """Where the unnamed clusters start. It knows nothing of the names, so an edit to one leaves the others alone."""
-    flat = np.zeros((len(vectors), UNNAMED), np.float32)
-    centres = fit_centres(vectors, flat, np.random.default_rng(0).integers(UNNAMED, size=len(vectors)))[0]
-    return (vectors @ centres.T).argmax(axis=1)
 
 
 def _best_parts(scores: np.ndarray, starts: np.ndarray, owners: np.ndarray) -> np.ndarray:

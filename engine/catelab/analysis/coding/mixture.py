@@ -12,17 +12,20 @@ TEMPERATURE = 0.03
 
 
 def fit_centres(
-    vectors: np.ndarray, prior: np.ndarray, start: np.ndarray, crowding: float = 0.0
+    vectors: np.ndarray,
+    prior: np.ndarray,
+    start: np.ndarray,
+    size_weight: float = 0.0,
+    teaches: np.ndarray | bool = True,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The unit centres and the offsets that `blend` takes.
+    """The unit centres, and the offsets to add to `blend`: `size_weight` times the logarithm of each group's size.
 
-    `prior` is rows by groups, on the scale of a cosine, and `start` is each row's first group. A group loses
-    `crowding` for each unit of its size's logarithm above the mean, or a vague name would swallow its neighbours.
+    `prior` is rows by groups, on the scale of a cosine, and `start` is each row's first group. `teaches` says which
+    rows may move which centres.
     """
     shares = np.eye(prior.shape[1], dtype=np.float32)[start]
     for _ in range(STEPS):
-        centres, sizes = unit(shares.T @ vectors), np.log1p(shares.sum(axis=0))
-        offsets = crowding * (sizes.mean() - sizes)
+        centres, offsets = unit((shares * teaches).T @ vectors), size_weight * np.log1p(shares.sum(axis=0))
         scores = blend(vectors, centres, prior) + offsets
         shares = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-1) / TEMPERATURE)
         shares /= shares.sum(axis=1, keepdims=True)

@@ -23,8 +23,11 @@ from catelab.training.vectors import TermSets, unit
 SEED_DOUBT = 25
 """Documents. The neighbours of a name that the text seldom uses are poor witnesses of what the user means by it."""
 
-CLUSTER_AGREEMENT, CLUSTER_SHARE = (0.7, 0.8), 0.6
-"""The agreement with k-means at which it begins to have a say and has all of it, and that say."""
+CLUSTER_AGREEMENT = (0.73, 0.8)
+"""The agreement with k-means at which it begins to have a say, and at which it has all of it."""
+
+CLUSTER_SHARE, RARE_NAME = 0.7, 100
+"""That say, which is halved if the rarest name is in so many documents."""
 
 HINT_WEIGHT = 0.5
 """Of a description's or example's most telling word, where a seed has one."""
@@ -53,7 +56,7 @@ def fit_coder(
     belief = holding.sum(axis=0) / (holding.sum(axis=0) + SEED_DOUBT)
     emphasis = np.ones(len(holding), np.float32)
     learned = Learned(Lesson(bags, directions, seed_ids, anchors, allowed, settled_by_seeds(holding), emphasis, belief))
-    nearest = _with_clusters(learned.scores, learned.gists)
+    nearest = _with_clusters(learned.scores, learned.gists, int(holding.sum(axis=0).min()))
     choice = learned.first_choice(nearest).refined(bags.weights, learned.gists, allowed, ridge)
     # In short texts the gist is weak whatever the categories are, and that is no sign of narrow ones.
     return learned.coder(choice, learned.narrowness * min(1.0, 2 * float(wordiness(bags.weights).mean())))
@@ -77,7 +80,7 @@ def wordiness(weights: sparse.csr_array) -> np.ndarray:
     return squares / (squares + LONG_TEXT**2)
 
 
-def _with_clusters(scores: np.ndarray, gists: np.ndarray) -> np.ndarray:
+def _with_clusters(scores: np.ndarray, gists: np.ndarray, rarest: int) -> np.ndarray:
     """Each row's nearest category. If categories are the corpus's own clusters, those say where a vague name ends."""
     nearest, prior = scores.argmax(axis=1), scores / spread(scores) / np.float32(np.sqrt(gists.shape[1]))
     clustered = blend(gists, fit_centres(gists, prior, nearest)[0], prior)
@@ -86,7 +89,8 @@ def _with_clusters(scores: np.ndarray, gists: np.ndarray) -> np.ndarray:
         np.bincount(found[found == nearest], minlength=n),
         np.bincount(np.append(found, nearest), minlength=n),
     )
-    share = CLUSTER_SHARE * np.interp(np.mean(2 * both / either.clip(1)), CLUSTER_AGREEMENT, (0, 1))
+    most = CLUSTER_SHARE * RARE_NAME / (RARE_NAME + rarest)
+    share = np.interp(np.mean(2 * both / either.clip(1)), CLUSTER_AGREEMENT, (0, most))
     return ((1 - share) * scores / spread(scores) + share * clustered / spread(clustered)).argmax(axis=1)
 
 

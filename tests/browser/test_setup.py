@@ -103,7 +103,7 @@ def test_without_the_network_the_pretrained_start_says_so(page, visit, server, u
 
 
 def test_markup_in_names_stays_text(page, visit, server, untrained):
-    labels = ["![x](x.png) **bold**", "<img src=x.png><b>tag</b>", "=SUM(A1)", "__init__ $x$"]
+    labels = ["![x](x.png) **bold**", "<img src=x.png><b>tag</b>", "=SUM(A1)", "a__b__c $x$"]
     server.library.open(untrained).rename(labels[0])
     visit("categories", untrained)
     add_categories(page, "\n".join(labels))

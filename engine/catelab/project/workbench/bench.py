@@ -20,7 +20,7 @@ from catelab.project.views.results import Results, is_outdated
 from catelab.project.views.waiting import forecast
 from catelab.project.workbench.errands import Errands
 from catelab.project.workbench.lists import View, round_part, shown_snapshot
-from catelab.project.workbench.notices import Notice, notices
+from catelab.project.workbench.notices import Notice, about_codes, gravest_first, notices
 from catelab.project.workbench.operations import Inbox, Operation, Receipt
 from catelab.project.workbench.seeds import SeedBook
 from catelab.project.workbench.shares import ShareCounter
@@ -60,13 +60,16 @@ class Bench:
     def answer(self, set_name: str, message: Message) -> dict[str, Any]:
         receipts = self.hear(set_name, message)
         # These first: once they say idle, the results are final.
-        status, was_drawing, problems = self._job.status, self._job.drawing, []
+        status, was_drawing, found = self._job.status, self._job.drawing, []
         try:
             results = self._job.results(set_name)
         except InputError as error:
-            results, problems = None, [Notice("error", str(error))]
+            results, found = None, [Notice("error", str(error))]
         seeds, seeds_key = self._seeds(set_name)
         shown = shown_snapshot(results, message.view) if results else None
+        found += notices(self._project, set_name, seeds, status, shown)
+        if results:
+            found += about_codes(results.round, self._shares.latest(results.round))
         if results and not status.running:
             self._run_errands(results.round)
         parts: Parts = {
@@ -80,7 +83,7 @@ class Bench:
             "versions": versions,
             "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
             "status": self._status(set_name, status, results, seeds, was_drawing or self._job.drawing),
-            "notices": [asdict(each) for each in problems + notices(self._project, set_name, seeds, status, shown)],
+            "notices": [asdict(each) for each in gravest_first(found)],
             "shares": results and shown and self._shares.part(results, shown),
         }
 

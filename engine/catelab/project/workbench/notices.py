@@ -1,15 +1,20 @@
-"""How far the result can be trusted, the gravest matter first, each with what the analyst can do about it."""
+"""How far the result can be trusted, each matter with what the analyst can do about it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from catelab.analysis.coding.cautions import is_short
 from catelab.analysis.snapshot import Snapshot
 from catelab.project.project import Project
 from catelab.project.running.jobs import Status
+from catelab.project.storage.state import Round
 from catelab.project.workbench.seeds import SeedBook
+from catelab.project.workbench.shares import Count
 from catelab.text.building import COMFORTABLE_TOKENS, size_advice
+from catelab.training.pretrained.passages import MOST_TEXTS
+from catelab.training.settings import EDITION
 
 _ABSENT_SEEDS, _SUGGESTIONS = 10, 3
 
@@ -32,6 +37,17 @@ def notices(project: Project, set_name: str, seeds: SeedBook, status: Status, sh
     found += _small_text(project, len(project.sets.categories(set_name)))
     if shown:
         found += [_verdict(shown), *(Notice("hint", warning) for warning in shown.warnings)]
+    return found
+
+
+def about_codes(round: Round, count: Count) -> list[Notice]:
+    again = {"title": "Train again", "operation": {"kind": "train"}}
+    remedy: Remedy = again if round.plan.edition < EDITION else {"title": "Read the codes", "open": "documents"}
+    failures = [Notice("warning", text, [{"title": "Teach the coder", "open": "teach"}]) for text in count.failures]
+    return failures + [Notice("hint", text, [remedy]) for text in count.cautions]
+
+
+def gravest_first(found: list[Notice]) -> list[Notice]:
     return sorted(found, key=lambda notice: get_args(Level).index(notice.level))
 
 
@@ -51,13 +67,17 @@ def _absent_seeds(seeds: SeedBook) -> list[Notice]:
 
 
 def _small_text(project: Project, n_categories: int) -> list[Notice]:
-    corpus, found = project.texts.corpus(), []
-    if corpus.n_tokens < COMFORTABLE_TOKENS and not project.state.settings.pretrained:
+    corpus, found, is_pretrained = project.texts.corpus(), [], bool(project.state.settings.pretrained)
+    offer = {"title": "Use a pretrained model", "open": "pretrained"}
+    if corpus.n_tokens < COMFORTABLE_TOKENS and not is_pretrained:
         text = (
             f"This text is small: {corpus.n_tokens:,} words are too few to learn meanings from, "
             "so results will be unreliable. A pretrained model knows them already."
         )
-        found.append(Notice("warning", text, [{"title": "Use a pretrained model", "open": "pretrained"}]))
+        found.append(Notice("warning", text, [offer]))
+    elif is_short(corpus.n_tokens, corpus.n_documents) and corpus.n_documents <= MOST_TEXTS and not is_pretrained:
+        text = "These texts are short, so their words alone miss some. A pretrained model also reads their meaning."
+        found.append(Notice("hint", text, [offer]))
     if (advice := size_advice(corpus, n_categories)) and advice != size_advice(corpus, 0):
         found.append(Notice("warning", advice, [{"title": "Add text", "open": "text"}]))
     return found

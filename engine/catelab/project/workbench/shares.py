@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from catelab.analysis.coding.shares import count_shares
 from catelab.analysis.snapshot import Snapshot
@@ -20,10 +20,16 @@ Shares = dict[str, float]
 _ROUNDS_BACK = 4  # quick edits make rounds that nobody counts
 
 
+class Count(NamedTuple):
+    shares: Shares
+    cautions: tuple[str, ...] = ()  # on the codes as a whole
+    failures: tuple[str, ...] = ()  # what the blind check found
+
+
 class ShareCounter:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.errands: Errands[Shares] = Errands()
+        self.errands: Errands[Count] = Errands()
 
     def count(self, round: Round) -> None:
         """Code the documents in the background."""
@@ -32,24 +38,34 @@ class ShareCounter:
 
     def part(self, results: Results, shown: Snapshot) -> dict[str, Any]:
         """Until the codes are counted, the last count stands in, or else the snapshot's estimate from words alone."""
-        round, history = results.round, self._project.state.history(results.round.set_name)
+        round = results.round
         estimate = {} if is_encoder(round.plan.pretrained) else _keyed(round, shown.shares)
         if shown is not results.snapshot or not round.finished:
             return {"now": estimate, "before": {}, "counted": False}
+        now, before = self.errands.result(self._key(round)), self._before(round)
+        return {"now": (now or before).shares or estimate, "before": before.shares, "counted": bool(now)}
+
+    def latest(self, round: Round) -> Count:
+        return self.errands.result(self._key(round)) or self._before(round)
+
+    def _before(self, round: Round) -> Count:
+        history = self._project.state.history(round.set_name)
         earlier = [each for each in history if each.number < round.number and each.text == round.text]
         counts = (self.errands.result(self._key(each)) for each in reversed(earlier[-_ROUNDS_BACK:]))
-        now, before = self.errands.result(self._key(round)), next(filter(None, counts), {})
-        return {"now": now or before or estimate, "before": before, "counted": bool(now)}
+        return next(filter(None, counts), Count({}))
 
     def _key(self, round: Round) -> Hashable:
         codes = self._project.codes
-        return round.started, round.iteration, frozenset(codes.corrections(round).items()), codes.strictness
+        given = (frozenset(own.items()) for own in (codes.corrections(round), codes.answers(round)))
+        return round.started, round.iteration, codes.strictness, *given
 
-    def _counted(self, round: Round) -> Shares:
+    def _counted(self, round: Round) -> Count:
         coded = Coded.of(self._project, round)
         shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)
         fractions = shares.counts[0] / max(1, shares.bases[0])
-        return _keyed(round, dict(zip(shares.labels, fractions.tolist(), strict=True)))
+        failures = tuple(warning for warning in coded.trust().warnings if warning not in coded.coding.warnings)
+        by_label = dict(zip(shares.labels, fractions.tolist(), strict=True))
+        return Count(_keyed(round, by_label), tuple(coded.coding.warnings), failures)
 
 
 def _keyed(round: Round, shares: Shares) -> Shares:

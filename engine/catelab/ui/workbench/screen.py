@@ -18,7 +18,7 @@ from catelab.ui.workbench.expert_settings import expert_settings
 
 _BROWSER = Path(__file__).parent / "browser"
 _LOADER = "export default async (own) => (await import(new URL(own.data.script, location))).default(own);"
-_PAGES = ("text", "themes", "documents")
+_PAGES = ("text", "themes", "documents", "teach")
 _DIALOG, _OFFERED, _LOOKED_UP = "pretrained dialog wanted", "pretrained start offered", "word looked up"
 # The workbench fills the window, and its title is for screen readers.
 _PAGE_STYLE = """<style>

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from catelab.errors import InputError
@@ -69,7 +69,7 @@ class Settings:
 
     def resolve(self, n_tokens: int) -> Plan:
         """Fill in what was left open, from the model, the preset and the size of the corpus."""
-        given = {name: value for name, value in vars(self).items() if value is not None}
+        given = {name: value for name, value in asdict(self).items() if value is not None}
         threads = 1 if n_tokens <= REPEATABLE_TOKENS else _cores()
         defaults = self.method.defaults(n_tokens, bool(self.pretrained))
         values: dict[str, Any] = {"pretrained": None, "threads": threads, **defaults, **given}

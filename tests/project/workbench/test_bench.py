@@ -2,6 +2,7 @@ import json
 import shutil
 import time
 from itertools import count
+from pathlib import Path
 
 import msgspec
 import projects
@@ -9,6 +10,7 @@ import pytest
 import samples
 from projects import SET
 
+from catelab.project.library import Library
 from catelab.project.project import Project
 from catelab.project.running.jobs import Jobs
 from catelab.project.workbench.bench import Bench, Message
@@ -130,3 +132,12 @@ def test_other_forms_are_those_of_the_same_stem_and_the_commonest_is_first():
     endings = ["prices", "prices", "priced", "priceless", "price"]
     texts = [f"{text} {endings[at % 5]}" for at, text in enumerate(samples.documents(100)[0])]
     assert other_forms(build_corpus(lambda: iter(texts), TextSettings()), "price") == ["prices", "priced"]
+
+
+def test_a_released_project_is_retrained_by_an_edit(tmp_path):
+    library = Library(tmp_path)
+    tab = Tab(library.open(library.import_(Path(projects.__file__).parent / "fixtures" / "format-1.catelab")))
+    tab.say({"kind": "reseed", "label": tab.project.sets.categories(SET).labels[0], "text": "pizza"})
+    assert tab.job.wait().error is None
+    assert "pizza" in tab.project.rounds.result(SET).draft.categories.seeds
+    tab.settle()

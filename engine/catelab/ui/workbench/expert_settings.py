@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
@@ -41,8 +42,8 @@ def expert_settings(session: Session, project: Project, offer_pretrained: Callab
         _fields(project)
         with st.container(horizontal=True):
             job, name = session.job, session.set_name
-            defaults = vars(Settings(pretrained=project.state.settings.pretrained))
-            is_usual = vars(project.state.settings) == defaults
+            defaults = asdict(Settings(pretrained=project.state.settings.pretrained))
+            is_usual = asdict(project.state.settings) == defaults
             action("Back to the defaults", lambda: project.change_settings(**defaults), disabled=is_usual)
             action("One iteration", job.step, name, help="Read the text once, then pause.")
             action("Another round", job.run, name, help="Train again without a change.")

@@ -24,7 +24,7 @@ function make(tag, attributes = {}, ...children) {
   return element;
 }
 
-const figure = (value) => value?.toFixed(2) ?? "–";
+const figure = (value) => value?.toFixed(2).replace("-0.00", "0.00") ?? "–";
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const coloured = (colour) => `--own: ${colour}`;
 

@@ -2,8 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from catelab.analysis.maps.projection import Frame, tsne_frame
+from catelab.analysis.maps.projection import Frame, curved_frame, point_vectors, tsne
 from catelab.analysis.snapshot import take_snapshot
+
+
+def tsne_frame(model, frame, previous=None):
+    return curved_frame(point_vectors(model, frame.points), frame, previous, "t-SNE", tsne)
 
 
 def test_tsne_keeps_neighbours_together_and_frames_steady(model):

@@ -91,11 +91,6 @@ def umap_frame(model: Model, frame: Frame, previous: Frame | None, mapper: Mappe
     return curved_frame(point_vectors(model, frame.points), frame, previous, "UMAP", mapper.layout)
 
 
-def tsne_frame(model: Model, frame: Frame, previous: Frame | None = None) -> Frame:
-    """The same points by t-SNE, the paper's view, moving on from `previous`."""
-    return curved_frame(point_vectors(model, frame.points), frame, previous, "t-SNE", tsne)
-
-
 def flat_frame(vectors: np.ndarray, points: Sequence[Point], previous: Frame | None = None) -> Frame:
     return _frame(points, pca(vectors), "PCA", previous)
 
@@ -117,6 +112,7 @@ def turned(frame: Frame, to_match: Frame) -> Frame:
 
 
 def tsne(vectors: np.ndarray, start: np.ndarray, steady: bool = False) -> np.ndarray | None:
+    """The paper's view."""
     from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits
 

@@ -67,9 +67,9 @@ class Bench:
             results, found = None, [Notice("error", str(error))]
         seeds, seeds_key = self._seeds(set_name)
         shown = shown_snapshot(results, message.view) if results else None
-        found += notices(self._project, set_name, seeds, status, shown)
         if results:
             found += about_codes(results.round, self._shares.latest(results.round))
+        found += notices(self._project, set_name, seeds, status, shown)
         if results and not status.running:
             self._run_errands(results.round)
         parts: Parts = {

@@ -49,5 +49,6 @@ export function menu(name, options, chosen, choose, title = name) {
 }
 
 export const number = (value) => value.toLocaleString("en");
+export const uses = (count) => `${number(count)} ${count === 1 ? "use" : "uses"}`;
 export const some = (items, most) =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");

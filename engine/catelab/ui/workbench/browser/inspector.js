@@ -1,6 +1,6 @@
 // Under the map: the picked word in its sentences and what can be done with it, or else what to do next.
 
-import { button, h, menu, number, redraw, sign } from "./dom.js";
+import { button, h, menu, redraw, sign, uses } from "./dom.js";
 
 const APART = 0.9; // a pair's separation
 const NEW_CATEGORY = "\n"; // which no label holds
@@ -53,7 +53,7 @@ export class Inspector {
     const { byKey, categories } = this.bench;
     const seed = categories.flatMap((row) => row.seeds).find(({ text }) => text === word);
     const near = closest.filter(([key]) => byKey.has(key)).map(([key, value]) => `${byKey.get(key).label} ${value.toFixed(2)}`);
-    const facts = [count && `${number(count)} uses`, kappa != null && `κ ${kappa.toFixed(2)}`, near.length && `closest to ${near.join(", ")}`];
+    const facts = [count && uses(count), kappa != null && `κ ${kappa.toFixed(2)}`, near.length && `closest to ${near.join(", ")}`];
     const groups = Object.entries(seed?.others?.length ? { Try: seed.others } : related).filter(([, terms]) => terms.length);
     return [
       h("p.faint", [seed?.note, ...facts].filter(Boolean).join(" · ")),

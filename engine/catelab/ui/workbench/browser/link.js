@@ -10,7 +10,9 @@ export class Link {
   wishes = {}; // the view, the picked word and the query
   serial = Date.now();
 
-  constructor(name, setName, listening) {
+  /** `onPoll` is called before each poll, and may end the listening. */
+  constructor(name, setName, listening, onPoll) {
+    this.onPoll = onPoll;
     this.name = `catelab outbox ${name}`;
     this.setName = setName;
     // Operations wait here for their receipts, so a reload sends them again.
@@ -67,9 +69,10 @@ export class Link {
   pollIn(delay) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
+      this.onPoll();
+      if (!this.post) return;
       if (Date.now() < this.quietUntil || (document.hidden && !this.outbox.length)) return this.pollIn(POLL.long);
       this.speak();
-      if (this.isUnanswered) this.onSilence();
     }, delay);
   }
 

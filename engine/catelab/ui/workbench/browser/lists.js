@@ -1,6 +1,6 @@
 // The left half: a row for each category, a search above and a place for new categories below.
 
-import { arrange, button, h, menu, redraw } from "./dom.js";
+import { arrange, button, h, menu, redraw, uses } from "./dom.js";
 import { Row } from "./row.js";
 
 const TYPING_PAUSE = 120; // milliseconds
@@ -102,7 +102,7 @@ export class Lists {
     this.typed.placeholder = rows.length ? "Add a category: a name, or Label: seed, seed" : EXAMPLE;
     this.drawOptions();
     redraw(this.matches, link.parts.matches, () =>
-      link.parts.matches.map(([value, count]) => h("option", { value, label: `${value} · ${count.toLocaleString("en")} uses` })),
+      link.parts.matches.map(([value, count]) => h("option", { value, label: `${value} · ${uses(count)}` })),
     );
     redraw(this.headings, round?.banded, () => round?.banded && BANDS.map((heading) => h("", { title: BAND_HELP }, heading)));
 

@@ -127,6 +127,7 @@ export class WordMap {
       isMinor,
       isDimmed: !!bench.focus && point.label !== bench.focus && !isPicked,
       isBold: isStar || isAlone,
+      isNeeded: (isStar && !isCrowded) || isAlone,
       priority: isAlone ? -4 : ({ category: -3, seed: -2 }[point.kind] ?? (point.isNew ? -1 : point.rank)),
       x: half[0] + (x - camera.x) * scale[0],
       y: half[1] + (y - camera.y) * scale[1],

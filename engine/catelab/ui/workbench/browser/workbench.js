@@ -25,8 +25,8 @@ class Workbench {
 
   constructor(parent, data) {
     const { signal } = this.listening;
-    this.link = new Link(`${data.project} ${data.set}`, data.set, signal);
-    this.link.onSilence = () => (this.root.isConnected ? this.draw() : this.listening.abort());
+    const onPoll = () => (this.root.isConnected ? this.link.isUnanswered && this.draw() : this.listening.abort());
+    this.link = new Link(`${data.project} ${data.set}`, data.set, signal, onPoll);
     this.link.wishes = { view: {}, word: "", query: "" };
     const [top, lists, progress, map, separation, inspector] = (this.panels = [
       TopBar, Lists, Progress, WordMap, Separation, Inspector,

@@ -4,7 +4,12 @@ import { button, h, menu } from "./dom.js";
 
 export function detailsForm(bench, row, close) {
   const others = bench.rows.map(({ label }) => label).filter((label) => label !== row.label);
-  const was = { label: row.label, description: row.description ?? "", examples: (row.examples ?? []).join("\n"), parent: row.parent ?? "" };
+  const was = {
+    label: row.label,
+    description: row.description ?? "",
+    examples: (row.examples ?? []).join("\n"),
+    parent: row.parent ?? "",
+  };
   const fields = {
     label: h("input"),
     parent: h("input", { list: "parents", placeholder: "None. Type a category or a new heading" }),
@@ -31,7 +36,11 @@ export function detailsForm(bench, row, close) {
     h("label", "Parent", fields.parent),
     h("label", "Description", fields.description),
     !row.heading && h("label", "Examples", fields.examples),
-    h("datalist", { id: "parents" }, others.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "parents" },
+      others.map((value) => h("option", { value })),
+    ),
     h(
       ".actions",
       submit,

@@ -34,7 +34,9 @@ export function redraw(element, inputs, make) {
 /** Make these the element's children, without moving those that are in place: a move would lose the focus. */
 export function arrange(parent, children) {
   for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
-  children.forEach((child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at] ?? null));
+  children.forEach(
+    (child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at] ?? null),
+  );
 }
 
 export const button = (text, onclick, classes = "", title = null) => h(`button${classes}`, { onclick, title }, text);

@@ -15,7 +15,10 @@ const EFFECTS = {
   },
   gather: (rows, { picks }) => [...EFFECTS.reject(rows, { picks }), newRow(picks[0][0])],
   reseed(rows, { picks = [], label, text = "" }) {
-    const typed = text.toLowerCase().split(",").map((seed) => [seed.trim(), label]);
+    const typed = text
+      .toLowerCase()
+      .split(",")
+      .map((seed) => [seed.trim(), label]);
     return EFFECTS.allow(EFFECTS.seed(rows, { picks: typed.filter(([seed]) => seed) }), { picks });
   },
   add(rows, { text }) {

@@ -34,13 +34,27 @@ export class Inspector {
     const isRejected = ([term, label]) => rowOf(label).rejected.includes(term);
     const homes = [...new Set(placed.map(([, label]) => label))];
     const where = homes.length === 1 ? `“${homes[0]}”` : "its own category";
-    const act = (text, kind, own, title, classes) => own.length > 0 && button(text, () => bench.edit(kind, own), classes, title);
+    const act = (text, kind, own, title, classes) =>
+      own.length > 0 && button(text, () => bench.edit(kind, own), classes, title);
     const verb = placed.length === 1 && picks.length === 1 ? "Move to" : "Add to";
-    const targets = categories.filter(({ label }) => picks.length > 1 || label !== homes[0]).map(({ label }) => [label, label]);
+    const targets = categories
+      .filter(({ label }) => picks.length > 1 || label !== homes[0])
+      .map(({ label }) => [label, label]);
     return [
       h("strong", picks.length === 1 ? picks[0][0] : `${picks.length} words`),
-      act("Make seed", "seed", placed.filter((pick) => !isSeed(pick)), `Let it help define ${where} (S)`, ".primary"),
-      act("Reject", "reject", placed.filter((pick) => !isRejected(pick)), `Keep it out of ${where} (X)`),
+      act(
+        "Make seed",
+        "seed",
+        placed.filter((pick) => !isSeed(pick)),
+        `Let it help define ${where} (S)`,
+        ".primary",
+      ),
+      act(
+        "Reject",
+        "reject",
+        placed.filter((pick) => !isRejected(pick)),
+        `Keep it out of ${where} (X)`,
+      ),
       act("Allow again", "allow", placed.filter(isRejected)),
       menu(verb, [["", `${verb}…`], ...targets, [NEW_CATEGORY, "A new category"]], "", (label) =>
         label === NEW_CATEGORY ? bench.edit("gather", picks) : label && bench.edit("move", picks, label),
@@ -52,20 +66,34 @@ export class Inspector {
   reading({ word, count, kappa, closest = [], sentences, related }) {
     const { byKey, categories } = this.bench;
     const seed = categories.flatMap((row) => row.seeds).find(({ text }) => text === word);
-    const near = closest.filter(([key]) => byKey.has(key)).map(([key, value]) => `${byKey.get(key).label} ${value.toFixed(2)}`);
-    const facts = [count && uses(count), kappa != null && `κ ${kappa.toFixed(2)}`, near.length && `closest to ${near.join(", ")}`];
-    const groups = Object.entries(seed?.others?.length ? { Try: seed.others } : related).filter(([, terms]) => terms.length);
+    const near = closest
+      .filter(([key]) => byKey.has(key))
+      .map(([key, value]) => `${byKey.get(key).label} ${value.toFixed(2)}`);
+    const facts = [
+      count && uses(count),
+      kappa != null && `κ ${kappa.toFixed(2)}`,
+      near.length && `closest to ${near.join(", ")}`,
+    ];
+    const groups = Object.entries(seed?.others?.length ? { Try: seed.others } : related).filter(
+      ([, terms]) => terms.length,
+    );
     return [
       h("p.faint", [seed?.note, ...facts].filter(Boolean).join(" · ")),
       sentences.length
-        ? sentences.map((pieces) => h("blockquote", pieces.map((piece, at) => (at % 2 ? h("mark", piece) : piece))))
+        ? sentences.map((pieces) =>
+            h(
+              "blockquote",
+              pieces.map((piece, at) => (at % 2 ? h("mark", piece) : piece)),
+            ),
+          )
         : !seed?.note && h("p", count ? "The text has it only inside longer phrases." : "It is not in the text."),
       groups.map(([name, terms]) => this.terms(terms, h("span.faint", `${name}:`))),
     ];
   }
 
   terms(terms, before) {
-    const chip = (term) => h("span.chip", h("button.text", { onclick: (event) => this.bench.click(event, term) }, term));
+    const chip = (term) =>
+      h("span.chip", h("button.text", { onclick: (event) => this.bench.click(event, term) }, term));
     return h(".cell", before, terms.map(chip));
   }
 
@@ -74,17 +102,24 @@ export class Inspector {
     if (!round) return h("p.faint", "Click a seed to read how your text uses it.");
     const name = (label) => {
       const colour = this.bench.categories.find((row) => row.label === label)?.colour;
-      return h("button.link", { style: `color: ${colour}`, title: label, onclick: () => this.bench.lists.reveal(label) }, label);
+      return h(
+        "button.link",
+        { style: `color: ${colour}`, title: label, onclick: () => this.bench.lists.reveal(label) },
+        label,
+      );
     };
     const pairs = round.pairs.filter(([, , value]) => value < APART);
     return [
       h("p", h("b", "Click a word"), " to read it in context, then accept, reject or move it."),
       h("p", h("b", "Draw around words"), " on the map to take several at once."),
       h("p", "Each change retrains by itself."),
-      pairs.length > 0 && this.bench.categories.length > 2 && [
-        h(".faint", "Hardest to tell apart:"),
-        pairs.map(([first, second, value]) => h(".pair", h("span.faint", value.toFixed(2)), name(first), "and", name(second))),
-      ],
+      pairs.length > 0 &&
+        this.bench.categories.length > 2 && [
+          h(".faint", "Hardest to tell apart:"),
+          pairs.map(([first, second, value]) =>
+            h(".pair", h("span.faint", value.toFixed(2)), name(first), "and", name(second)),
+          ),
+        ],
     ];
   }
 }

@@ -17,7 +17,10 @@ export class Link {
     this.setName = setName;
     // Operations wait here for their receipts, so a reload sends them again.
     this.outbox = JSON.parse(sessionStorage.getItem(this.name) ?? "[]");
-    addEventListener("click", (event) => event.target.closest?.("a") && this.hush(), { capture: true, signal: listening });
+    addEventListener("click", (event) => event.target.closest?.("a") && this.hush(), {
+      capture: true,
+      signal: listening,
+    });
     listening.addEventListener("abort", () => (clearTimeout(this.timer), (this.post = null)));
   }
 

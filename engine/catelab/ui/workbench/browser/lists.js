@@ -9,7 +9,8 @@ const RANKING_HELP =
   "By evidence prefers close words that the category's documents really use. By similarity is the cosine alone. " +
   "The paper prefers close words that are a little more specific than the category's name.";
 const BANDS = ["Broadest", "Broad", "Between", "Specific", "Most specific"];
-const BAND_HELP = "The paper's table by ranges of κ. A specific word keeps to one narrow subject, and a broad one is used across many.";
+const BAND_HELP =
+  "The paper's table by ranges of κ. A specific word keeps to one narrow subject, and a broad one is used across many.";
 const EXAMPLE = "price\nStaff: waiter, manager\nWaiting time: wait*, queue";
 
 export class Lists {
@@ -27,13 +28,17 @@ export class Lists {
     this.empty = h(
       ".empty",
       h("h2", "Name what you want to find"),
-      h("p", "Type a name, or any label with seeds after a colon. A seed is a word that your text uses for it, "
-        + "and a star matches any ending. You can paste a whole list."),
+      h(
+        "p",
+        "Type a name, or any label with seeds after a colon. A seed is a word that your text uses for it, " +
+          "and a star matches any ending. You can paste a whole list.",
+      ),
     );
     this.typed = h("textarea", { "aria-label": "Add categories, one a line", rows: 1, spellcheck: "false" });
     this.typed.onkeydown = (event) => {
       const isList = !bench.rows.length || this.typed.value.includes("\n");
-      if (event.key !== "Enter" || event.isComposing || event.shiftKey || (isList && !event.ctrlKey && !event.metaKey)) return;
+      if (event.key !== "Enter" || event.isComposing || event.shiftKey || (isList && !event.ctrlKey && !event.metaKey))
+        return;
       event.preventDefault();
       this.add();
     };
@@ -96,7 +101,8 @@ export class Lists {
   draw() {
     const { rows, round, view, categories, link } = this.bench;
     // Few categories leave room for longer lists.
-    if (!this.isCountChosen) link.wish({ view: { ...view, count: categories.length > 5 ? 10 : categories.length > 3 ? 20 : 30 } });
+    if (!this.isCountChosen)
+      link.wish({ view: { ...view, count: categories.length > 5 ? 10 : categories.length > 3 ? 20 : 30 } });
     this.element.classList.toggle("bare", !rows.length);
     this.addButton.classList.toggle("primary", !rows.length);
     this.typed.placeholder = rows.length ? "Add a category: a name, or Label: seed, seed" : EXAMPLE;
@@ -104,39 +110,78 @@ export class Lists {
     redraw(this.matches, link.parts.matches, () =>
       link.parts.matches.map(([value, count]) => h("option", { value, label: `${value} · ${uses(count)}` })),
     );
-    redraw(this.headings, round?.banded, () => round?.banded && BANDS.map((heading) => h("", { title: BAND_HELP }, heading)));
+    redraw(
+      this.headings,
+      round?.banded,
+      () => round?.banded && BANDS.map((heading) => h("", { title: BAND_HELP }, heading)),
+    );
 
-    this.rows = new Map(rows.map((data) => [data.key ?? `:${data.label}`, this.rows.get(data.key ?? `:${data.label}`) ?? new Row(this)]));
+    this.rows = new Map(
+      rows.map((data) => [data.key ?? `:${data.label}`, this.rows.get(data.key ?? `:${data.label}`) ?? new Row(this)]),
+    );
     const all = [...this.rows.values()];
     all.forEach((row, at) => row.draw(rows[at]));
     const query = this.search.value.trim().toLowerCase();
     const found = query ? all.filter((row) => row.mentions(query)) : [];
-    arrange(this.body, found.length ? found.map((row) => row.element) : [...all.map((row) => row.element), this.drawOther()]);
+    arrange(
+      this.body,
+      found.length ? found.map((row) => row.element) : [...all.map((row) => row.element), this.drawOther()],
+    );
   }
 
   drawOptions() {
     const { bench } = this;
     const { round, view } = bench;
     const tab = (text, banded, title) =>
-      h("button", { "aria-pressed": String(!!view.banded === banded), title, onclick: () => bench.look({ banded }) }, text);
+      h(
+        "button",
+        { "aria-pressed": String(!!view.banded === banded), title, onclick: () => bench.look({ banded }) },
+        text,
+      );
     const choose = (count) => ((this.isCountChosen = true), bench.look({ count: Number(count) }));
-    redraw(this.options, [round?.rankings, round?.ranking, view.count, view.banded], () => round && [
-      h(".tabs", tab("Words", false), tab("Broad to specific", true, BAND_HELP)),
-      menu("Words in each list", [10, 20, 30].map((count) => [count, `${count} words`]), view.count, choose),
-      menu("Ranked by", round.rankings.map((name) => [name, RANKINGS[name] ?? name]), round.ranking, (ranking) => bench.look({ ranking }), RANKING_HELP),
-    ]);
+    redraw(
+      this.options,
+      [round?.rankings, round?.ranking, view.count, view.banded],
+      () =>
+        round && [
+          h(".tabs", tab("Words", false), tab("Broad to specific", true, BAND_HELP)),
+          menu(
+            "Words in each list",
+            [10, 20, 30].map((count) => [count, `${count} words`]),
+            view.count,
+            choose,
+          ),
+          menu(
+            "Ranked by",
+            round.rankings.map((name) => [name, RANKINGS[name] ?? name]),
+            round.ranking,
+            (ranking) => bench.look({ ranking }),
+            RANKING_HELP,
+          ),
+        ],
+    );
   }
 
   drawOther() {
     const { bench } = this;
     const { shares } = bench.answer;
-    redraw(this.other, [shares?.now.Other, shares?.before.Other, shares?.counted], () => shares?.now.Other != null && h(
-      ".head",
-      h("span.label", "Other"),
-      h(".seeds", h("span.faint", "Documents that fit no category."), button("See their themes", () => bench.open("themes"), ".link")),
-      Row.share(shares, "Other"),
-      h("span.sign"),
-    ));
+    redraw(
+      this.other,
+      [shares?.now.Other, shares?.before.Other, shares?.counted],
+      () =>
+        shares?.now.Other != null &&
+        h(
+          ".head",
+          h("span.label", "Other"),
+          h(
+            ".seeds",
+            h("span.faint", "Documents that fit no category."),
+            button("See their themes", () => bench.open("themes"), ".link"),
+          ),
+          Row.share(shares, "Other"),
+          h("span.sign"),
+        ),
+    );
     return this.other;
   }
 }

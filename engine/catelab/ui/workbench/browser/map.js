@@ -53,9 +53,16 @@ export class WordMap {
       if (running) return h("p.faint", "The map and the words appear after the first iteration.");
       if (!bench.rows.length) return h("p.faint", "The words that belong to each category will gather here.");
       const choices = offersModel
-        ? [button("Train from a pretrained model", () => bench.open("pretrained"), ".primary"), train("Train without it")]
+        ? [
+            button("Train from a pretrained model", () => bench.open("pretrained"), ".primary"),
+            train("Train without it"),
+          ]
         : train("Train", ".primary");
-      return [h("p", "Find the words that your text uses for each category."), h(".actions", choices), h("p.faint", forecast)];
+      return [
+        h("p", "Find the words that your text uses for each category."),
+        h(".actions", choices),
+        h("p.faint", forecast),
+      ];
     });
   }
 
@@ -80,7 +87,10 @@ export class WordMap {
   normalised({ x, y }) {
     if (this.bounded !== this.points) {
       const range = (values) => [Math.min(...values), Math.max(...values)];
-      [this.bounded, this.bounds] = [this.points, ["x", "y"].map((axis) => range(this.points.map((point) => point[axis])))];
+      [this.bounded, this.bounds] = [
+        this.points,
+        ["x", "y"].map((axis) => range(this.points.map((point) => point[axis]))),
+      ];
     }
     return [x, y].map((value, axis) => {
       const [low, high] = this.bounds[axis];
@@ -109,7 +119,9 @@ export class WordMap {
     const offsets = new Map(named.map((mark, at) => [mark, placed[at]]));
     this.canvas.classList.toggle("gliding", glide);
     const earlier = this.marks;
-    this.marks = new Map(marks.map((mark) => [mark.point.id, this.paint(mark, offsets.get(mark), earlier.get(mark.point.id))]));
+    this.marks = new Map(
+      marks.map((mark) => [mark.point.id, this.paint(mark, offsets.get(mark), earlier.get(mark.point.id))]),
+    );
     for (const [id, { element }] of earlier) if (!this.marks.has(id)) element.remove();
   }
 
@@ -140,27 +152,55 @@ export class WordMap {
   paint(mark, offset, earlier) {
     const { point, radius } = mark;
     const isStar = point.kind === "category";
-    const fresh = () => svg("g", { "data-id": point.id }, svg("circle.ring"), isStar ? svg("path", { d: STAR }) : svg("circle"), svg("text"), svg("title"));
-    const element = earlier?.element ?? this.layer[isStar ? "appendChild" : "insertBefore"](fresh(), this.layer.firstChild);
+    const fresh = () =>
+      svg(
+        "g",
+        { "data-id": point.id },
+        svg("circle.ring"),
+        isStar ? svg("path", { d: STAR }) : svg("circle"),
+        svg("text"),
+        svg("title"),
+      );
+    const element =
+      earlier?.element ?? this.layer[isStar ? "appendChild" : "insertBefore"](fresh(), this.layer.firstChild);
     const [ring, dot, text, title] = element.children;
-    const states = { picked: mark.isPicked, new: point.isNew, minor: mark.isMinor, dimmed: mark.isDimmed, unlabelled: !offset };
-    element.setAttribute("class", ["point", point.kind, ...Object.keys(states).filter((state) => states[state])].join(" "));
+    if (mark.isPicked && !earlier?.isPicked) this.layer.append(element); // on top
+    const states = {
+      fresh: !earlier,
+      picked: mark.isPicked,
+      new: point.isNew,
+      minor: mark.isMinor,
+      dimmed: mark.isDimmed,
+      unlabelled: !offset,
+    };
+    element.setAttribute(
+      "class",
+      ["point", point.kind, ...Object.keys(states).filter((state) => states[state])].join(" "),
+    );
     element.style.cssText = `--colour: ${point.colour}; transform: translate(${mark.x.toFixed(1)}px, ${mark.y.toFixed(1)}px)`;
     ring.setAttribute("r", radius + 3);
     dot.setAttribute(...(isStar ? ["transform", `scale(${radius / 9})`] : ["r", radius]));
     text.textContent = mark.text;
     const [x, y] = offset ?? [0, -radius - 9];
     text.style.cssText = `font-size: ${mark.size}px; font-weight: ${mark.isBold ? 700 : 400}; transform: translate(${x}px, ${y}px)`;
-    title.textContent = isStar || !point.label ? point.text : `${point.text} (${point.kind === "seed" ? "a seed of " : ""}${point.label})`;
+    title.textContent =
+      isStar || !point.label
+        ? point.text
+        : `${point.text} (${point.kind === "seed" ? "a seed of " : ""}${point.label})`;
     return { ...mark, element };
   }
 
   /** Bring a category's words to fill the map, or with null all words. */
   aim(label) {
-    const own = this.visible().filter((point) => label && point.label === label).map((point) => this.normalised(point));
+    const own = this.visible()
+      .filter((point) => label && point.label === label)
+      .map((point) => this.normalised(point));
     if (!own.length) return (this.camera = { zoom: 1, x: 0, y: 0 });
     const [xs, ys] = [0, 1].map((axis) => own.map((spot) => spot[axis]));
-    const [middle, span] = [(all) => (Math.max(...all) + Math.min(...all)) / 2, (all) => Math.max(...all) - Math.min(...all)];
+    const [middle, span] = [
+      (all) => (Math.max(...all) + Math.min(...all)) / 2,
+      (all) => Math.max(...all) - Math.min(...all),
+    ];
     this.camera = { zoom: Math.min(8, Math.max(1, 1.6 / Math.max(span(xs), span(ys)))), x: middle(xs), y: middle(ys) };
   }
 
@@ -169,7 +209,8 @@ export class WordMap {
     const before = this.scale;
     const zoom = (this.camera.zoom = Math.min(MOST_ZOOM, Math.max(1, this.camera.zoom * factor)));
     ["x", "y"].forEach((name, axis) => {
-      this.camera[name] = zoom === 1 ? 0 : this.camera[name] + around[axis] / before[axis] - around[axis] / this.scale[axis];
+      this.camera[name] =
+        zoom === 1 ? 0 : this.camera[name] + around[axis] / before[axis] - around[axis] / this.scale[axis];
     });
     this.place(glide);
   }
@@ -204,9 +245,12 @@ export class WordMap {
     on("pointercancel", end);
     on("pointerup", (event) => {
       end();
-      if (path.every(([x, y]) => Math.hypot(x - path[0][0], y - path[0][1]) < LEAST_DRAG)) return this.click(event, pressed);
+      if (path.every(([x, y]) => Math.hypot(x - path[0][0], y - path[0][1]) < LEAST_DRAG))
+        return this.click(event, pressed);
       if (down.shiftKey) return;
-      const caught = [...this.marks.values()].filter((mark) => mark.point.kind !== "category" && !mark.isDimmed && encloses(path, mark));
+      const caught = [...this.marks.values()].filter(
+        (mark) => mark.point.kind !== "category" && !mark.isDimmed && encloses(path, mark),
+      );
       this.bench.pick(caught.map(({ point }) => [point.text, point.label]));
     });
   }

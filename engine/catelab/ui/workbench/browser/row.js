@@ -12,7 +12,9 @@ export class Row {
   constructor(lists) {
     const bench = (this.bench = lists.bench);
     this.input = lists.wordInput("add-seed", "+ seed", (text) => this.addSeeds(text));
-    this.parts = Object.fromEntries(["name", "chips", "offers", "share", "words", "details"].map((name) => [name, h(`.${name}`)]));
+    this.parts = Object.fromEntries(
+      ["name", "chips", "offers", "share", "words", "details"].map((name) => [name, h(`.${name}`)]),
+    );
     const { name, chips, offers, share, words, details } = this.parts;
     this.more = sign("⋯", "Edit", () => this.toggleDetails());
     const head = h(".head", h(".seeds", name, chips, this.input, offers), share, this.more);
@@ -30,8 +32,11 @@ export class Row {
     if (now[key] == null) return null;
     const change = now[key] - (before[key] ?? now[key]);
     const percent = (share) => (100 * share).toFixed(1);
-    const about = counted ? "Its share of the documents, as they are coded" : "An estimate, until the documents are coded";
-    const title = about + (Math.abs(change) >= LEAST_CHANGE ? `. It was ${percent(before[key])}% before your last edits.` : ".");
+    const about = counted
+      ? "Its share of the documents, as they are coded"
+      : "An estimate, until the documents are coded";
+    const title =
+      about + (Math.abs(change) >= LEAST_CHANGE ? `. It was ${percent(before[key])}% before your last edits.` : ".");
     return h(
       `span.figure${counted ? "" : ".faint"}`,
       { title },
@@ -52,7 +57,9 @@ export class Row {
 
   toggleDetails() {
     const { details } = this.parts;
-    details.replaceChildren(details.firstElementChild ? "" : detailsForm(this.bench, this.data, () => details.replaceChildren()));
+    details.replaceChildren(
+      details.firstElementChild ? "" : detailsForm(this.bench, this.data, () => details.replaceChildren()),
+    );
     details.scrollIntoView({ block: "nearest" });
   }
 
@@ -71,33 +78,54 @@ export class Row {
     redraw(parts.name, [label, about], () => button(label, () => bench.toggleFocus(label), ".label", about));
     redraw(parts.chips, [label, seeds, rejected, this.isUnfolded], () => this.seedChips(seeds, rejected));
     redraw(parts.offers, [label, forms], () =>
-      forms.map((form) => button(`+ ${form}`, () => bench.edit("seed", [[form, label]]), ".form", "Another form of a seed. Click to add it.")),
+      forms.map((form) =>
+        button(
+          `+ ${form}`,
+          () => bench.edit("seed", [[form, label]]),
+          ".form",
+          "Another form of a seed. Click to add it.",
+        ),
+      ),
     );
     const [{ shares }, key] = [bench.answer, data.key ?? label];
-    redraw(parts.share, shares && [shares.now[key], shares.before[key], shares.counted], () => shares && Row.share(shares, key));
+    redraw(
+      parts.share,
+      shares && [shares.now[key], shares.before[key], shares.counted],
+      () => shares && Row.share(shares, key),
+    );
     const edited = [...seeds.map(({ text }) => text), ...rejected];
     const isAwaited = !this.list && !data.heading && bench.round && bench.isWorking;
     redraw(parts.words, [label, this.list, edited, bench.view.banded, isAwaited], () =>
       isAwaited ? h("span.faint", "Finding its words…") : this.list && this.words(edited),
     );
-    for (const chip of element.querySelectorAll("[data-term]")) chip.classList.toggle("picked", bench.isPicked(chip.dataset.term));
+    for (const chip of element.querySelectorAll("[data-term]"))
+      chip.classList.toggle("picked", bench.isPicked(chip.dataset.term));
   }
 
   seedChips(seeds, rejected) {
     const { label } = this.data;
     const last = (items, most) => (this.isUnfolded ? items : items.slice(-most));
-    const folded = seeds.length + rejected.length - last(seeds, MOST_SEEDS).length - last(rejected, MOST_REJECTED).length;
+    const folded =
+      seeds.length + rejected.length - last(seeds, MOST_SEEDS).length - last(rejected, MOST_REJECTED).length;
     const unseed = (text) => () => this.bench.do({ kind: "reseed", label, picks: [[text, label]] });
     return [
       folded > 0 && button(`${folded} more`, () => ((this.isUnfolded = true), this.bench.draw()), ".link"),
       last(seeds, MOST_SEEDS).map(({ text, count, state, note }) =>
-        this.chip(`.seed${state === "rare" || state === "absent" ? `.${state}` : ""}`, text, note || "A seed, and how often the text uses it",
+        this.chip(
+          `.seed${state === "rare" || state === "absent" ? `.${state}` : ""}`,
+          text,
+          note || "A seed, and how often the text uses it",
           count != null && h("span.count", number(count)),
           seeds.length > 1 && sign("×", `Remove ${text}`, unseed(text)),
         ),
       ),
       last(rejected, MOST_REJECTED).map((text) =>
-        this.chip(".rejected", text, "Rejected", sign("×", `Allow ${text} again`, () => this.bench.edit("allow", [[text, label]]))),
+        this.chip(
+          ".rejected",
+          text,
+          "Rejected",
+          sign("×", `Allow ${text} again`, () => this.bench.edit("allow", [[text, label]])),
+        ),
       ),
     ];
   }
@@ -106,25 +134,46 @@ export class Row {
     const { terms, bands, went, note } = this.list;
     const chips = (own) => own.filter(({ text }) => !edited.includes(text)).map((term) => this.term(term));
     if (this.bench.view.banded) {
-      return bands.length ? h(".bands", bands.map((band) => h(".cell", chips(band)))) : h("span.faint", "Only CatE learns how specific a word is.");
+      return bands.length
+        ? h(
+            ".bands",
+            bands.map((band) => h(".cell", chips(band))),
+          )
+        : h("span.faint", "Only CatE learns how specific a word is.");
     }
     const gone = went.filter((text) => !edited.includes(text));
-    return h(".cell", chips(terms), gone.length > 0 && h("span.went", { title: `Left the list: ${gone.join(", ")}` }, `out: ${some(gone, 2)}`),
-      note && h("span.went", { title: note }, terms.length ? "no more found" : "No words were found. Try more seeds."));
+    return h(
+      ".cell",
+      chips(terms),
+      gone.length > 0 && h("span.went", { title: `Left the list: ${gone.join(", ")}` }, `out: ${some(gone, 2)}`),
+      note && h("span.went", { title: note }, terms.length ? "no more found" : "No words were found. Try more seeds."),
+    );
   }
 
   term({ text, hint, new: isNew }) {
     const edit = (kind) => () => this.bench.edit(kind, [[text, this.data.label]]);
-    const quick = h("span.quick", sign("✓", `Make ${text} a seed`, edit("seed")), sign("×", `Reject ${text}`, edit("reject")));
+    const quick = h(
+      "span.quick",
+      sign("✓", `Make ${text} a seed`, edit("seed")),
+      sign("×", `Reject ${text}`, edit("reject")),
+    );
     for (const each of quick.children) each.tabIndex = -1; // the keyboard has S and X
     return this.chip(isNew ? ".term.new" : ".term", text, isNew ? `New in this list. ${hint}` : hint, quick);
   }
 
   chip(kind, term, title, ...extras) {
-    const { bench, data: { label } } = this;
+    const {
+      bench,
+      data: { label },
+    } = this;
     const ondragstart = (event) =>
       event.dataTransfer.setData(DRAGGED, JSON.stringify(bench.isPicked(term) ? bench.picks : [[term, label]]));
     const onclick = (event) => bench.click(event, term, label);
-    return h(`span.chip${kind}`, { "data-term": term }, h("button.text", { title, onclick, draggable: "true", ondragstart }, term), extras);
+    return h(
+      `span.chip${kind}`,
+      { "data-term": term },
+      h("button.text", { title, onclick, draggable: "true", ondragstart }, term),
+      extras,
+    );
   }
 }

@@ -38,7 +38,10 @@ export class Separation {
   replay(at) {
     this.show(at);
     this.play.textContent = "❚❚";
-    this.playing = setTimeout(() => (at + 1 < this.bench.round.curve.length ? this.replay(at + 1) : this.pause()), FRAME);
+    this.playing = setTimeout(
+      () => (at + 1 < this.bench.round.curve.length ? this.replay(at + 1) : this.pause()),
+      FRAME,
+    );
   }
 
   pause() {
@@ -62,10 +65,15 @@ export class Separation {
     redraw(this.legend, [own, arbitrary], () =>
       own == null
         ? h("span.faint", "Not measured")
-        : [h("span.own", `Yours, held out ${own.toFixed(2)}`), arbitrary != null && h("span.arbitrary", `Arbitrary ${arbitrary.toFixed(2)}`)],
+        : [
+            h("span.own", `Yours, held out ${own.toFixed(2)}`),
+            arbitrary != null && h("span.arbitrary", `Arbitrary ${arbitrary.toFixed(2)}`),
+          ],
     );
     const size = [this.chart.clientWidth, this.chart.clientHeight];
-    redraw(this.chart, [curve, planned, at, size], () => plot(curve, Math.max(planned, curve.at(-1).at), iteration, ...size));
+    redraw(this.chart, [curve, planned, at, size], () =>
+      plot(curve, Math.max(planned, curve.at(-1).at), iteration, ...size),
+    );
   }
 }
 
@@ -73,8 +81,12 @@ function plot(curve, last, shown, width, height) {
   const x = (iteration) => LEFT + (width - LEFT - RIGHT) * (last > 1 ? (iteration - 1) / (last - 1) : 0.5);
   const y = (value) => height - EDGE - (height - 2 * EDGE) * value;
   const line = (name, column) => {
-    const spots = curve.filter((entry) => entry[column] != null).map((entry) => [x(entry.at), y(entry[column]), entry.at]);
-    const dots = spots.map(([cx, cy, iteration]) => svg("circle", { cx, cy, r: iteration === shown ? 3.5 : last > 30 ? 0 : 1.8 }));
+    const spots = curve
+      .filter((entry) => entry[column] != null)
+      .map((entry) => [x(entry.at), y(entry[column]), entry.at]);
+    const dots = spots.map(([cx, cy, iteration]) =>
+      svg("circle", { cx, cy, r: iteration === shown ? 3.5 : last > 30 ? 0 : 1.8 }),
+    );
     return svg(`g.${name}`, svg("polyline", { points: spots.map((spot) => spot.slice(0, 2)).join(" ") }), dots);
   };
   const grid = [0, 0.5, 1].map((value) => [
@@ -82,7 +94,8 @@ function plot(curve, last, shown, width, height) {
     svg("text", { x: LEFT - 5, y: y(value) + 3 }, value === 0.5 ? ".5" : String(value)),
   ]);
   const level = curve.filter(({ arbitrary }) => arbitrary != null);
-  const edge = (side) => level.map(({ at, arbitrary, margin }) => [x(at), y(Math.min(1, Math.max(0, arbitrary + side * margin)))]);
+  const edge = (side) =>
+    level.map(({ at, arbitrary, margin }) => [x(at), y(Math.min(1, Math.max(0, arbitrary + side * margin)))]);
   const luck = svg("polygon", { points: [...edge(1), ...edge(-1).reverse()].join(" ") });
   return [grid, luck, line("arbitrary", "arbitrary"), line("own", "overall")];
 }

@@ -21,14 +21,27 @@ export class TopBar {
     redraw(this.notices, [first, rest, this.isOpen, !bench.rows.length, !bench.round, status.running], () => {
       const toggle = () => ((this.isOpen = !this.isOpen), this.draw());
       const more = rest.length > 0 && button(this.isOpen ? "Less" : `${rest.length} more`, toggle, ".link");
-      return [this.notice(first ?? this.welcome(), more), this.isOpen && h(".rest", rest.map((each) => this.notice(each)))];
+      return [
+        this.notice(first ?? this.welcome(), more),
+        this.isOpen &&
+          h(
+            ".rest",
+            rest.map((each) => this.notice(each)),
+          ),
+      ];
     });
     // While an edit trains, the next step stays what it will be afterwards.
     const step = bench.round && bench.rows.length > 0 && (bench.isWorking ? "codes" : status.step);
     redraw(this.steps, [undo, step, bench.isWorking], () => [
-      h("button", { disabled: !undo, title: undo && `Take back: ${undo}`, onclick: () => bench.do({ kind: "undo" }) }, "↶ Undo"),
+      h(
+        "button",
+        { disabled: !undo, title: undo && `Take back: ${undo}`, onclick: () => bench.do({ kind: "undo" }) },
+        "↶ Undo",
+      ),
       step === "codes" && button("Next: see the codes →", () => bench.open("documents"), ".primary"),
-      step === "resume" && !bench.isWorking && button("Continue training", () => bench.do({ kind: "resume" }), ".primary"),
+      step === "resume" &&
+        !bench.isWorking &&
+        button("Continue training", () => bench.do({ kind: "resume" }), ".primary"),
       step === "train" && !bench.isWorking && button("Train again", () => bench.do({ kind: "train" }), ".primary"),
     ]);
   }
@@ -44,7 +57,9 @@ export class TopBar {
 
   welcome() {
     const { rows, answer } = this.bench;
-    const ready = answer.status.running ? "Training has begun. You can edit meanwhile, or leave this page." : "Check the seeds, then train.";
+    const ready = answer.status.running
+      ? "Training has begun. You can edit meanwhile, or leave this page."
+      : "Check the seeds, then train.";
     return { level: "hint", text: rows.length ? ready : "Start by naming two or more categories.", remedies: [] };
   }
 
@@ -79,7 +94,11 @@ export class Progress {
   }
 
   draw() {
-    const { round, isWorking, answer: { status } } = this.bench;
+    const {
+      round,
+      isWorking,
+      answer: { status },
+    } = this.bench;
     const [name, story] = this.story(round, status, isWorking);
     redraw(this.text, [name, story], () => [h("b", name), " ", story]);
     this.text.title = story ?? "";
@@ -96,6 +115,9 @@ export class Progress {
     const changes = [round.cause, round.changes].filter(Boolean).join(" ");
     if (status.step === "train") return [`${status.round} is from before your latest changes.`];
     if (round.iteration < last) return [`Iteration ${round.iteration} of ${last}.`, changes];
-    return [`${status.round} is ${status.step === "resume" ? `paused at iteration ${last} of ${round.planned}` : "finished"}.`, changes];
+    return [
+      `${status.round} is ${status.step === "resume" ? `paused at iteration ${last} of ${round.planned}` : "finished"}.`,
+      changes,
+    ];
   }
 }

@@ -29,7 +29,12 @@ class Workbench {
     this.link = new Link(`${data.project} ${data.set}`, data.set, signal, onPoll);
     this.link.wishes = { view: {}, word: "", query: "" };
     const [top, lists, progress, map, separation, inspector] = (this.panels = [
-      TopBar, Lists, Progress, WordMap, Separation, Inspector,
+      TopBar,
+      Lists,
+      Progress,
+      WordMap,
+      Separation,
+      Inspector,
     ].map((Panel) => new Panel(this)));
     [this.lists, this.map] = [lists, map];
     const below = h(".below", separation.element, inspector.element);
@@ -37,9 +42,13 @@ class Workbench {
     parent.append(this.root);
 
     // Nothing changes under a pressed pointer, or the click would land on another word.
-    this.root.addEventListener("pointerdown", (event) => (this.held = !event.target.closest("select, input, textarea")));
+    this.root.addEventListener(
+      "pointerdown",
+      (event) => (this.held = !event.target.closest("select, input, textarea")),
+    );
     const release = () => this.held && setTimeout(() => ((this.held = false), this.draw()));
-    for (const type of ["pointerup", "pointercancel", "dragend"]) addEventListener(type, release, { signal, capture: true });
+    for (const type of ["pointerup", "pointercancel", "dragend"])
+      addEventListener(type, release, { signal, capture: true });
     addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     // Streamlit can't see that these are typed into a box, and would take an R for its own shortcut.
     for (const type of ["keydown", "keyup"]) this.root.addEventListener(type, (event) => event.stopPropagation());
@@ -134,7 +143,11 @@ class Workbench {
     const hasModifier = event.ctrlKey || event.metaKey;
     const keys = hasModifier
       ? { z: () => this.link.parts.categories.undo && this.do({ kind: "undo" }) }
-      : { s: () => this.edit("seed", placed), x: () => this.edit("reject", placed), Escape: () => this.toggleFocus(null) };
+      : {
+          s: () => this.edit("seed", placed),
+          x: () => this.edit("reject", placed),
+          Escape: () => this.toggleFocus(null),
+        };
     if (!keys[event.key] || event.shiftKey) return;
     if (hasModifier) event.preventDefault();
     keys[event.key]();

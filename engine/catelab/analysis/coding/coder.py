@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.meaning import Meaning
-from catelab.analysis.coding.teaching import MOST_LABELS, Features, Teaching
+from catelab.analysis.coding.teaching import MOST_LABELS, Features, Teaching, best_lines
 from catelab.analysis.coding.words import word_coder, word_margins, wordiness
 from catelab.analysis.sampling import sample
 from catelab.training.model import Model
@@ -98,19 +98,24 @@ class Coder:
         teaching = Teaching.fit(self._features(own, which)[0], truth)
 
         chosen = sample(own.size, _SAMPLED_TEXTS)
-        odds = teaching.judge(self._features(own, chosen)[0])[0]
-        odds[np.isin(chosen, which)] = teaching.left_out[np.isin(which, chosen)]
-        lines, chances = teaching.lines(odds), expit(odds)
-        f1 = float(2 * chances[odds >= lines].sum() / (chances.sum() + (odds >= lines).sum()))
+        witnesses = teaching.witnesses(self._features(own, chosen)[0])[0]
+        witnesses[np.isin(chosen, which)] = teaching.left_out[np.isin(which, chosen)]
+        chances = expit(teaching.odds(witnesses))
+        lines = best_lines(chances)
+        coded = teaching.margins(witnesses, lines) >= 0
+        f1 = float(2 * chances[coded].sum() / (chances.sum() + coded.sum()))
         accuracy = Accuracy(f1, len(by_text)) if len(by_text) >= FEWEST_FOR_ACCURACY else None
         return replace(self, teaching=teaching, lines=lines, accuracy=accuracy)
 
     def judge(self, texts: Texts, which: np.ndarray) -> tuple[Verdict, sparse.csr_array]:
         """Also returns the texts' TF-IDF rows."""
         features, passages = self._features(texts, which)
-        odds, familiarity = self.teaching.judge(features) if self.teaching else (features.odds, np.zeros(len(which)))
+        odds, margins, familiarity = features.odds, features.odds, np.zeros(len(which))
+        if self.teaching:
+            witnesses, familiarity = self.teaching.witnesses(features)
+            odds, margins = self.teaching.odds(witnesses), self.teaching.margins(witnesses, self.lines)
         # One half on the line. The tails are long, so that strong texts still differ.
-        scores = (0.5 + np.arctan((odds - self.lines) / 2) / np.pi).astype(np.float32)
+        scores = (0.5 + np.arctan(margins / 2) / np.pi).astype(np.float32)
         best, probabilities = scores.argmax(axis=1), expit(odds).astype(np.float32)
         if not self.meaning:
             empty = np.diff(features.weights.indptr) == 0

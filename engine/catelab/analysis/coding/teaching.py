@@ -11,20 +11,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, logit
 
 MOST_LABELS = 5000
 """The kernel's matrix grows with the square of their number, so more are sampled."""
 
 SHARPNESS, WORD_SHARE, RIDGE = 2.0, 0.3, 0.5
 
-PRIOR_WEIGHTS = np.array([1.0, 2.0, 0.0])
+PRIOR_WEIGHTS = np.array([1, 2, 0], np.float32)
 PRIOR_SPREADS = np.array([0.25, 4.0, 4.0])
 """Of the three witnesses: the names' log-odds, their predicted error, and the predicted label."""
 
 OFFSET_SPREAD = 0.5
-HALF_TAUGHT = 50
-"""With so many labels, the line to Other is halfway from even odds to where the expected F1 peaks."""
+HALF_TAUGHT = 30
+"""With so many labels, the fitted weights have as much say in the codes as the prior's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Teaching:
     duals: np.ndarray  # labelled texts by twice the categories: for the errors, then for the labels
     weights: np.ndarray  # of the three witnesses
     offsets: np.ndarray  # by category
-    left_out: np.ndarray  # each labelled text's log-odds, had it not been labelled
+    left_out: np.ndarray  # each labelled text's witnesses, had it not been labelled
 
     @classmethod
     def fit(cls, taught: Features, truth: np.ndarray) -> Teaching:
@@ -57,20 +57,27 @@ class Teaching:
         duals = inverse @ targets
         witnesses = _witnesses(taught.odds, targets - duals / inverse.diagonal()[:, None])  # leave-one-out, exactly
         weights, offsets = _calibrate(witnesses, truth)
-        return cls(taught, duals, weights, offsets, witnesses @ weights + offsets)
+        return cls(taught, duals, weights, offsets, witnesses)
 
-    def judge(self, texts: Features) -> tuple[np.ndarray, np.ndarray]:
-        """The log-odds by category, and each text's likeness to the closest labelled one, from 0 to 1."""
+    def witnesses(self, texts: Features) -> tuple[np.ndarray, np.ndarray]:
+        """Texts by categories by witnesses, and each text's likeness to the closest labelled one, from 0 to 1."""
         likeness = texts.likeness(self.taught)
-        odds = _witnesses(texts.odds, likeness @ self.duals) @ self.weights + self.offsets
-        return odds, likeness.max(axis=1) / (1 + WORD_SHARE)
+        return _witnesses(texts.odds, likeness @ self.duals), likeness.max(axis=1) / (1 + WORD_SHARE)
 
-    def lines(self, odds: np.ndarray) -> np.ndarray:
-        """By category, the log-odds from which a text is coded, given those of a sample of the corpus."""
-        ranked = -np.sort(-expit(odds), axis=0)
-        expected_f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(ranked) + 1)[:, None])
-        best = expected_f1.max(axis=0).clip(0.1) / 2  # F1 peaks at a probability of half of itself
-        return np.log(best / (1 - best)) * len(self.duals) / (len(self.duals) + HALF_TAUGHT)
+    def odds(self, witnesses: np.ndarray) -> np.ndarray:
+        return witnesses @ self.weights + self.offsets
+
+    def margins(self, witnesses: np.ndarray, lines: np.ndarray | float) -> np.ndarray:
+        """Above zero for each code. A few labels, which may all be mistakes, mostly just correct their neighbours."""
+        taught = len(self.duals) / (len(self.duals) + HALF_TAUGHT)
+        return taught * (self.odds(witnesses) - lines) + (1 - taught) * (witnesses @ PRIOR_WEIGHTS)
+
+
+def best_lines(chances: np.ndarray) -> np.ndarray:
+    """By category, the log-odds from which coding a text raises the expected F1, given a sample's probabilities."""
+    ranked = -np.sort(-chances, axis=0)
+    expected_f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(ranked) + 1)[:, None])
+    return logit(expected_f1.max(axis=0).clip(0.1) / 2)  # F1 peaks at a probability of half of itself
 
 
 def _witnesses(odds: np.ndarray, predicted: np.ndarray) -> np.ndarray:

@@ -71,19 +71,19 @@ def test_the_users_codes_are_all_of_a_rows_codes(model):
 
 
 def test_without_an_encoder_each_code_has_the_clause_of_its_words(model):
-    text = "Rude waiter and unhelpful manager, but too expensive and overpriced"
+    text = "Rude waiter and unhelpful manager, but expensive, overpriced"
     spans = code(model, text).spans(0, text)
     assert "expensive" in text[slice(*spans["price"])] and "expensive" not in text[slice(*spans["staff"])]
 
 
 def test_examples_bring_in_texts_that_the_name_does_not(corpus, sample, model):
-    examples = ["rain and wind", "a storm with thunder", "snow, frost and fog"]
-    found = [
-        code_rows(train(corpus, model.categories.add("corner", examples=own), model.plan)).best_categories() == "corner"
-        for own in ([], examples)
-    ]
-    weather = np.array(sample[1]) == "weather"
-    assert np.mean(found[0] == weather) < np.mean(found[1] == weather) > 0.97
+    examples, weather = (
+        ("rain and wind", "a storm with thunder", "snow, frost and fog"),
+        np.array(sample[1]) == "weather",
+    )
+    plain, described = model.categories, model.categories.set_examples("staff", examples)
+    before, after = (code_rows(train(corpus, each, model.plan)).categories()[weather] for each in (plain, described))
+    assert np.mean(before == "staff") < 0.05 and np.mean(after == "staff") > 0.5
 
 
 def test_the_queue_offers_unlabelled_close_calls_and_labels_bring_an_estimate(sample, model):

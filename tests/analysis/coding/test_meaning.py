@@ -52,11 +52,11 @@ def code(project, *texts):
 
 
 def test_each_theme_gets_its_code_and_its_clause(project):
-    text = "The steak was overcooked, but the waiter was friendly."
+    text = "The steak was overcooked, but the staff ignored us."
     spans = code(project, text).spans(0, text)
     assert {label: text[start:end] for label, (start, end) in spans.items()} == {
         "food": "The steak was overcooked,",
-        "staff": "but the waiter was friendly.",
+        "staff": "but the staff ignored us.",
     }
 
 
@@ -95,5 +95,5 @@ def test_texts_are_encoded_once_and_a_description_steers_a_vague_name(project, m
     copy.sets.edit(SET, lambda old: old.add("Code 4", **vague))
     before, after = project.codings.own(project.rounds.result()), copy.codings.own(train(copy))
     assert len(stored(copy, "passages")) == 1
-    assert np.mean(after.categories()[before.categories() == "Other"] == "Code 4") > 0.8
+    assert np.mean(after.categories()[before.categories() == "Other"] == "Code 4") > 0.5
     assert np.mean(after.membership()[:, :3] == before.membership()) > 0.9

@@ -21,15 +21,15 @@ def texts(count, seed):
 def test_left_out_odds_are_those_of_a_regression_without_that_text():
     taught, truth = texts(30, 0)
     fitted, kernel = Teaching.fit(taught, truth), taught.likeness(taught)
-    targets = np.hstack([truth - expit(taught.odds), truth - truth.mean(axis=0)])
+    targets = np.hstack([(truth - expit(taught.odds)) * (2 + abs(taught.odds)), truth - truth.mean(axis=0)])
     without = KernelRidge(teaching.RIDGE, kernel="precomputed").fit(kernel[1:, 1:], targets[1:])
     witnesses = np.stack([taught.odds[0], *np.split(without.predict(kernel[:1, 1:])[0], 2)], axis=-1)
     assert fitted.left_out[0] == pytest.approx(witnesses, abs=1e-3)
 
 
 def test_labels_calibrate_the_names_and_teach_what_they_miss():
-    (new, truth), fitted = texts(5000, 1), Teaching.fit(*texts(400, 0))
-    chances = expit(fitted.odds(fitted.witnesses(new)[0]))
+    (new, truth), fitted = texts(5000, 1), Teaching.fit(*texts(1000, 0))
+    chances = expit(fitted.odds(fitted.witnesses(new)))
     likely = (chances[:, 0] > 0.6) & (chances[:, 0] < 0.9)
     assert truth[likely, 0].mean() == pytest.approx(chances[likely, 0].mean(), abs=0.07)
     assert truth[likely, 0].mean() != pytest.approx(expit(new.odds[likely, 0]).mean(), abs=0.07)

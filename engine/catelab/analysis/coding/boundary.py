@@ -42,14 +42,14 @@ class Boundary:
         gists: np.ndarray,
         inside: np.ndarray,
         holding: np.ndarray,
-        narrowness: float,
+        trust: float,
     ) -> Boundary:
         """`hidden` are the scores without the seeds, `inside` the members, and `holding` the documents with a seed."""
         outside = medians(scores, ~inside)
         spans = (medians(scores, inside) - outside).clip(0.1)
-        # Narrow categories want a match for the documents with seeds.
+        # Categories too close for the gist to be trusted are narrow, and want a match for the documents with seeds.
         broad, narrow = OTHER_LINE * spans, 1.25 * (medians(hidden, holding) - outside)
-        lines = outside + broad + narrowness * (narrow - broad).clip(0, 2 * spans)
+        lines = outside + broad + float(np.interp(trust, (0, 0.7), (1, 0))) * (narrow - broad).clip(0, 2 * spans)
         claimed = (scores >= lines) & (scores == scores.max(axis=1, keepdims=True))
 
         sums = holding.T.astype(np.float32) @ gists

@@ -12,11 +12,12 @@ from scipy.special import expit
 
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.meaning import Meaning
-from catelab.analysis.coding.teaching import MOST_LABELS, Features, Teaching, best_lines
+from catelab.analysis.coding.teaching import MOST_LABELS, Examples, Features, Teaching, best_lines
 from catelab.analysis.coding.words import word_coder, word_margins, wordiness
 from catelab.analysis.sampling import sample
+from catelab.text.building import encode_texts
 from catelab.training.model import Model
-from catelab.training.pretrained.passages import Passages
+from catelab.training.pretrained.passages import Passages, read_passages
 
 WORD_ODDS, MEANING_ODDS = 4.0, 15.0
 """Log-odds for each unit of margin."""
@@ -72,13 +73,13 @@ class Verdict(NamedTuple):
     further: np.ndarray  # the scores as a further category
     probabilities: np.ndarray
     passages: np.ndarray  # by category, the passage that speaks most for it; no columns without an encoder
-    familiarity: np.ndarray  # the likeness to the closest labelled text
 
 
 @dataclass(frozen=True, eq=False)
 class Coder:
     model: Model
     meaning: Meaning | None = None
+    examples: Examples | None = None
     teaching: Teaching | None = None
     lines: np.ndarray | float = 0.0  # by category, the log-odds from which a text is coded
     accuracy: Accuracy | None = None
@@ -86,6 +87,20 @@ class Coder:
     @property
     def own_texts(self) -> Texts:
         return Texts(self.model.corpus, self.meaning.passages if self.meaning else None)
+
+    def with_examples(self) -> Coder:
+        """Having learned the codebook's examples."""
+        model = self.model
+        given = [(text, label) for label in model.labels for text in model.categories[label].examples]
+        if not given:
+            return self
+        written = [text for text, _ in given]
+        rows = encode_texts(model.corpus, written.copy)
+        texts = Texts(rows, self.meaning and read_passages(str(model.plan.pretrained), model.unseeded, written, rows))
+        if not (readable := texts.of_rows >= 0).any():
+            return self
+        truth = np.array([[label == own for label in model.labels] for _, own in given])[readable]
+        return replace(self, examples=Examples.fit(self._features(texts, texts.of_rows[readable])[0], truth))
 
     def taught(self, labels: Mapping[int, Codes]) -> Coder:
         """Having learned the codes of some rows of the model's own text."""
@@ -98,7 +113,7 @@ class Coder:
         teaching = Teaching.fit(self._features(own, which)[0], truth)
 
         chosen = sample(own.size, _SAMPLED_TEXTS)
-        witnesses = teaching.witnesses(self._features(own, chosen)[0])[0]
+        witnesses = teaching.witnesses(self._features(own, chosen)[0])
         witnesses[np.isin(chosen, which)] = teaching.left_out[np.isin(which, chosen)]
         chances = expit(teaching.odds(witnesses))
         lines = best_lines(chances)
@@ -110,9 +125,9 @@ class Coder:
     def judge(self, texts: Texts, which: np.ndarray) -> tuple[Verdict, sparse.csr_array]:
         """Also returns the texts' TF-IDF rows."""
         features, passages = self._features(texts, which)
-        odds, margins, familiarity = features.odds, features.odds, np.zeros(len(which))
+        odds = margins = features.odds
         if self.teaching:
-            witnesses, familiarity = self.teaching.witnesses(features)
+            witnesses = self.teaching.witnesses(features)
             odds, margins = self.teaching.odds(witnesses), self.teaching.margins(witnesses, self.lines)
         # One half on the line. The tails are long, so that strong texts still differ.
         scores = (0.5 + np.arctan(margins / 2) / np.pi).astype(np.float32)
@@ -120,9 +135,13 @@ class Coder:
         if not self.meaning:
             empty = np.diff(features.weights.indptr) == 0
             best[empty], scores[empty], probabilities[empty] = -1, np.nan, np.nan
-        return Verdict(best, scores, np.nan_to_num(scores), probabilities, passages, familiarity), features.weights
+        return Verdict(best, scores, np.nan_to_num(scores), probabilities, passages), features.weights
 
     def _features(self, texts: Texts, which: np.ndarray) -> tuple[Features, np.ndarray]:
+        features, passages = self._by_names(texts, which)
+        return self.examples.lifted(features) if self.examples else features, passages
+
+    def _by_names(self, texts: Texts, which: np.ndarray) -> tuple[Features, np.ndarray]:
         words, weights = self.model.derived(word_coder), texts.weights(self.model, which)
         odds = WORD_ODDS * word_margins(words, weights)
         if not (self.meaning and texts.passages):

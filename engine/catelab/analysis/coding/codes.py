@@ -29,8 +29,6 @@ STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
 
 FEWEST_TO_CALIBRATE = 50
-NOVELTY = 0.5
-"""In the queue, a text just like a labelled one counts as this much further from the line."""
 
 _TAUGHT_BATCH = 4000  # each is compared with every labelled text
 
@@ -54,7 +52,6 @@ class Coding:
     warnings: tuple[str, ...] = ()
     locate: Callable[[int, str, list[int]], list[Span | None]] | None = None  # from a row, its text and categories
     chances: np.ndarray | None = None
-    familiarity: np.ndarray | float = 0.0  # the likeness to the closest labelled text, from 0 to 1
 
     @property
     def probabilities(self) -> np.ndarray:
@@ -99,24 +96,19 @@ class Coding:
     def queue(self, n: int, skip: Collection[int] = ()) -> list[int]:
         """The unlabelled rows that would teach most, the best first.
 
-        Those are close to a line and unlike any labelled row. Categories take turns, the least taught first.
+        Those are closest to a line. Categories take turns, the least taught first.
         """
         rows = np.flatnonzero((self.status == RowStatus.USED) & (self.corrected == "") & (self.best >= 0))
         rows = rows[~np.isin(rows, list(skip))]
         doubts = np.abs(self.scores[rows] - STRICTNESS)
         about = doubts.argmin(axis=1)
-        order = np.lexsort(
-            (doubts.min(axis=1) + NOVELTY * np.broadcast_to(self.familiarity, len(self.best))[rows], about)
-        )
+        order = np.lexsort((doubts.min(axis=1), about))
         rows, about = rows[order], about[order]
         taught = Counter(
             label for row, codes in self.given.items() if self.status[row] == RowStatus.USED for label in codes
         )
-        turns = (
-            np.arange(len(rows))
-            - np.searchsorted(about, about)
-            + np.array([taught[each] for each in self.labels])[about]
-        )
+        places = np.arange(len(rows)) - np.searchsorted(about, about)
+        turns = places + np.array([taught[label] for label in self.labels])[about]
         return rows[np.argsort(turns, kind="stable")[:n]].tolist()
 
     def certainty(self, strictness: float = STRICTNESS) -> np.ndarray:
@@ -150,7 +142,7 @@ def code_rows(
         coder, words = Coder(model), model.derived(word_coder)
         words = format1.fit_coder(model, {row: codes[0] for row, codes in told.items()}) if told else words
     else:
-        coder, words = Coder(model, meaning).taught(told), model.derived(word_coder)
+        coder, words = Coder(model, meaning).with_examples().taught(told), model.derived(word_coder)
     texts = coder.own_texts if rows is None else Texts(rows, passages)
     telling, parts = telling_weights(model, words.word_weights), []
     size = _TAUGHT_BATCH if coder.teaching or meaning else BATCH
@@ -162,7 +154,7 @@ def code_rows(
         parts.append((*verdict, evidence_terms(weights, telling, verdict.best)))
         progress("Coding the documents", (which[-1] + 1) / texts.size)
     parts.append(_nothing(len(model.labels), meaning is not None))  # what a row without a text picks, by its -1
-    nearest, scores, further, chances, where, familiarity, evidence = map(np.concatenate, zip(*parts, strict=True))
+    nearest, scores, further, chances, where, evidence = map(np.concatenate, zip(*parts, strict=True))
 
     of_rows, order = texts.of_rows, model.shown_order
     given = _with_twins(told, of_rows, model.plan.edition > 1) if rows is None else {}
@@ -183,7 +175,6 @@ def code_rows(
         accuracy=coder.accuracy,
         locate=Locator(model, texts, telling, where),
         chances=chances[:, order][of_rows],
-        familiarity=familiarity[of_rows],
     )
     notes = list(cautions.about_reading(model, meaning is not None))
     if rows is None:
@@ -196,12 +187,12 @@ def _as_format1(model: Model, words: WordCoder, texts: Texts, which: np.ndarray)
     best, scores, further = format1.judge(words, weights)
     chances = np.where(np.arange(scores.shape[1]) == best[:, None], scores, further)
     chances[best < 0] = np.nan
-    return Verdict(best, scores, further, chances, np.zeros((len(which), 0), int), np.zeros(len(which))), weights
+    return Verdict(best, scores, further, chances, np.zeros((len(which), 0), int)), weights
 
 
 def _nothing(n: int, has_passages: bool) -> tuple[np.ndarray, ...]:
     unknown, zeros = np.full((1, n), np.nan, np.float32), np.zeros((1, n), np.float32)
-    verdict = Verdict(np.array([-1]), unknown, zeros, unknown, np.zeros((1, n * has_passages), np.int16), np.zeros(1))
+    verdict = Verdict(np.array([-1]), unknown, zeros, unknown, np.zeros((1, n * has_passages), np.int16))
     return *verdict, np.full((1, EVIDENCE_WORDS), -1, np.int32)
 
 

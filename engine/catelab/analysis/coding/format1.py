@@ -32,7 +32,7 @@ def fit_coder(model: Model, corrections: Mapping[int, str]) -> WordCoder:
     learned = Learned(lesson)
     regress = partial(_ridge, lesson.membership(learned.members) * (emphasis > 1)[:, None])
     choice = learned.first_choice(learned.scores.argmax(axis=1)).refined(bags.weights, learned.gists, allowed, regress)
-    return learned.coder(choice, learned.narrowness)
+    return learned.coder(choice)
 
 
 def judge(coder: WordCoder, weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

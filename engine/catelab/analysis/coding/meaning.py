@@ -30,10 +30,10 @@ UNNAMED_LEVEL = 0.25
 FEW_AND_MANY, SIZE_WEIGHTS = (10, 40), (0.02, -0.01)
 """Among few categories a large one is likelier. Among many close ones, it is a vague name swallowing its neighbours."""
 
-CLAUSE_SHARE = 0.5
+CLAUSE_SHARE = 0.65
 """Of a clause's score. The rest is its text's."""
 
-KINSHIP = 0.3
+KINSHIP = 0.5
 """Times the cosine of two categories: the lead that a clause needs to add one to a text that has the other."""
 
 REJECTION = 0.25
@@ -132,7 +132,7 @@ def _word_means(bags: Bags, directions: np.ndarray, passages: Passages, texts: n
 
 def _prior(wholes: np.ndarray, parts: np.ndarray, starts: np.ndarray, names: np.ndarray, level: float) -> np.ndarray:
     closest = np.maximum.reduceat(parts @ names.T, starts)
-    return _with_unnamed(CLAUSE_SHARE * closest + (1 - CLAUSE_SHARE) * (wholes @ names.T), level)
+    return _with_unnamed((closest + wholes @ names.T) / 2, level)
 
 
 def _with_unnamed(prior: np.ndarray, level: float) -> np.ndarray:

@@ -107,20 +107,15 @@ class Learned:
         choosing = discriminate(self.gists, self.lesson.membership(nearest) * voice[:, None])
         return Choice(self.word_weights, choosing.times(GIST_WEIGHT * self.trust))
 
-    def coder(self, choice: Choice, narrowness: float) -> WordCoder:
+    def coder(self, choice: Choice) -> WordCoder:
         lesson, scores = self.lesson, self.scores
         vouched = lesson.bags.holding(lesson.seed_ids) | (lesson.settled[:, None] == np.arange(scores.shape[1]))
         inside = lesson.membership(self.members) > 0
-        boundary = Boundary.fit(scores, self.hidden, self.gists, inside, vouched, narrowness)
+        boundary = Boundary.fit(scores, self.hidden, self.gists, inside, vouched, self.trust)
         chosen, anchored = choice(lesson.bags.weights, self.gists), still_anchored(scores, self.by_anchors)
         typical = typical_members(chosen, lesson.settle(self.members), anchored, self.trust)
         witnesses = self.word_weights, self.gist, self.belonging, choice
         return WordCoder(*witnesses, self.trust, typical, boundary, lesson.seed_ids)
-
-    @property
-    def narrowness(self) -> float:
-        """From 0 to 1. Categories too close for the gist to be trusted are narrow."""
-        return float(np.interp(self.trust, (0, 0.7), (1, 0)))
 
 
 def settled_by_seeds(holding: np.ndarray) -> np.ndarray:

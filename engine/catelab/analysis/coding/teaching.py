@@ -7,7 +7,7 @@ Its prior is the names alone, which a few labels can only nudge.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -18,10 +18,11 @@ MOST_LABELS = 5000
 
 SHARPNESS, WORD_SHARE, RIDGE = 2.0, 0.3, 0.5
 
-PRIOR_WEIGHTS = np.array([1, 2, 0], np.float32)
-PRIOR_SPREADS = np.array([0.25, 4.0, 4.0])
+PRIOR_WEIGHTS = np.array([1, 1, 0], np.float32)
+PRIOR_SPREADS = np.array([0.25, 1.0, 4.0])
 """Of the three witnesses: the names' log-odds, their predicted error, and the predicted label."""
 
+CLEAR_ODDS = 2.0
 OFFSET_SPREAD = 0.5
 HALF_TAUGHT = 30
 """With so many labels, the fitted weights have as much say in the codes as the prior's."""
@@ -39,6 +40,26 @@ class Features:
         by_vectors = np.exp(SHARPNESS * (self.vectors @ others.vectors.T - 1))
         return by_vectors + WORD_SHARE * (self.weights @ others.weights.T).toarray()
 
+    def errors(self, truth: np.ndarray) -> np.ndarray:
+        """The names' errors, in log-odds: enough to undo even a sure mistake."""
+        return (truth - expit(self.odds)) * (CLEAR_ODDS + np.abs(self.odds))
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """A codebook's examples. They say nothing of how common a category is, so they only lift the texts like them."""
+
+    texts: Features
+    duals: np.ndarray
+
+    @classmethod
+    def fit(cls, texts: Features, truth: np.ndarray) -> Examples:
+        likeness = _above_chance(texts.likeness(texts)) + RIDGE * np.eye(len(truth))
+        return cls(texts, np.linalg.solve(likeness, texts.errors(truth) * truth).astype(np.float32))
+
+    def lifted(self, texts: Features) -> Features:
+        return replace(texts, odds=texts.odds + _above_chance(texts.likeness(self.texts)) @ self.duals)
+
 
 @dataclass(frozen=True, eq=False)
 class Teaching:
@@ -51,18 +72,17 @@ class Teaching:
     @classmethod
     def fit(cls, taught: Features, truth: np.ndarray) -> Teaching:
         """`truth` is labelled texts by categories."""
-        likeness, by_names = taught.likeness(taught), expit(taught.odds)
+        likeness = taught.likeness(taught)
         inverse = np.linalg.inv(likeness + RIDGE * np.eye(len(truth), dtype=np.float32))
-        targets = np.hstack([truth - by_names, truth - truth.mean(axis=0)]).astype(np.float32)
+        targets = np.hstack([taught.errors(truth), truth - truth.mean(axis=0)]).astype(np.float32)
         duals = inverse @ targets
         witnesses = _witnesses(taught.odds, targets - duals / inverse.diagonal()[:, None])  # leave-one-out, exactly
         weights, offsets = _calibrate(witnesses, truth)
         return cls(taught, duals, weights, offsets, witnesses)
 
-    def witnesses(self, texts: Features) -> tuple[np.ndarray, np.ndarray]:
-        """Texts by categories by witnesses, and each text's likeness to the closest labelled one, from 0 to 1."""
-        likeness = texts.likeness(self.taught)
-        return _witnesses(texts.odds, likeness @ self.duals), likeness.max(axis=1) / (1 + WORD_SHARE)
+    def witnesses(self, texts: Features) -> np.ndarray:
+        """Texts by categories by witnesses."""
+        return _witnesses(texts.odds, texts.likeness(self.taught) @ self.duals)
 
     def odds(self, witnesses: np.ndarray) -> np.ndarray:
         return witnesses @ self.weights + self.offsets
@@ -78,6 +98,11 @@ def best_lines(chances: np.ndarray) -> np.ndarray:
     ranked = -np.sort(-chances, axis=0)
     expected_f1 = 2 * ranked.cumsum(axis=0) / (ranked.sum(axis=0) + np.arange(1, len(ranked) + 1)[:, None])
     return logit(expected_f1.max(axis=0).clip(0.1) / 2)  # F1 peaks at a probability of half of itself
+
+
+def _above_chance(likeness: np.ndarray) -> np.ndarray:
+    """Zero for unrelated texts."""
+    return likeness - np.exp(np.float32(-SHARPNESS))
 
 
 def _witnesses(odds: np.ndarray, predicted: np.ndarray) -> np.ndarray:

@@ -53,13 +53,14 @@ def fit_coder(
     """`directions` are centred unit word vectors. `hints` are further anchors, terms by categories."""
     holding, allowed = bags.holding(seed_ids), allowed_terms(len(directions), rejected_ids)
     anchors = np.maximum(anchor_weights(directions, seed_ids), hints)
-    belief = holding.sum(axis=0) / (holding.sum(axis=0) + SEED_DOUBT)
+    # In short texts the gist disagrees with the anchors whatever the categories are, which is no reason to drop it.
+    length = min(1.0, 2 * float(wordiness(bags.weights).mean()))
+    belief = length * holding.sum(axis=0) / (holding.sum(axis=0) + SEED_DOUBT)
     emphasis = np.ones(len(holding), np.float32)
     learned = Learned(Lesson(bags, directions, seed_ids, anchors, allowed, settled_by_seeds(holding), emphasis, belief))
     nearest = _with_clusters(learned.scores, learned.gists, int(holding.sum(axis=0).min()))
     choice = learned.first_choice(nearest).refined(bags.weights, learned.gists, allowed, ridge)
-    # In short texts the gist is weak whatever the categories are, and that is no sign of narrow ones.
-    return learned.coder(choice, learned.narrowness * min(1.0, 2 * float(wordiness(bags.weights).mean())))
+    return learned.coder(choice)
 
 
 def word_margins(coder: WordCoder, weights: sparse.csr_array) -> np.ndarray:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import ndtri
+from scipy.special import gammaincinv, ndtri
 
 _Z = float(ndtri(0.975))
+_FEW, _RARE = 3, 0.1  # rows, and their share
 _BORROWED = 20  # the whole sample's correction counts in each group as this many rows of its own
 
 
@@ -48,14 +49,17 @@ def estimate_shares(totals: Totals, groups: np.ndarray, predicted: np.ndarray, t
     count = total(np.ones((len(groups), 1)))
     modelled, correction = weight * totals.predicted / size, total(misses) / count.clip(1)
     unread = 1 - count / size
-    least = total(true) / size
+    hits = total(true)
+    least = hits / size
     most = least + unread
 
     direct = np.clip(modelled + correction, least, most)
     spread = total(((misses - correction[groups]) / (1 - leverage)) ** 2)
     # The ones allow for an error that the sample happened to miss, which is the usual case with a rare code.
     worth = count * np.maximum(1, (count * direct * (1 - direct) + 1) / (spread + 1))
-    low, high = (np.clip(end, least, most) for end in wilson(direct, worth / unread.clip(1e-12)))
+    worth /= unread.clip(1e-12)
+    low = np.clip(_lower_end(direct, worth) * (hits > 0), least, most)
+    high = np.clip(1 - _lower_end(1 - direct, worth) * (hits < count), least, most)
 
     # A few rows of its own would throw a small group's share about. Its interval borrows nothing.
     borrowed = _BORROWED * unread
@@ -69,6 +73,13 @@ def wilson(share: np.ndarray, count: np.ndarray) -> tuple[np.ndarray, np.ndarray
     middle = (count * share + _Z**2 / 2) / (count + _Z**2)
     reach = _Z * np.sqrt(count * share * (1 - share) + _Z**2 / 4) / (count + _Z**2)
     return middle - reach, middle + reach
+
+
+def _lower_end(share: np.ndarray, count: np.ndarray) -> np.ndarray:
+    """Wilson's is too high for a rare code with a row or two, and gives way there to Poisson's one-sided bound."""
+    rows = share * count
+    poisson = gammaincinv(rows.clip(1e-9, _FEW), 0.05) / count.clip(1e-9)
+    return np.minimum(wilson(share, count)[0], np.where((rows < _FEW) & (share < _RARE), poisson, 1))
 
 
 def _weight(predicted: np.ndarray, true: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from catelab.cli import main
+from catelab.project.exports import coded
 from catelab.project.exports.sheets import Coloured, Sheet, write_sheets
 from catelab.project.project import Project
 from catelab.text.categories.codebook import Categories
+from catelab.text.table import Table
 
 TEXTS, TOPICS = samples.documents(300)
 BOTH = "Tasty pizza, pasta and soup. Rude waiter, rude manager and rude waitress."
@@ -67,6 +69,22 @@ def test_the_workbook_highlights_each_codes_clause_and_rolls_children_up(project
     assert counts["meal"] == sum(row["parent_categories"] == "meal" for row in records(book["Coded"]))
     assert [(line["parent"], line["description"]) for line in records(book["Codebook"])][1] == ("meal", "What we ate")
     assert any("uncorrected" in line["note"] for line in records(book["Notes"]))
+
+
+def test_a_long_texts_clause_is_the_one_with_the_word_itself(project):
+    filler = "Nothing much happened during those long grey autumn months. " * 12
+    clause = "Then our RUDE waiter finally brought some cold black coffee."
+    text = f"Dumbwaiters are among the crudest machines anybody ever built. {filler}{clause} {filler}"
+    coding, _ = project.codings.other(project.rounds.result(), Table.from_texts([text]))
+    assert text[slice(*coding.spans(0, text, 0)["staff"])] == clause
+
+
+def test_a_very_long_csv_file_says_that_it_has_no_clauses(project, tmp_path, capsys, monkeypatch):
+    for most, expected in (300, True), (299, False):
+        monkeypatch.setattr(coded, "MOST_QUOTED", most)
+        assert run("code", project.folder, "--out", tmp_path / "a.csv") == 0
+        assert ("staff: " in (tmp_path / "a.csv").read_text("utf-8")) == expected
+        assert ("evidence_clauses is empty" in capsys.readouterr().err) != expected
 
 
 def test_a_sample_column_corrects_the_shares_and_the_report_says_how_accurate_the_codes_are(project, tmp_path, capsys):

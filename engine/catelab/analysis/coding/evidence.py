@@ -15,6 +15,7 @@ from catelab.training.pretrained.passages import allowance
 
 EVIDENCE_WORDS = 5
 _QUIETEST = 0.15  # of the loudest word's weight
+_NEAR = 250  # characters on each side
 _DOUBT = 3  # documents' worth
 
 
@@ -41,8 +42,29 @@ class Locator:
         ids = np.unique(self.texts.rows.tokens[self.texts.rows.offsets[at] : self.texts.rows.offsets[at + 1]])
         says = self.telling[ids][:, columns]
         loudest = [self.model.corpus.terms[ids[own.argmax()]] if own.max() > 0 else "" for own in says.T]
-        starts, parts = {term: start for start, _, term in reversed(find_spans(text, loudest))}, clauses(text)
-        return [next((part for part in parts if part[1] > starts.get(term, len(text))), None) for term in loudest]
+        return [_clause_with(term, text) if term else None for term in loudest]
+
+
+def _clause_with(term: str, text: str) -> Span | None:
+    """Exports ask this of every row, so only the text near the term's first use is cut up."""
+    if (use := _first_use(term, text)) is None:
+        return None
+    start = max(0, min(use - _NEAR, len(text) - 2 * _NEAR))
+    start = start and max(start, text.find(" ", start, use) + 1)
+    stop = start + 2 * _NEAR
+    stop = stop if stop >= len(text) or (space := text.rfind(" ", use + len(term), stop)) < 0 else space
+    return next(
+        ((start + first, start + last) for first, last in clauses(text[start:stop]) if start + last > use), None
+    )
+
+
+def _first_use(term: str, text: str) -> int | None:
+    """A plain search finds nearly all. Tokenising finds other spellings, and words in scripts without spaces."""
+    lowered = text.lower()
+    at = lowered.find(term) if len(lowered) == len(text) else -1
+    while at >= 0 and (lowered[at - 1 : at].isalnum() or lowered[at + len(term) : at + len(term) + 1].isalnum()):
+        at = lowered.find(term, at + 1)
+    return at if at >= 0 else next((start for start, _, _ in find_spans(text, [term])), None)
 
 
 def evidence_terms(weights: sparse.csr_array, word_weights: np.ndarray, best: np.ndarray) -> np.ndarray:

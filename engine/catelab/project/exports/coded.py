@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import compress, islice
 from pathlib import Path
 
@@ -14,9 +15,10 @@ from catelab.analysis.coding.shares import check_rows, code_positions, codes_of,
 from catelab.analysis.coding.trust import Trust
 from catelab.analysis.terms.lists import term_lists
 from catelab.figures.style import Look, look_of
+from catelab.project.exports.files import suffix_of
 from catelab.project.exports.methods import settings_of
 from catelab.project.exports.shares import shares_sheet, trust_sheets
-from catelab.project.exports.sheets import EXCEL_ROWS, Cell, Coloured, Sheet, check_fits, write_sheets
+from catelab.project.exports.sheets import EXCEL_ROWS, SHEET_SUFFIXES, Cell, Coloured, Sheet, check_fits, write_sheets
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Category
 from catelab.text.corpus import STATUS_NAMES
 from catelab.text.table import Table, name_key, unique_names
@@ -24,17 +26,19 @@ from catelab.training.model import Model
 
 _ROWS_AT_A_TIME = 2048
 _LONGEST_QUOTE = 300
+MOST_QUOTED = 100_000
+"""Rows of a CSV file. Finding the clauses of more would take far longer than coding them did."""
 
 
 class _Clauses:
     """Each row's clauses, found once and kept compactly, as two sheets show them."""
 
-    def __init__(self, table: Table, coding: Coding, strictness: float) -> None:
+    def __init__(self, table: Table, coding: Coding, strictness: float, wanted: bool) -> None:
         self._labels = coding.labels
         places = {label: at for at, label in enumerate(coding.labels)}
         found = (
             (row, places[label], *span)
-            for row, text in enumerate(table.iter_texts())
+            for row, text in enumerate(table.iter_texts() if wanted else ())
             for label, span in coding.spans(row, text, strictness).items()
         )
         self._found = np.fromiter(found, np.dtype((np.int32, 4)))
@@ -73,10 +77,15 @@ def write_coded(
         if old != new
     ]
     texts = [own[table.columns.index(name)] for name in table.text_columns]
-    clauses = _Clauses(table, coding, strictness)
-    rows = _rows(table, coding, model, strictness, clauses, look)
+    is_workbook = suffix_of(path, SHEET_SUFFIXES) == ".xlsx"
+    if not (quoted := is_workbook or len(table) <= MOST_QUOTED):
+        notes.append(
+            f"To save time, evidence_clauses is empty in a CSV file of over {MOST_QUOTED:,} rows. A workbook has it."
+        )
+    clauses = _Clauses(table, coding, strictness, quoted)
+    rows = _rows(table, coding, model, strictness, clauses, look if is_workbook else None)
     sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses"])]
-    if path.suffix.lower() == ".xlsx":
+    if is_workbook:
         shares = count_shares(coding, strictness, categories=model.categories, sample=trust.sample)
         sheets += [
             _codebook(model, strictness),
@@ -104,51 +113,60 @@ def _own_names(columns: list[str], added: list[str]) -> list[str]:
 
 
 def _rows(
-    table: Table, coding: Coding, model: Model, strictness: float, found: _Clauses, look: Look
+    table: Table, coding: Coding, model: Model, strictness: float, found: _Clauses, look: Look | None
 ) -> Iterator[Sequence[Cell]]:
-    main, best = coding.categories(strictness), coding.best_categories()
-    further, probabilities, texts = coding.further_categories(strictness), coding.probabilities, table.iter_texts()
-    text_columns = [table.columns.index(name) for name in table.text_columns]
-    ancestors = {label: model.categories.ancestors(label) for label in coding.labels}
-    nested = any(ancestors.values())
+    """Coloured if there is a `look`."""
+    main, best, further = coding.categories(strictness), coding.best_categories(), coding.further_categories(strictness)
+    text_columns, all_texts = [table.columns.index(name) for name in table.text_columns], table.iter_texts()
+    listed, parents = cache(partial(_listed, look=look)), cache(model.categories.roll_up)
     for start in range(0, len(table), _ROWS_AT_A_TIME):
         rows = slice(start, start + _ROWS_AT_A_TIME)
-        numbers = np.hstack([coding.scores[rows], probabilities[rows]]).astype(float).round(4)
-        columns = [column.to_pylist() for column in table.data[rows].columns]
-        figures = np.where(np.isnan(numbers), np.array(None), numbers).tolist()
-        for row, (*cells, own_figures) in enumerate(zip(*columns, figures, strict=True), start):
-            text, others = next(texts), list(compress(coding.labels, further[row].tolist()))
-            clauses, at = found[row], 0
-            for column in text_columns:
-                at = text.find(cells[column], at)
-                cells[column] = _highlighted(text, (at, at := at + len(cells[column])), clauses, look)
-            parents = dict.fromkeys(parent for code in (main[row], *others) for parent in ancestors.get(code, ()))
-            yield (
-                *cells,
-                _listed([main[row]], look),
-                best[row],
-                _listed(others, look),
-                *own_figures,
-                "; ".join(coding.evidence(row)),
-                "user" if coding.corrected[row] else "model",
-                STATUS_NAMES[coding.status[row]],
-                " | ".join(f"{label}: {_quote(text, span)}" for label, span in clauses.items()),
-                *["; ".join(parents)] * nested,
-            )
+        own, texts = (
+            [column.to_pylist() for column in table.data[rows].columns],
+            list(islice(all_texts, _ROWS_AT_A_TIME)),
+        )
+        clauses = [found[row] for row in range(start, start + len(texts))]
+        if look:
+            _highlight([own[column] for column in text_columns], texts, clauses, look)
+        codes = [
+            (code, *compress(coding.labels, flags))
+            for code, flags in zip(main[rows], further[rows].tolist(), strict=True)
+        ]
+        numbers = np.hstack([coding.scores[rows], coding.probabilities[rows]]).astype(float).round(4)
+        yield from zip(
+            *own,
+            [listed(each[:1]) for each in codes],
+            best[rows].tolist(),
+            [listed(each[1:]) for each in codes],
+            *np.where(np.isnan(numbers), np.array(None), numbers).T.tolist(),
+            ["; ".join(coding.terms[i] for i in ids if i >= 0) for ids in coding.evidence_ids[rows].tolist()],
+            ["user" if code else "model" for code in coding.corrected[rows]],
+            [STATUS_NAMES[status] for status in coding.status[rows].tolist()],
+            list(map(_quotes, texts, clauses)),
+            *([["; ".join(parents(each)) for each in codes]] if model.categories.parents else []),
+            strict=True,
+        )
 
 
-def _highlighted(text: str, cell: Span, clauses: Mapping[str, Span], look: Look) -> Coloured:
-    """A clause that earned two codes has the colour of the first."""
-    pieces = cut_into_pieces(text, cell, clauses)
-    return Coloured.of((piece.text, look.colour(piece.labels[0]) if piece.labels else None) for piece in pieces)
+def _highlight(columns: list[list[str]], texts: list[str], clauses: list[dict[str, Span]], look: Look) -> None:
+    """Colour the cells that each text was joined from. A clause that earned two codes has the first one's colour."""
+    for row, (text, own) in enumerate(zip(texts, clauses, strict=True)):
+        end = 0
+        for cells in columns if own else ():
+            start = text.find(cells[row], end)
+            pieces = cut_into_pieces(text, (start, end := start + len(cells[row])), own)
+            cells[row] = Coloured.of((part, look.colour(labels[0]) if labels else None) for part, labels, _ in pieces)
 
 
-def _listed(codes: list[str], look: Look) -> Coloured:
+def _quotes(text: str, clauses: Mapping[str, Span]) -> str:
+    return " | ".join(f"{label}: {_quote(text, span)}" for label, span in clauses.items())
+
+
+def _listed(codes: Sequence[str], look: Look | None) -> str:
     """In their colours, as the key to the highlights."""
-    parts = [
-        part for code in codes for part in (("; ", None), (code, look.colour(code) if code in look.slots else None))
-    ]
-    return Coloured.of(parts[1:])
+    if not look or not set(codes) <= look.slots.keys():
+        return "; ".join(codes)
+    return Coloured.of([part for code in codes for part in (("; ", None), (code, look.colour(code)))][1:])
 
 
 def _quote(text: str, span: Span) -> str:

@@ -50,7 +50,7 @@ def need_codes(session: Session) -> Coded:
     return coded
 
 
-def show_warnings(coded: Coded) -> None:
+def show_warnings(coded: Coded, teaching: bool = False) -> None:
     """Why the result can't be trusted, if it can't, with the remedies a click away."""
     with st.container():  # always there, so that a warning which comes or goes rebuilds nothing below it
         if not (warnings := coded.trust().warnings):
@@ -64,7 +64,8 @@ def show_warnings(coded: Coded) -> None:
                     "Use the pretrained model", key, icon=":material/bolt:"
                 ):
                     open_pretrained_offer()
-                next_step("teach", "Teach the coder")
+                if not teaching:
+                    next_step("teach", "Teach the coder")
                 next_step("train", "Add seeds")
 
 

@@ -12,7 +12,7 @@ from catelab.analysis.coding.shares import FEWEST_SAMPLED
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.answer_pad import teaching_pad
-from catelab.ui.coding.codes import changed_rows
+from catelab.ui.coding.codes import changed_rows, show_warnings
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.frame import chip, friendly, next_step
 
@@ -37,6 +37,7 @@ def teaching(first: Coded) -> None:
                 "Press the number of each category that applies, then Enter. Enter alone accepts the model's codes."
             )
             next_step("check", "When the gains level off, measure the accuracy")
+            show_warnings(coded, teaching=True)
         with progress:
             _accuracy(coded)
             scope, before = st.session_state.get(_BEFORE, (None, None))
@@ -63,7 +64,7 @@ def _accuracy(coded: Coded) -> None:
         help="The F1 of the codes over the whole text, as the coder expects it from your answers. "
         "It wavers by a few points, and only Check measures it.",
     )
-    if not estimate:
+    if not estimate and taught < FEWEST_FOR_ACCURACY:
         st.caption(f"It shows once you have taught {FEWEST_FOR_ACCURACY} texts.")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import NamedTuple
 
 from catelab.project.storage.drafts import Draft
@@ -68,7 +69,7 @@ def edits_between(before: Draft, after: Draft) -> list[str]:
 
 def differences(before: Round, after: Round) -> list[str]:
     """What the user did between two rounds, in phrases like those of `edits_between`."""
-    changed = [name for name, value in vars(after.settings).items() if value != getattr(before.settings, name)]
+    changed = [name for name, value in asdict(after.settings).items() if value != getattr(before.settings, name)]
     return [
         *edits_between(before.draft, after.draft),
         *(["changed the text"] if before.text != after.text else []),

@@ -23,10 +23,11 @@ from catelab.analysis.fitting import guided, train
 from catelab.analysis.separation import measure_separation
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.loop import begin, iterate
 from catelab.training.model import Model
 from catelab.training.pretrained import encoder
-from catelab.training.settings import DEFAULT_ENCODER, Settings
+from catelab.training.settings import Settings
 from catelab.training.warmup import warm_up
 
 WORD2VEC, UNGUIDED, DEFAULTS = "word2vec", "CatE, --guidance 0", "CatE"

@@ -17,7 +17,7 @@ from catelab.cli import main
 from catelab.commands.grammar import parse
 from catelab.project.project import Project
 from catelab.project.running import runner
-from catelab.training.settings import DEFAULT_ENCODER
+from catelab.training.choices import DEFAULT_ENCODER
 
 LABELS = ["Café 菜", "=staff", "price"]
 LIST_IMPORTS = """

@@ -18,7 +18,8 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from catelab.text.corpus import Corpus
-from catelab.training.settings import DEFAULT_ENCODER, Settings
+from catelab.training.choices import DEFAULT_ENCODER
+from catelab.training.settings import Settings
 
 GENSIM = {"vector_size": Settings.dimensions, "min_count": 1, "workers": 1, "negative": 5, "sample": 1e-4}
 SKIP_GRAM = GENSIM | {"sg": 1, "alpha": 0.05}

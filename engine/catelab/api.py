@@ -34,9 +34,10 @@ from catelab.text.categories.files import LAYOUTS, CodebookFile
 from catelab.text.corpus import NEW_TEXT, TextSettings
 from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
 from catelab.training.pretrained.passages import read_passages, reads_meaning
-from catelab.training.settings import DEFAULT_ENCODER, Settings
+from catelab.training.settings import Settings
 from catelab.training.vectors import unit
 
 CategoryNames = Mapping[str, Details] | Iterable[str] | PathLike[str] | Categories

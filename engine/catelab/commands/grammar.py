@@ -8,8 +8,7 @@ from glob import escape, glob
 from pathlib import Path
 
 from catelab import __version__
-from catelab.training.methods import MODELS, PRESETS
-from catelab.training.settings import DEFAULT_ENCODER, RANGES
+from catelab.training.choices import DEFAULT_ENCODER, RANGES
 
 _NUMBERS = {
     "iterations": "passes over the text after the warm-up",
@@ -91,8 +90,8 @@ def _train(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("training (defaults suit the model and the size of the text)").add_argument
     add("--label-column", metavar="NAME", help='your own codes: labels joined by "; ", Other for none, empty if unread')
-    add("--model", choices=MODELS, help="default: cate")
-    add("--preset", choices=PRESETS, help="paper: the settings and the ranking of the CatE paper")
+    add("--model", metavar="NAME", help="cate (the default), word2vec or jose")
+    add("--preset", metavar="NAME", help="paper: the settings and the ranking of the CatE paper")
     add(
         "--pretrained",
         nargs="?",

@@ -7,9 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from catelab.errors import InputError
+from catelab.training.choices import RANGES
 from catelab.training.methods import MODELS, PRESETS, Method, method_of
-
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 EDITION = 2
 
@@ -18,20 +17,6 @@ REPEATABLE_TOKENS = 3_000_000
 
 SHARDS = 4
 """Of a larger run that must repeat, and so the most threads that it can use. With more, the vectors get worse."""
-
-RANGES: dict[str, tuple[float, float]] = {
-    "iterations": (1, 1000),
-    "warmup": (0, 1000),
-    "dimensions": (2, 2048),
-    "window": (1, 100),
-    "negatives": (1, 100),
-    "subsample": (0.0, 1.0),
-    "learning_rate": (0.0001, 0.1),
-    "guidance": (0.0, 10.0),
-    "threads": (1, 256),
-    "seed": (0, 2**32 - 1),
-}
-"""The lowest and highest value of each number. Whole bounds mean a whole number."""
 
 
 @dataclass(frozen=True)

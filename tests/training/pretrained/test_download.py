@@ -9,8 +9,8 @@ import pytest
 from projects import python
 
 from catelab.errors import InputError
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained import download
-from catelab.training.settings import DEFAULT_ENCODER
 
 errors = pytest.importorskip("huggingface_hub.errors")
 

@@ -10,10 +10,11 @@ from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.methods import MODELS
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained.vector_files import write_vectors
-from catelab.training.settings import DEFAULT_ENCODER, Settings
+from catelab.training.settings import Settings
 from catelab.training.vectors import unit
 
 

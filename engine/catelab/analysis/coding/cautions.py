@@ -8,11 +8,11 @@ import numpy as np
 
 from catelab.text.building import COMFORTABLE_TOKENS
 from catelab.text.table import listing
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
 from catelab.training.pretrained.download import MULTILINGUAL_ENCODER
 from catelab.training.pretrained.passages import MOST_TEXTS, is_foreign, reads_meaning
 from catelab.training.pretrained.start import is_encoder
-from catelab.training.settings import DEFAULT_ENCODER
 
 SHORT_TOKENS = 40
 MOSTLY_OTHER = 0.5

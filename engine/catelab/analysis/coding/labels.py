@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-import pandas as pd
-
 from catelab.errors import InputError
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, plain
 from catelab.text.table import listing
@@ -68,4 +66,6 @@ def cell_names(cell: object, labels: Sequence[str]) -> list[str]:
     """As `split_cell`, for any value."""
     if isinstance(cell, Iterable) and not isinstance(cell, str):
         return list(map(str, cell)) or [OTHER]
-    return [] if pd.isna(cell) else split_cell(str(cell), labels)
+    from pandas import isna  # slow to import, and `catelab terms` never gets here
+
+    return [] if isna(cell) else split_cell(str(cell), labels)

@@ -13,7 +13,7 @@ from threading import Thread
 from catelab.disk import cause_of
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.training.settings import DEFAULT_ENCODER
+from catelab.training.choices import DEFAULT_ENCODER
 
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 

@@ -15,9 +15,10 @@ from catelab.text.building import Encoded, encode_texts
 from catelab.text.clauses import SHORT_TEXT, passages
 from catelab.text.cleaning import clean
 from catelab.text.corpus import Corpus, RowStatus
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained.encoder import load_encoder
 from catelab.training.pretrained.start import is_encoder
-from catelab.training.settings import DEFAULT_ENCODER, Plan
+from catelab.training.settings import Plan
 from catelab.training.vectors import unit
 
 BUDGET = 4_000_000

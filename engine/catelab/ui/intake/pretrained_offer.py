@@ -10,11 +10,11 @@ from catelab.analysis.coding.cautions import is_short
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.text.building import COMFORTABLE_TOKENS
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained.download import MULTILINGUAL_ENCODER
 from catelab.training.pretrained.passages import MOST_TEXTS
 from catelab.training.pretrained.start import is_encoder
-from catelab.training.settings import DEFAULT_ENCODER
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import Session, friendly, need_text, progress_bar
 

@@ -9,8 +9,9 @@ from typing import Any
 import streamlit as st
 
 from catelab.project.project import Project
+from catelab.training.choices import RANGES
 from catelab.training.methods import MODELS
-from catelab.training.settings import RANGES, Settings
+from catelab.training.settings import Settings
 from catelab.ui.shell.frame import Session, friendly
 from catelab.ui.training.run_controls import action
 

@@ -16,9 +16,9 @@ from catelab.project.storage import contents
 from catelab.project.views import codings
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained.passages import reads_meaning
-from catelab.training.settings import DEFAULT_ENCODER
 
 THEMES = {
     "food": ("the pasta|our soup|the steak|my dessert|the food", "was delicious|tasted bland|was overcooked|was spicy"),

@@ -9,7 +9,9 @@ import samples
 from projects import SET, stored, train
 
 from catelab import InputError
+from catelab.project.edits import differences
 from catelab.project.library import Library
+from catelab.project.running import runner
 from catelab.project.storage import contents, state
 from catelab.text.categories import matching
 from catelab.text.table import Table
@@ -109,3 +111,10 @@ def test_text_that_comes_out_differently_asks_for_training_and_loses_nothing(pro
         project.rounds.model(project.rounds.result())
     assert project.codes.corrections(train(project)) == {1: ("price",)}
     assert len(project.rounds.model(project.rounds.result()).corpus.terms) < 81
+
+
+def test_an_edit_repeats_the_passes_that_saw_other_seeds_and_changes_no_text(project):
+    before = project.rounds.result()
+    project.texts.change()
+    assert runner.passes_done(project, runner.new_round(project, SET)) is None
+    assert differences(before, train(project)) == []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, NewType
 
 from msgspec import Meta
@@ -26,7 +26,7 @@ Item = NewType("Item", Annotated[str, Meta(pattern=rf"\A{ITEM_PATTERN}\Z")])
 
 def item_for(kind: str, *recipe: object) -> Item:
     """The same recipe gives the same name, which is how work that was done before is found."""
-    return Item(f"{kind}-{hashlib.sha256(json.dumps(recipe, default=vars).encode()).hexdigest()[:20]}")
+    return Item(f"{kind}-{hashlib.sha256(json.dumps(recipe, default=asdict).encode()).hexdigest()[:20]}")
 
 
 def checked_name(name: str) -> str:
@@ -42,7 +42,8 @@ class Text:
     table: Item
     columns: tuple[str, ...]
     settings: TextSettings
-    corpus: Item  # stored, because a release with one more text setting would work out another name
+    # Stored, and not compared, because a release with one more text setting would work out another name.
+    corpus: Item = field(compare=False)
 
     @classmethod
     def of(cls, table: Item, columns: tuple[str, ...], settings: TextSettings) -> Text:

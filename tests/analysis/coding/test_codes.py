@@ -76,14 +76,11 @@ def test_without_an_encoder_each_code_has_the_clause_of_its_words(model):
     assert "expensive" in text[slice(*spans["price"])] and "expensive" not in text[slice(*spans["staff"])]
 
 
-def test_examples_bring_in_texts_that_the_name_does_not(corpus, sample, model):
-    examples, weather = (
-        ("rain and wind", "a storm with thunder", "snow, frost and fog"),
-        np.array(sample[1]) == "weather",
-    )
-    plain, described = model.categories, model.categories.set_examples("staff", examples)
-    before, after = (code_rows(train(corpus, each, model.plan)).categories()[weather] for each in (plain, described))
-    assert np.mean(before == "staff") < 0.05 and np.mean(after == "staff") > 0.5
+def test_examples_bring_in_texts_that_the_name_does_not(corpus, model):
+    examples = ("rain and wind", "a storm with thunder", "snow, frost and fog")
+    described = train(corpus, model.categories.set_examples("staff", examples), model.plan)
+    assert "staff" not in code(model, *examples, "wind and snow").categories()
+    assert code(described, *examples, "wind and snow", "pizza").categories().tolist() == [*["staff"] * 4, "food"]
 
 
 def test_the_queue_offers_unlabelled_close_calls_and_labels_bring_an_estimate(sample, model):

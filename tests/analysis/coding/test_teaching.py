@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -27,13 +29,27 @@ def test_left_out_odds_are_those_of_a_regression_without_that_text():
     assert fitted.left_out[0] == pytest.approx(witnesses, abs=1e-3)
 
 
-def test_labels_calibrate_the_names_and_teach_what_they_miss():
-    (new, truth), fitted = texts(5000, 1), Teaching.fit(*texts(1000, 0))
-    chances = expit(fitted.odds(fitted.witnesses(new)))
-    likely = (chances[:, 0] > 0.6) & (chances[:, 0] < 0.9)
-    assert truth[likely, 0].mean() == pytest.approx(chances[likely, 0].mean(), abs=0.07)
-    assert truth[likely, 0].mean() != pytest.approx(expit(new.odds[likely, 0]).mean(), abs=0.07)
-    assert np.mean((chances[:, 1] > 0.5) == truth[:, 1]) > 0.93
+def learned(category):
+    """On new texts: one category's probabilities after 400 labels, those from the names, and the truth."""
+    (taught, labels), (new, truth) = (
+        (replace(own, odds=own.odds[:, [category]]), truth[:, [category]])
+        for own, truth in (texts(400, 0), texts(5000, 1))
+    )
+    fitted = Teaching.fit(taught, labels)
+    return expit(fitted.odds(fitted.witnesses(new))), expit(new.odds), truth
+
+
+def test_labels_calibrate_the_names():
+    chances, by_names, truth = learned(0)
+    likely = (chances > 0.6) & (chances < 0.9)
+    assert (
+        abs(truth[likely].mean() - chances[likely].mean()) < 0.07 < abs(truth[likely].mean() - by_names[likely].mean())
+    )
+
+
+def test_labels_teach_what_the_names_miss():
+    chances, _, truth = learned(1)
+    assert np.mean((chances > 0.5) == truth) > 0.93
 
 
 def test_correcting_only_mistakes_never_turns_the_names_around():

@@ -96,7 +96,8 @@ class Coder:
             return self
         written = [text for text, _ in given]
         rows = encode_texts(model.corpus, written.copy)
-        texts = Texts(rows, self.meaning and read_passages(str(model.plan.pretrained), model.unseeded, written, rows))
+        source = str(model.plan.pretrained)
+        texts = Texts(rows, read_passages(source, model.unseeded, written, rows) if self.meaning else None)
         if not (readable := texts.of_rows >= 0).any():
             return self
         truth = np.array([[label == own for label in model.labels] for _, own in given])[readable]

@@ -144,7 +144,8 @@ def code_rows(
     else:
         coder, words = Coder(model, meaning).with_examples().taught(told), model.derived(word_coder)
     texts = coder.own_texts if rows is None else Texts(rows, passages)
-    telling, parts = telling_weights(model, words.word_weights), []
+    telling = telling_weights(model, words.word_weights)
+    parts: list[tuple[np.ndarray, ...]] = []
     size = _TAUGHT_BATCH if coder.teaching or meaning else BATCH
     for start in range(0, texts.size, size):
         which = np.arange(start, min(start + size, texts.size))

@@ -50,5 +50,5 @@ class Codings:
         if is_own:
             return self.own(round, progress), rows.unknown_share
         meaning, source = self.meaning(round, progress), str(model.plan.pretrained)
-        passages = meaning and read_passages(source, model.unseeded, table.iter_texts(), rows, progress)
+        passages = read_passages(source, model.unseeded, table.iter_texts(), rows, progress) if meaning else None
         return code_rows(model, rows, self._codes.corrections(round), progress, meaning, passages), rows.unknown_share

@@ -24,6 +24,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks import stages
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
 from catelab.analysis.fitting import train
@@ -163,11 +164,13 @@ def processes(task: Task, corpus: Corpus, tokens: Path, plan: Plan) -> None:
     table, names, project = folder / "in.csv", folder / "names.txt", folder / "project"
     pd.DataFrame({"text": task.texts}).to_csv(table, index=False)
     names.write_text("\n".join(task.names), encoding="utf-8")
-    training = seconds(lambda: run("-m", "catelab", "train", table, "--categories", names, "--out", project))
+    costs = stages.measure("train", table, "--categories", names, "--out", project)
+    training = stages.total(costs).seconds
     listing = seconds(lambda: run("-m", "catelab", "terms", project), repeats=3)
     settings = plan.warmup + plan.iterations, plan.subsample, plan.learning_rate, plan.threads
     theirs = seconds(lambda: run("-c", GENSIM_JOB, table, names, folder / "words.txt", *settings))
     compare("file to term lists", training + listing, theirs)
+    stages.show(costs)
     compare(
         "coding",
         seconds(lambda: run("-m", "catelab", "code", project, "--out", folder / "out.csv")),

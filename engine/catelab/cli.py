@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -16,6 +18,8 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _collect_less()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -35,6 +39,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         _drop_output()
         return _refuse(f"Could not use {error.filename or 'a file or the output'}. {cause_of(error)}")
     return 0
+
+
+def _collect_less() -> None:
+    """Imports and vocabularies make many lasting objects, which Python would search for cycles time and again."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # and once more as it exits
 
 
 def _refuse(message: str) -> int:

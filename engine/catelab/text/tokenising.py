@@ -42,6 +42,7 @@ _SYMBOL = regex.compile(
     )""",
     regex.VERBOSE | regex.V1,
 )
+_MAY_START_SYMBOL = re.compile(r"[:;<#@$]|[^\x00-\x7f]")  # far quicker than the pattern above
 _SYMBOL_VARIANT = regex.compile(rf"{_DRESS}|-|(?<=[()])[()]")
 _SIGN = regex.compile(r"[#@\p{Sc}]")
 _RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "\u00ad": None})
@@ -70,6 +71,8 @@ def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
 
     With `symbols`, each emoji, emoticon, currency sign, and the # or @ before a word is a word between two gaps.
     """
+    if chunk.isascii() and chunk.isalnum():
+        return [chunk.lower()]
     if symbols and len(pieces := _around_symbols(chunk)) > 1:
         found = chunk_words(pieces[0]) if pieces[0] else []
         for symbol, rest in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -155,7 +158,7 @@ def _plain_spans(chunk: str, at: int) -> Iterator[tuple[int, int, str]]:
 
 def _around_symbols(chunk: str) -> list[str]:
     """Every second piece is a symbol."""
-    return [chunk] if chunk.strip('.,!?"').isalnum() else _SYMBOL.split(chunk)
+    return _SYMBOL.split(chunk) if _MAY_START_SYMBOL.search(chunk) and not chunk.strip('.,!?"').isalnum() else [chunk]
 
 
 def _symbol_spelling(symbol: str) -> str:

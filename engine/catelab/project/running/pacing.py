@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
+from catelab.mapping import RESIDENT_BYTES
 from catelab.progress import Training
 from catelab.project.project import Project
 from catelab.project.running.runner import new_round, passes_done
@@ -14,6 +15,7 @@ _TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 nega
 _SECONDS_AFTER_A_PASS = 0.5
 _BASE_BYTES = 500e6
 _BYTES_A_TOKEN = 17  # the mapped tokens and word stream, and a seeded copy
+_MOST_TEXT_BYTES = 4 * RESIDENT_BYTES  # larger arrays stay on disk
 _LIVE_COPIES = 3  # of the vectors: the warm-up's, the last iteration's and the next
 
 
@@ -40,7 +42,8 @@ def estimate_round(project: Project, round: Round, reruns: int = 0) -> Estimate:
     passes = iterations + (plan.warmup if needs_warm_up else 0)
     seconds = passes * work / (_TOKENS_A_SECOND * plan.threads) + max(1, iterations) * _SECONDS_AFTER_A_PASS
     rows = 2 * len(corpus.terms) + (corpus.n_documents if plan.method.learns_documents else 0)
-    memory = _BASE_BYTES + corpus.n_tokens * _BYTES_A_TOKEN + _LIVE_COPIES * rows * plan.dimensions * 4
+    text = min(corpus.n_tokens * _BYTES_A_TOKEN, _MOST_TEXT_BYTES)
+    memory = _BASE_BYTES + text + _LIVE_COPIES * rows * plan.dimensions * 4
     return Estimate(seconds * max(1, reruns), int(memory))
 
 

@@ -205,3 +205,19 @@ def test_app_starts_streamlit_in_private_and_refuses_a_taken_port(run, folder, m
     assert Path(os.environ["CATELAB_PROJECT"]).samefile(folder / "p")
     with socket.create_server(("127.0.0.1", 0)) as server:
         assert "another --port" in run("app --port", server.getsockname()[1], status=2).err
+
+
+def test_a_label_column_teaches_and_an_unknown_label_names_its_row(run, tmp_path):
+    def train(cells, status):
+        with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
+            rows = zip(samples.documents(300)[0], [*cells, *[""] * 300], strict=False)
+            csv.writer(file).writerows([("answer", "mine"), *rows])
+        flags = ["--text-column=answer", "--label-column=mine", "--categories=names.txt", *QUICK_FLAGS]
+        return run("train", tmp_path / "in.csv", "--out", tmp_path / "p", *flags, status=status).err
+
+    assert 'Row 2 of the column "mine"' in train(["price", "prize"], status=2) and not (tmp_path / "p").exists()
+    assert "learns from 2 rows" in train(["price; =staff", "", "Other"], status=0)
+    run("code", tmp_path / "p", "--out", tmp_path / "out.csv", "--no-guard")
+    first, second, third, *_ = rows_of(tmp_path / "out.csv")
+    assert (first["category"], first["further_categories"], third["category"]) == ("price", "=staff", "Other")
+    assert [row["coded_by"] for row in (first, second, third)] == ["user", "model", "user"]

@@ -194,7 +194,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
     def _code(self, texts: Iterable[str]) -> Coding:
         model, table = self._fitted(), _table(texts)
         rows, source = encode_texts(model.corpus, table.iter_texts), str(model.plan.pretrained)
-        passages = self._meaning and read_passages(source, model.unseeded, table.iter_texts(), rows)
+        passages = read_passages(source, model.unseeded, table.iter_texts(), rows) if self._meaning else None
         return code_rows(model, rows, self._corrections, silent, self._meaning, passages)
 
     def _term_ids(self, typed: str | Iterable[str]) -> list[int]:

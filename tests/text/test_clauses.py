@@ -14,6 +14,7 @@ def test_clauses_end_at_punctuation_and_conjunctions_but_keep_a_few_words():
         "but nobody came.",
         "Fish and chips were cold!",
     ]
+    assert cut("Great pizza, rude staff") == ["Great pizza,", "rude staff"]
     assert cut("这家店的菜很好吃，但是服务太慢了。") == ["这家店的菜很好吃，", "但是服务太慢了。"]
 
 

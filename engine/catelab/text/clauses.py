@@ -9,6 +9,8 @@ Span = tuple[int, int]
 SHORT_TEXT = 400
 """Characters. A longer text is cut into passages of about a sentence, and not into clauses."""
 
+_TERSE_TEXT = 50  # "Great pizza, rude staff"
+
 _CUT = regex.compile(
     r"""
       (?<=[.!?…;,:؟।]["”’')]?)(?<!\b(?:\p{L}|mr|mrs|ms|dr|st|mt|prof)\.)\s+
@@ -23,7 +25,7 @@ _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\S+")
 
 def clauses(text: str) -> list[Span]:
     """Cut at punctuation and conjunctions, wherever that leaves enough words before the cut and two after it."""
-    spans, start, least = [], 0, 3 if len(text) <= SHORT_TEXT else 8
+    spans, start, least = [], 0, 2 if len(text) <= _TERSE_TEXT else 3 if len(text) <= SHORT_TEXT else 8
     for cut in _CUT.finditer(text):
         if _has_words(text, start, cut.start(), least) and _has_words(text, cut.end(), len(text), 2):
             spans.append(_trimmed(text, start, cut.start()))

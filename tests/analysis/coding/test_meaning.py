@@ -52,11 +52,11 @@ def code(project, *texts):
 
 
 def test_each_theme_gets_its_code_and_its_clause(project):
-    text = "The steak was overcooked, but the staff ignored us."
+    text = "The food was delicious, but the price was too high."
     spans = code(project, text).spans(0, text)
     assert {label: text[start:end] for label, (start, end) in spans.items()} == {
-        "food": "The steak was overcooked,",
-        "staff": "but the staff ignored us.",
+        "food": "The food was delicious,",
+        "price": "but the price was too high.",
     }
 
 

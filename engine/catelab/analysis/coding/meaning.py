@@ -30,11 +30,11 @@ UNNAMED_LEVEL = 0.25
 FEW_AND_MANY, SIZE_WEIGHTS = (10, 40), (0.02, -0.01)
 """Among few categories a large one is likelier. Among many close ones, it is a vague name swallowing its neighbours."""
 
-CLAUSE_SHARE = 0.65
-"""Of a clause's score. The rest is its text's."""
+LEAST_LEAD, KINSHIP = 0.03, 0.8
+"""A clause adds a category to a text by this lead, plus so much of the category's cosine with the text's main one."""
 
-KINSHIP = 0.5
-"""Times the cosine of two categories: the lead that a clause needs to add one to a text that has the other."""
+OVERLAP = 0.3
+"""An unnamed cluster loses so much of its cosine with the nearest category, of which it may be a part."""
 
 REJECTION = 0.25
 FITTED_TEXTS = 20_000
@@ -75,11 +75,12 @@ class Meaning:
         owners = np.repeat(np.arange(len(texts)), np.diff(starts, append=len(parts)))
         by_text = blend(wholes, self.centres, _prior(wholes, parts, starts, self.names, self.level)) + self.offsets
         alone = blend(parts, self.centres, _with_unnamed(parts @ self.names.T, self.level)) + self.offsets
-        by_clause = leads(CLAUSE_SHARE * alone + (1 - CLAUSE_SHARE) * by_text[owners])
+        margins, n = leads(by_text), len(self.names)
+        # A text's main category owes its lead to some other clause, so it can't use that against this one.
+        context = by_text - margins.clip(0) * (np.arange(len(self.centres)) < n)
+        by_clause = np.maximum.reduceat(leads((alone + context[owners]) / 2), starts)
         kinship = (self.centres @ self.centres.T).clip(0)[by_text.argmax(axis=1)]
-        margins = leads(by_text)
-        margins = np.maximum(margins, np.maximum.reduceat(by_clause, starts) - KINSHIP * kinship * (margins < 0))
-        n = len(self.names)
+        margins = np.maximum(margins, by_clause - (LEAST_LEAD + KINSHIP * kinship) * (margins < 0))
         return margins[:, :n], _best_parts(leads(alone)[:, :n], starts, owners), wholes
 
 
@@ -100,6 +101,7 @@ def fit_meaning(model: Model, passages: Passages) -> Meaning:
     teaches = unclaimed[:, None] | (np.arange(n + UNNAMED) < n)
     size_weight = float(np.interp(n, FEW_AND_MANY, SIZE_WEIGHTS))
     centres, offsets = fit_centres(wholes, _with_unnamed(prior, level), start, size_weight, teaches)
+    offsets[n:] -= OVERLAP * (centres[n:] @ centres[:n].T).max(axis=1).clip(0)
     return Meaning(passages, space, names, level, centres, offsets)
 
 

@@ -7,11 +7,20 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 from workbench_page import ENDLESS, add_seed, button, chips, pick, row, saved, story
 
 from catelab.home import app_folder
 from catelab.project.storage.state import DEFAULT_SET as SET
+
+
+def until(page, find):
+    """What `find` returns, once that is something."""
+    for _ in range(3000):
+        if found := find():
+            return found
+        page.wait_for_timeout(30)
+    return pytest.fail("It never happened.")
 
 
 class Wire:
@@ -31,9 +40,7 @@ class Wire:
             self.server.send(message)
 
     def last_with(self, content):
-        while not (found := [message for message in self.said if content in message]):
-            self.page.wait_for_timeout(20)
-        return found[-1]
+        return until(self.page, lambda: [message for message in self.said if content in message])[-1]
 
 
 @pytest.fixture
@@ -45,16 +52,17 @@ def test_a_run_that_is_being_replaced_cannot_wipe_the_new_click(browser):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     app, flags = Path(__file__).with_name("overlapping_app.py"), [f"--server.port={port}", "--server.headless=true"]
+
+    def is_listening():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
     # From the app's folder, so that it runs with the app's own configuration.
     server = subprocess.Popen([sys.executable, "-m", "streamlit", "run", app, *flags], cwd=app_folder())
     try:
         with browser.new_page() as page:
-            while server.poll() is None:
-                try:
-                    page.goto(f"http://127.0.0.1:{port}")
-                    break
-                except Error:
-                    page.wait_for_timeout(200)
+            until(page, is_listening)
+            page.goto(f"http://127.0.0.1:{port}")
             expect(page.get_by_text("Waiting")).to_be_visible()
             button(page, "Click").click()
             assert page.get_by_text("The click was").inner_text() == "The click was kept"
@@ -72,9 +80,13 @@ def test_a_late_poll_cannot_draw_into_a_page_that_ended_early(page, wire, visit,
     log = server.home / "server.log"
     seen = len(log.read_bytes())
     wire.server.send(poll)
-    while b"does not exist anymore" not in log.read_bytes()[seen:]:  # Streamlit's word for dropping it
+
+    def is_dropped():
         assert page.get_by_text("There are no rounds yet").is_visible()
         assert not page.locator(".bench").count()
+        return b"does not exist anymore" in log.read_bytes()[seen:]  # Streamlit's words for it
+
+    until(page, is_dropped)
 
 
 def test_quick_edits_show_at_once_and_are_kept_if_only_the_last_message_arrives(page, wire, visit, server, trained):

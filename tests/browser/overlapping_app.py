@@ -1,24 +1,21 @@
-"""An app whose first run lingers until the next has begun, if Streamlit lets two overlap."""
+"""An app whose first run ends just after the next has begun, if Streamlit lets the two overlap."""
 
+import sys
 import time
+from pathlib import Path
 from threading import Event, current_thread
 
 import streamlit as st
 
+is_first = "runs" not in st.session_state
 first, second_began = st.session_state.setdefault("runs", (current_thread(), Event()))
-is_first = not st.session_state.get("drawn")
-if not is_first:
+if not is_first and first is not current_thread():
     second_began.set()
-    if first is not current_thread():
-        first.join()  # its clean-up now falls between the click's arrival and its reading
+    first.join()  # so that its clean-up falls between the click's arrival and its reading
 was_clicked = st.button("Click")
-st.session_state["drawn"] = True
 if is_first:
-    place = st.empty()
-    try:
-        while True:  # until the click interrupts it
-            place.text("Waiting")
-            time.sleep(0.02)
-    finally:
-        second_began.wait(0.3)
-st.text("The click was kept" if was_clicked else "The click was wiped")
+    while not Path(sys.argv[1]).exists():  # the test's sign that it has clicked
+        time.sleep(0.02)
+    second_began.wait(0.5)
+else:
+    st.text("The click was kept" if was_clicked else "The click was wiped")

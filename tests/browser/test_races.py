@@ -48,23 +48,24 @@ def wire(page):
     return Wire(page)
 
 
-def test_a_run_that_is_being_replaced_cannot_wipe_the_new_click(browser):
+def test_a_run_that_is_being_replaced_cannot_wipe_the_new_click(browser, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    app, flags = Path(__file__).with_name("overlapping_app.py"), [f"--server.port={port}", "--server.headless=true"]
+    app, clicked = Path(__file__).with_name("overlapping_app.py"), tmp_path / "clicked"
+    flags = [f"--server.port={port}", "--server.headless=true"]
 
     def is_listening():
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", port)) == 0
 
     # From the app's folder, so that it runs with the app's own configuration.
-    server = subprocess.Popen([sys.executable, "-m", "streamlit", "run", app, *flags], cwd=app_folder())
+    server = subprocess.Popen([sys.executable, "-m", "streamlit", "run", app, *flags, clicked], cwd=app_folder())
     try:
         with browser.new_page() as page:
             until(page, is_listening)
             page.goto(f"http://127.0.0.1:{port}")
-            expect(page.get_by_text("Waiting")).to_be_visible()
             button(page, "Click").click()
+            clicked.touch()
             assert page.get_by_text("The click was").inner_text() == "The click was kept"
     finally:
         server.kill()

@@ -6,6 +6,9 @@ import pytest
 from projects import SET, train
 
 from catelab.project.library import Library
+from catelab.project.storage.encoding import from_json
+from catelab.text.corpus import TextSettings
+from catelab.training.settings import Settings
 
 
 @pytest.fixture
@@ -36,6 +39,11 @@ def test_rounds_of_both_formats_keep_their_lists_and_vectors(project):
     assert (snapshot.shares["price"], snapshot.separation.distance) == pytest.approx((0.26, 0.974177), abs=1e-6)
     assert model.trained.word[food, :2] == pytest.approx([1.157878, 0.137595], abs=1e-5)
     assert model.vectors.word[food, :2] == pytest.approx([0.796728, 0.323041], abs=1e-5)
+
+
+def test_a_field_that_was_not_stored_is_set_like_any_other():
+    for kind in (Settings, TextSettings):
+        assert list(vars(from_json(b"{}", kind)).items()) == list(vars(kind()).items())
 
 
 def test_it_codes_and_trains_on(project):

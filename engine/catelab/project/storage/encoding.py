@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -54,4 +55,17 @@ def decode(data: bytes, file: Path) -> Manifest:
 
 
 def _typed(record: object, kind: type[T]) -> T:
-    return msgspec.convert(record, kind, strict=False)  # JSON's keys are text, and a whole number may be 100.0
+    read = msgspec.convert(record, kind, strict=False)  # JSON's keys are text, and a whole number may be 100.0
+    _set_defaults(read)
+    return read
+
+
+def _set_defaults(value: Any) -> None:
+    """msgspec leaves the default of a missing field on the class, where `vars` doesn't find it."""
+    if is_dataclass(value):
+        own = {each.name: getattr(value, each.name) for each in fields(value)}
+        object.__setattr__(value, "__dict__", own)
+        value = own
+    if isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            _set_defaults(each)

@@ -1,6 +1,6 @@
 """Kills the process at random moments of import, training, editing and export, and fills the disk during each.
 
-python -m benchmarks.faults [--kills N] [--fills N] [--seed N] [--disk FOLDER]
+python -m benchmarks.faults [--kills N] [--fills N] [--during NAME] [--seed N] [--disk FOLDER]
 
 After each fault every project must open with its last finished round and every edit that was reported as saved, and
 every exported file must be the old one or a whole new one. Each trial is forked from a warm parent, so it needs Linux.
@@ -9,6 +9,7 @@ every exported file must be the old one or a whole new one. Each trial is forked
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import random
@@ -16,6 +17,7 @@ import resource
 import shutil
 import signal
 import sys
+import threading
 import time
 import traceback
 import zipfile
@@ -23,6 +25,8 @@ from collections.abc import Callable
 from contextlib import redirect_stderr
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from tqdm import tqdm
 
 from catelab import InputError, cli
 from catelab.project.library import Library
@@ -42,6 +46,7 @@ TOPICS = {
 FILLER = "today visit place people evening town weekend family the and was very"
 QUICK = ("--warmup=1", "--iterations=3", "--dimensions=16")
 EXPORTS = {"--out": "coded.xlsx", "--terms": "terms.csv", "--word-vectors": "words.npy", "--projector": "words.zip"}
+PATIENCE = 120  # seconds
 OLD = b"an earlier export"
 LARGEST_FILE, MOST_ROOM, LARGEST_DISK = 2**16, 2**21, 2**28  # bytes
 
@@ -155,10 +160,12 @@ class Trials:
         self._draw, self._fills_disk = random.Random(seed), fills_disk
         self.failures: list[str] = []
         runner.CHECKPOINT_SECONDS, runner.CHECKPOINT_SHARE = 0, float("inf")  # save after every iteration
+        tqdm.set_lock(threading.RLock())  # its own is shared with forks, so a killed one could hold up the rest
         prepare(self._start)
         self._reset()
         exporting(self._folder, str)  # which also leaves the children nothing to import
         self._whole = {name: content(self._folder / name) for name in EXPORTS.values()}
+        gc.freeze()
 
     def kill(self, activity: Activity, count: int) -> None:
         """A kill that comes after the end doesn't count."""
@@ -199,6 +206,7 @@ class Trials:
 
     def _be_child(self, activity: Activity, pipe: int, largest_file: int | None) -> None:
         ending = "done"
+        signal.alarm(PATIENCE)  # a hang is then reported as a crash
         try:
             if largest_file is not None:
                 resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
@@ -222,6 +230,7 @@ class Trials:
         return f"lost {sorted(lost)}" if lost else None
 
     def _reset(self) -> None:
+        gc.collect()  # a removed file keeps its space while it is mapped
         shutil.rmtree(self._folder, ignore_errors=True)
         shutil.copytree(self._start, self._folder)
 
@@ -230,6 +239,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--fills", type=int, default=200)
+    parser.add_argument("--during", choices=ACTIVITIES, help="only this share of the trials")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--disk", type=Path, help="a file system of about 16 MB to fill; default: limit file sizes")
     options = parser.parse_args()
@@ -239,8 +249,8 @@ def main() -> None:
     with TemporaryDirectory(dir=options.disk) as place:
         trials = Trials(Path(place), options.seed, fills_disk=bool(options.disk))
         print("| During | Kills | Full disks | Failures |\n|---|---|---|---|", flush=True)
-        for name, activity in ACTIVITIES.items():
-            before = len(trials.failures)
+        for name in [options.during] if options.during else ACTIVITIES:
+            activity, before = ACTIVITIES[name], len(trials.failures)
             trials.kill(activity, kills)
             trials.fill(activity, fills)
             print(f"| {name} | {kills} | {fills} | {len(trials.failures) - before} |", flush=True)

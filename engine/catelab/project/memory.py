@@ -15,7 +15,6 @@ KEPT = {
     "tables": 2,
     "corpora": 2,
     "models": 3,
-    "previews": 1,
     "trails": 2,
     "passages": 1,
     "meanings": 2,

@@ -63,7 +63,7 @@ def _example(table: Table, pattern: str) -> str:
     columns = (table.data[name] for name in dict.fromkeys([*table.text_columns, *table.columns]))
     for chunk in (*(chunk for column in columns for chunk in column.chunks), strings(table.columns)):
         for cell in chunk.filter(pc.match_substring_regex(chunk, pattern))[:1]:
-            before = cell.as_py().encode()[: pc.find_substring_regex(cell, pattern).as_py()].decode()
+            before = pc.split_pattern_regex(cell, pattern, max_splits=1).as_py()[0]
             start = max(0, len(before) - _EXAMPLE_CHARACTERS // 2)
             return " ".join(cell.as_py()[start : start + _EXAMPLE_CHARACTERS].split())
     return ""

@@ -138,9 +138,11 @@ def test_taught_rows_count_as_they_are_and_never_as_the_sample():
 
 
 def test_reading_every_row_leaves_no_doubt():
-    _, coding, right = half_missed(40)
+    _, coding, right = half_missed(12)
     for end in count_shares(coding, sample=dict(enumerate(right))).corrected:
         assert end[0] == pytest.approx([0.25, 0.5, 0.25])
+    taught = replace(coding, corrected=np.array([codes[0] for codes in right], object), given=dict(enumerate(right)))
+    assert "need no correction" in count_shares(taught, sample={0: right[0]}).method
 
 
 def test_figures_keep_user_text_as_text():

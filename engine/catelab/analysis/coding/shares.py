@@ -24,6 +24,7 @@ FEWEST_SAMPLED = 20
 
 THIN_SAMPLE = 10
 UNCORRECTED = "The shares are uncorrected: they count the model's codes, mistakes and all, and can be far off."
+ALL_TAUGHT = "Every row has the analyst's own codes, so the counts need no correction."
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,14 +135,17 @@ class Tally:
             notes.append("A parent counts each row of its children once.")
         if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
             notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
-        self.counted = Shares(outline, groups, counts, bases, UNCORRECTED, tuple(notes))
         self._coding, self._untaught = coding, np.where(coding.corrected == "", places, -1)
         self._taught = sum_by_group(coded, np.where(self._untaught < 0, places, -1), size)
+        method = ALL_TAUGHT if bases.any() and (self._untaught < 0).all() else UNCORRECTED
+        self.counted = Shares(outline, groups, counts, bases, method, tuple(notes))
 
     def corrected(self, sample: Mapping[int, Codes]) -> Shares:
         """Rows that the coder was taught count as they are. They aren't random, so the sample speaks for the rest."""
         counted, rows = self.counted, [row for row in sample if self._untaught[row] >= 0]
-        if len(rows) < FEWEST_SAMPLED:
+        if counted.method == ALL_TAUGHT:
+            return counted
+        if not rows or len(rows) < min(FEWEST_SAMPLED, self._totals.rows.sum()):
             short = f"The random sample has {rows_text(len(rows))} here, and a correction needs {FEWEST_SAMPLED}."
             return replace(counted, method=f"{UNCORRECTED} {short}")
         true = counted.outline.roll_up(membership_of([sample[row] for row in rows], self._coding.labels))

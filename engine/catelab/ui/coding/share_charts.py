@@ -10,6 +10,7 @@ import streamlit as st
 
 from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
 from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time, periods_for
+from catelab.analysis.coding.shares import ALL_TAUGHT
 from catelab.figures.shares import shares_figure, usual_panels
 from catelab.project.exports import file_name, write_shares
 from catelab.project.views.coded import Coded
@@ -39,7 +40,7 @@ def share_charts(coded: Coded) -> None:
 def say_method(coded: Coded, further: bool = True) -> None:
     """Whether the shares are corrected, and if not, the way there."""
     shares = coded.remember(("overall", (), further), lambda: coded.shares(None, further))
-    if shares.corrected:
+    if shares.corrected or shares.method == ALL_TAUGHT:
         st.markdown(f":green[:material/verified:] {shares.method}")
         return
     with st.container(horizontal=True, vertical_alignment="center"):

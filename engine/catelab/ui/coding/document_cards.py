@@ -159,10 +159,10 @@ def _undo(coded: Coded, last: _Correction) -> None:
 def _heading(coded: Coded, view: RowView, look: Look, remark: str) -> str:
     parts = []
     for code in view.codes:
-        about = [f"in {' › '.join(parents)}"] if (parents := coded.categories.ancestors(code)) else []
+        facts = [f"in {' › '.join(parents)}"] if (parents := coded.categories.ancestors(code)) else []
         if not view.by_user and code in view.probabilities:
-            about.append(f"{percent(view.probabilities[code])} likely")
-        parts.append(f"<span>{chip(code, look)} {_quiet(', '.join(about))}</span>")
+            facts.append(f"{percent(view.probabilities[code])} likely")
+        parts.append(f"<span>{chip(code, look)} {_quiet(', '.join(facts))}</span>")
     if view.by_user:
         parts.append("<b>Your code</b>")
     elif view.codes == (OTHER,) and view.probabilities:

@@ -9,20 +9,15 @@ Figures are on the rows that were not labelled.
 
 from __future__ import annotations
 
-import argparse
-import json
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from benchmarks.corpora import load_corpus
-from benchmarks.shares import trained
+from benchmarks.feedback_sets import feedback_sets, parse_options
 from catelab.analysis.coding.codes import Coding, code_rows
-from catelab.analysis.coding.labels import Codes, as_codes
+from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.outline import membership_of
 
 BATCH = 10
@@ -58,29 +53,16 @@ def compare(teach: Teach, truth: np.ndarray, sizes: list[int], draws: int) -> pd
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("task", nargs="*")
-    parser.add_argument("--pretrained", action="store_true")
-    parser.add_argument("--projects", type=Path, help="keep the trained projects here, and reuse them")
-    parser.add_argument("--draws", type=int, default=3, help="of the random rows")
-    options = parser.parse_args()
-    specs = json.loads((options.folder / "feedback.json").read_text(encoding="utf-8"))
-    with TemporaryDirectory() as scratch:
-        for name in options.task or specs:
-            spec, folder = specs[name], (options.projects or Path(scratch)) / name
-            table = load_corpus(options.folder, spec["corpus"]).sample(frac=1, random_state=0)
-            right = [as_codes(filter(None, map(spec["names"].get, labels))) for labels in table["labels"]]
-            names = list(dict.fromkeys(spec["names"].values()))
-            project = trained(folder, table["text"].tolist(), names, ["--pretrained"] * options.pretrained)
-            round = project.rounds.result()
-            model, meaning = project.rounds.model(round), project.codings.meaning(round)
+    options = parse_options(__doc__, draws=3)
+    for name, project, right, taught in feedback_sets(options):
+        round = project.rounds.result()
+        model, meaning = project.rounds.model(round), project.codings.meaning(round)
 
-            def teach(rows: list[int], right: list[Codes] = right, model=model, meaning=meaning) -> Coding:
-                return code_rows(model, corrections={row: right[row] for row in rows}, meaning=meaning)
+        def teach(rows: list[int], right: list[Codes] = right, model=model, meaning=meaning) -> Coding:
+            return code_rows(model, corrections={row: right[row] for row in rows}, meaning=meaning)
 
-            results = compare(teach, membership_of(right, names), [20, 100, spec["taught"]], options.draws)
-            print(name, results.round(3).to_string(), sep="\n", end="\n\n", flush=True)
+        results = compare(teach, membership_of(right, model.categories.labels), [20, 100, taught], options.draws)
+        print(name, results.round(3).to_string(), sep="\n", end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

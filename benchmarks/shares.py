@@ -1,6 +1,6 @@
 """Do the corrected shares' 95% intervals cover the truth, and are they narrower than the sample's own?
 
-    python -m benchmarks.shares FOLDER [TASK ...] [--pretrained] [--projects FOLDER]
+    python -m benchmarks.shares FOLDER [TASK ...] [--pretrained] [--projects FOLDER] [--draws N]
 
 FOLDER holds feedback.json and its Parquet files. Each task is trained once, from its names. Random samples of its true
 labels then stand in for the blind check: with the coder as it is, and after teaching it from its own queue.
@@ -8,37 +8,21 @@ labels then stand in for the blind check: with the coder as it is, and after tea
 
 from __future__ import annotations
 
-import argparse
-import json
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 import pandas as pd
 
-from benchmarks.corpora import load_corpus
+from benchmarks.feedback_sets import feedback_sets, parse_options
 from catelab.analysis.coding.groups import Groups
 from catelab.analysis.coding.inference import sum_by_group, wilson
-from catelab.analysis.coding.labels import Codes, as_codes
+from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.outline import membership_of
 from catelab.analysis.coding.shares import Tally
 from catelab.analysis.coding.truth import blind_sample, checkable
-from catelab.cli import main as catelab
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
 
 SIZES = (30, 100, 400)
 TAUGHT, BATCH = 200, 50
-
-
-def trained(folder: Path, texts: list[str], names: list[str], flags: list[str]) -> Project:
-    if not (folder / "project").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        pd.DataFrame({"text": texts}).to_csv(folder / "texts.csv", index=False)
-        (folder / "names.txt").write_text("\n".join(names), encoding="utf-8")
-        files = [folder / "texts.csv", "--categories", folder / "names.txt", "--out", folder / "project"]
-        catelab(["train", *map(str, files), "--text-column", "text", *flags])
-    return Project.open(folder / "project")
 
 
 def by_length(texts: list[str]) -> Groups:
@@ -77,8 +61,8 @@ def simulate(coded: Coded, right: list[Codes], groups: Groups, size: int, draws:
     }
 
 
-def measure(project: Project, texts: list[str], right: list[Codes], draws: int) -> pd.DataFrame:
-    round, results = project.rounds.result(), {}
+def measure(project: Project, right: list[Codes], draws: int) -> pd.DataFrame:
+    round, texts, results = project.rounds.result(), project.texts.table().texts(), {}
     project.codes.correct(round, dict.fromkeys(project.codes.corrections(round)))
     splits = {"overall": Groups(["All"], np.zeros(len(texts), int)), "by length": by_length(texts)}
     for taught in (0, TAUGHT):
@@ -91,23 +75,9 @@ def measure(project: Project, texts: list[str], right: list[Codes], draws: int) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("tasks", nargs="*")
-    parser.add_argument("--pretrained", action="store_true")
-    parser.add_argument("--projects", type=Path, help="keep the trained projects here, for the next run")
-    parser.add_argument("--draws", type=int, default=500, help="samples of each size")
-    options = parser.parse_args()
-    specs = json.loads((options.folder / "feedback.json").read_text(encoding="utf-8"))
-    with TemporaryDirectory() as scratch:
-        for task in options.tasks or specs:
-            table, names = load_corpus(options.folder, specs[task]["corpus"]), specs[task]["names"]
-            table = table.sample(frac=1, random_state=0)
-            texts = table["text"].tolist()
-            right = [as_codes(names[label] for label in labels if label in names) for labels in table["labels"]]
-            folder, flags = (options.projects or Path(scratch)) / task, ["--pretrained"] * options.pretrained
-            project = trained(folder, texts, list(dict.fromkeys(names.values())), flags)
-            print(task, measure(project, texts, right, options.draws).round(3).to_string(), sep="\n", flush=True)
+    options = parse_options(__doc__, draws=1000)
+    for name, project, right, _ in feedback_sets(options):
+        print(name, measure(project, right, options.draws).round(3).to_string(), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

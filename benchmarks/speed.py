@@ -27,7 +27,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks import stages
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
-from catelab.analysis.fitting import train
+from catelab.analysis.fitting import guided, train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus, TextSettings
@@ -69,9 +69,9 @@ def run(*arguments: object) -> None:
 
 
 def our_iteration(corpus: Corpus, names: Categories, plan: Plan) -> float:
-    """A whole iteration: the pass, and for CatE the guide before it and the choice of words after it."""
+    """A whole iteration: the pass, and for a guided plan the pull after it."""
     models = [iterate(begin(corpus, names, plan, warm_up(corpus, replace(plan, warmup=1))))]
-    return seconds(lambda: models.append(iterate(models.pop())), repeats=5)
+    return seconds(lambda: models.append(guided(iterate(models.pop()))), repeats=5)
 
 
 def gensim_passes(tokens: Path, corpus: Corpus, plan: Plan, passes: int) -> tuple[float, np.ndarray]:
@@ -128,13 +128,15 @@ def prepare(task: Task, folder: Path) -> tuple[Corpus, Path, Plan]:
 def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
     names, plain = Categories.of(task.names), replace(cate, model="word2vec")
     theirs = gensim_passes(tokens, corpus, cate, 2)[0]
-    for name, plan in (("CatE iteration", cate), ("skip-gram pass", plain)):
+    compare("CatE iteration with its pull", our_iteration(corpus, names, cate), theirs)
+    cate = cate.unguided()  # a run that nobody watches needs the pull only once
+    for name, plan in (("CatE pass", cate), ("skip-gram pass", plain)):
         both, one = (our_iteration(corpus, names, replace(plan, threads=threads)) for threads in (THREADS, 1))
         compare(name, both, theirs)
         compare(name, both, one, "one thread")
     report_peak(corpus, plain, one)
     racing, sharded = (our_iteration(corpus, names, replace(cate, shards=shards)) for shards in (1, SHARDS))
-    compare("CatE iteration, repeatable", sharded, racing, "racing threads")
+    compare("CatE pass, repeatable", sharded, racing, "racing threads")
 
 
 def probes(task: Task, corpus: Corpus, tokens: Path, plan: Plan) -> None:

@@ -7,6 +7,7 @@ import samples
 from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.contexts import place, profile, search
+from catelab.analysis.terms.specificity import specificities
 from catelab.analysis.terms.stability import measure_stability
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
@@ -23,7 +24,8 @@ def test_a_profile_has_neighbours_and_real_sentences(model, sample):
     found = profile(model, Table.from_texts(sample[0]), " Pizza ")
     assert next(iter(found.closeness)) == "food"
     assert found.neighbours[0].text in set(samples.WORDS["food"]) - {"pizza"}
-    assert [n for n in found.neighbours if n.kappa < found.kappa] == found.broader
+    specificity = dict(zip(model.corpus.terms, specificities(model), strict=True))
+    assert [n for n in found.neighbours if specificity[n.text] < specificity["pizza"]] == found.broader
     assert len(found.broader) + len(found.narrower) == len(found.neighbours)
     assert len(found.sentences) == 5
     for row, text, spans in found.sentences:

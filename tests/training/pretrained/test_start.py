@@ -56,7 +56,8 @@ def test_with_an_encoder_a_name_need_not_occur(corpus, sample, minilm):
     expected = {"food": "Cuisine & meals", "price": "Pricing / affordability", "weather": "Meteorology"}
     codes = code_rows(model).best_categories()
     assert np.mean([code == expected[t] for code, t in zip(codes, sample[1], strict=True) if t in expected]) > 0.95
-    assert all("stand in" in warning for warning in model.warnings) and len(model.warnings) == 3
+    assert ["closest terms stand in" in warning for warning in model.warnings] == [False, True, True]
+    assert model.warnings[0].endswith("stand for it: price.")
 
 
 def test_a_file_of_vectors_starts_the_words_it_has(jumble, tmp_path):

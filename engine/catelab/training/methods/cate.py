@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 WEIGHT = 1 / 3
 """mu at the last iteration. Twice as much starts to cost general similarity."""
 
+ENOUGH_DOCUMENTS = 500
+"""With fewer, the targets follow chance as much as the text, and the pull is weakened in proportion."""
+
 FULL_TARGET = 5
 """That of a word which only one category uses."""
 
@@ -49,7 +52,8 @@ class CatE(Word2Vec):
         for category, (seeds, rejected) in enumerate(zip(model.seed_ids, model.rejected_ids, strict=True)):
             targets[seeds] = FULL_TARGET * np.eye(len(model.labels))[category]
             targets[rejected, category] = -own[rejected, category].clip(0)  # so that it ends at zero on this axis
-        return Pull(axes, targets, WEIGHT * model.plan.guidance * min(1, model.iteration / model.plan.iterations))
+        progress, evidence = model.iteration / model.plan.iterations, len(bags.documents) / ENOUGH_DOCUMENTS
+        return Pull(axes, targets, WEIGHT * model.plan.guidance * min(1, progress) * min(1, evidence))
 
 
 def _axes(model: Model) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -28,15 +29,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return PIPE_CLOSED
     except InputError as error:
         return _refuse(str(error))
     except MemoryError:
         return _refuse("There is not enough memory. Use less text, fewer --dimensions or a higher --min-count.")
     except OSError as error:
         _drop_output()
+        if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and not error.filename):  # as Windows has it
+            return PIPE_CLOSED
         return _refuse(f"Could not use {error.filename or 'a file or the output'}. {cause_of(error)}")
     return 0
 

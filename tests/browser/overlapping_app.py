@@ -9,13 +9,16 @@ import streamlit as st
 
 is_first = "runs" not in st.session_state
 first, second_began = st.session_state.setdefault("runs", (current_thread(), Event()))
-if not is_first and first is not current_thread():
-    second_began.set()
-    first.join()  # so that its clean-up falls between the click's arrival and its reading
-was_clicked = st.button("Click")
+st.button("Redraw")
 if is_first:
+    st.text("Drawn")
+    st.download_button("Download", lambda: b"codes", "codes.txt", on_click="ignore")
     while not Path(sys.argv[1]).exists():  # the test's sign that it has clicked
         time.sleep(0.02)
     second_began.wait(0.5)
 else:
-    st.text("The click was kept" if was_clicked else "The click was wiped")
+    if first is not current_thread():
+        second_began.set()
+        first.join()  # its clean-up now finds nothing in use, since this run has drawn no download yet
+    st.text("Redrawing")
+    Event().wait()

@@ -48,7 +48,7 @@ def wire(page):
     return Wire(page)
 
 
-def test_a_run_that_is_being_replaced_cannot_wipe_the_new_click(browser, tmp_path):
+def test_a_run_that_is_being_replaced_cannot_wipe_a_download(browser, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     app, clicked = Path(__file__).with_name("overlapping_app.py"), tmp_path / "clicked"
@@ -64,9 +64,13 @@ def test_a_run_that_is_being_replaced_cannot_wipe_the_new_click(browser, tmp_pat
         with browser.new_page() as page:
             until(page, is_listening)
             page.goto(f"http://127.0.0.1:{port}")
-            button(page, "Click").click()
+            expect(button(page, "Download")).to_be_visible()
+            button(page, "Redraw").click()
             clicked.touch()
-            assert page.get_by_text("The click was").inner_text() == "The click was kept"
+            expect(page.get_by_text("Redrawing")).to_be_visible()
+            with page.expect_download() as download:
+                button(page, "Download").click()
+            assert download.value.path().read_bytes() == b"codes"
     finally:
         server.kill()
         server.wait()

@@ -23,7 +23,7 @@ def main() -> None:
         button(page, "Train").click()
         page.get_by_text(finished(1)).wait_for()
         server.settle()
-        page.get_by_label("Add a seed to economy").fill("inflation")
+        page.get_by_label("Add a seed to economy").fill("jobs")
         page.keyboard.press("Enter")
         page.get_by_text(finished(2)).wait_for()
         page.get_by_role("group", name="energy").locator(".chip.term > .text").nth(2).click()

@@ -28,7 +28,7 @@ if project and project.state.text:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Text", anchor=False)
         verb = "check" if project.sets.categories(session.set_name) else "name"
-        next_step("categories", f"Next: {verb} your categories")
+        next_step("train", f"Next: {verb} your categories")
     st.markdown("What catelab has read, and will learn from.")
     with friendly():
         text_summary(project, session.set_name)

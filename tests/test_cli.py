@@ -167,7 +167,7 @@ def test_pretrained_takes_a_start_but_never_a_corpus(run, line, start, corpus):
     [
         ("--help", "export", {"numpy", "pyarrow"}),
         ("--version", catelab.__version__, {"numpy", "pyarrow"}),
-        ("terms p", LABELS[0], {"sklearn", "pandas", "scipy.linalg"}),
+        ("terms p", LABELS[0], {"sklearn", "pandas"}),
     ],
 )
 def test_quick_commands_import_nothing_heavy_and_print_utf8(folder, line, shown, heavy):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,7 +11,6 @@ from pathlib import Path
 
 import glove
 import numpy as np
-import onnxruntime
 from gensim.models import Doc2Vec, FastText, Word2Vec
 from gensim.models.doc2vec import TaggedDocument
 from gensim.models.word2vec import MAX_WORDS_IN_BATCH
@@ -102,6 +102,9 @@ def minilm(texts: list[str], cache: Path | None) -> np.ndarray:
 
     def compute() -> np.ndarray:
         tokenizer = Tokenizer.from_file(hf_hub_download(DEFAULT_ENCODER, "tokenizer.json")).compile()
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read on import
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         session = onnxruntime.InferenceSession(hf_hub_download(DEFAULT_ENCODER, "onnx/model.onnx"), options)

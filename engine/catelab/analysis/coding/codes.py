@@ -52,6 +52,7 @@ class Coding:
     warnings: tuple[str, ...] = ()
     locate: Callable[[int, str, list[int]], list[Span | None]] | None = None  # from a row, its text and categories
     chances: np.ndarray | None = None
+    by_meaning: bool = False  # whether an encoder read the texts
 
     @property
     def probabilities(self) -> np.ndarray:
@@ -176,6 +177,7 @@ def code_rows(
         accuracy=coder.accuracy,
         locate=Locator(model, texts, telling, where),
         chances=chances[:, order][of_rows],
+        by_meaning=meaning is not None,
     )
     notes = list(cautions.about_reading(model, meaning is not None))
     if rows is None:

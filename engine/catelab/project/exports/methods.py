@@ -66,8 +66,9 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
         ]
     if coding:
         sentences += [
-            f"Of {len(coding.scores):,} rows, each that held an answer was given its best category if that scored "
-            f"at least {strictness:g} on a scale from 0 to 1, and Other if not.",
+            "The pretrained model also encoded each text and its clauses for coding." if coding.by_meaning else "",
+            f"Of {len(coding.scores):,} rows, each that held an answer was given its best category, and any further "
+            f"one, if that scored at least {strictness:g} on a scale from 0 to 1, and Other if not.",
             f"The analyst set the code of {_corrected(coding):,} of them." if _corrected(coding) else "",
         ]
     if shares and shares.corrected:

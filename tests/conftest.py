@@ -7,6 +7,14 @@ from catelab.text.categories.codebook import Categories
 from catelab.training.settings import Settings
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Browser tests share a server, so one worker takes them all."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("browser"))
+
+
 @pytest.fixture(scope="session")
 def sample():
     """Texts and their topics."""

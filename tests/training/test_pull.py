@@ -110,3 +110,11 @@ def test_the_pull_is_stored(corpus, model, tmp_path, names):
     assert not np.allclose(loaded.vectors.word, loaded.trained.word, atol=0.01)
     assert np.array_equal(loaded.vectors.word, trained.vectors.word)
     assert np.array_equal(loaded.document_vectors, trained.document_vectors)
+
+
+def test_a_description_guides_too(muddled):
+    model = muddled[0]
+    described = model.categories.describe("price", " ".join(samples.WORDS["weather"]))
+    edited = guided(replace(model, pull=None, categories=described))
+    weather, price = [model.corpus.index[word] for word in samples.WORDS["weather"]], model.labels.index("price")
+    assert edited.pull.targets[weather, price].mean() > model.pull.targets[weather, price].mean() + 0.1

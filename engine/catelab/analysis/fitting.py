@@ -5,7 +5,7 @@ from __future__ import annotations
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from catelab.analysis.coding.words import fit_coder, word_coder
+from catelab.analysis.coding.words import coder_from, word_coder
 from catelab.progress import Progress, silent
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
@@ -45,5 +45,5 @@ def guided_with_coder(model: Model) -> Model:
 
 
 def _judge(model: Model, bags: Bags) -> Judgement:
-    coder = fit_coder(bags, model.directions, model.seed_ids, model.rejected_ids)
+    coder = coder_from(model, bags)
     return Judgement(coder.members, coder.judge(bags.weights)[0])

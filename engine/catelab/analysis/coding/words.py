@@ -42,9 +42,12 @@ DILUTION, LEAST_VOICE = 0.1, 0.45
 
 def word_coder(model: Model) -> WordCoder:
     """Ask for it through `model.derived`, which keeps it."""
-    if model.plan.edition == 1:
-        return format1.fit_coder(model, {})
-    return fit_coder(model.bags, model.directions, model.seed_ids, model.rejected_ids, _hints(model))
+    return format1.fit_coder(model, {}) if model.plan.edition == 1 else coder_from(model, model.bags)
+
+
+def coder_from(model: Model, bags: Bags) -> WordCoder:
+    """Learned from these rows alone."""
+    return fit_coder(bags, model.directions, model.seed_ids, model.rejected_ids, _hints(model, bags))
 
 
 def fit_coder(
@@ -95,14 +98,14 @@ def _with_clusters(scores: np.ndarray, gists: np.ndarray, rarest: int) -> np.nda
     return ((1 - share) * scores / spread(scores) + share * clustered / spread(clustered)).argmax(axis=1)
 
 
-def _hints(model: Model) -> np.ndarray | float:
+def _hints(model: Model, bags: Bags) -> np.ndarray | float:
     """The terms of each category's description and examples, as far as no other category's use them as much."""
     described = [model.categories[label] for label in model.labels]
     texts = [". ".join([each.description, *each.examples]) for each in described]
     if not any(texts):
         return 0.0
     rows = encode_texts(model.corpus, lambda: texts)
-    weights = model.bags.weigh(rows.tokens, np.append(rows.offsets, rows.offsets[-1]))[rows.row_document].toarray()
-    weights = unit(weights * np.log1p(model.bags.frequency))  # a word that the text hardly uses anchors nothing
+    weights = bags.weigh(rows.tokens, np.append(rows.offsets, rows.offsets[-1]))[rows.row_document].toarray()
+    weights = unit(weights * np.log1p(bags.frequency))  # a word that the text hardly uses anchors nothing
     own = (2 * weights - weights.sum(axis=0)).clip(0)
     return (HINT_WEIGHT * own / weights.max(axis=1, keepdims=True).clip(1e-9)).T

@@ -33,7 +33,7 @@ def pretrained_offer(session: Session) -> None:
             st.markdown(
                 "**These texts are short.** Their words alone miss many that say a thing in another way. A pretrained "
                 "model reads the meaning of each clause, understands long names and descriptions, and learns more "
-                "from each text that you teach. It reads the texts once, about 10,000 a minute."
+                "from each text that you teach. It reads the texts once, 10,000 short ones in under a minute."
             )
             _offer(project)
     elif words < COMFORTABLE_TOKENS:

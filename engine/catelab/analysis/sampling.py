@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catelab.text.corpus import Corpus, RowStatus
+from catelab.text.corpus import Corpus
 
 
 class Excerpt(NamedTuple):
-    """Encoded text with a row for each document."""
+    """Encoded text."""
 
     tokens: np.ndarray
     offsets: np.ndarray
-    row_document: np.ndarray
-    row_status: np.ndarray
 
 
 def sample(size: int, most: int) -> np.ndarray:
@@ -26,4 +24,4 @@ def sample(size: int, most: int) -> np.ndarray:
 def excerpt(corpus: Corpus, documents: np.ndarray) -> Excerpt:
     texts = [corpus.tokens[corpus.offsets[document] : corpus.offsets[document + 1]] for document in documents]
     offsets = np.cumsum([0, *map(len, texts)])
-    return Excerpt(np.concatenate(texts), offsets, np.arange(len(texts)), np.full(len(texts), RowStatus.USED))
+    return Excerpt(np.concatenate(texts), offsets)

@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from catelab.disk import save_array
 from catelab.training.bags import Bags
-from catelab.training.vectors import unit
+from catelab.training.vectors import load_fields, save_fields, unit
 
 if TYPE_CHECKING:
     from catelab.training.model import Model
@@ -32,8 +31,6 @@ class Judgement(NamedTuple):
 Judge = Callable[["Model", Bags], Judgement]
 """Handed in, because coding documents is analysis."""
 
-_FILES = ("axes", "targets", "weight")
-
 
 @dataclass(frozen=True, eq=False)
 class Pull:
@@ -48,10 +45,9 @@ class Pull:
         return unit(moved) * np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def save(self, folder: Path) -> None:
-        for name in _FILES:
-            save_array(folder / f"pull_{name}.npy", np.asarray(getattr(self, name)))
+        save_fields(self, folder, "pull_")
 
     @classmethod
     def load(cls, folder: Path) -> Pull:
-        axes, targets, weight = (np.load(folder / f"pull_{name}.npy", allow_pickle=False) for name in _FILES)
+        axes, targets, weight = load_fields(cls, folder, "pull_")
         return cls(axes, targets, float(weight))

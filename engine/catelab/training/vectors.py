@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,16 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths, np.float32(1e-12))
 
 
+def save_fields(record: Any, folder: Path, prefix: str = "") -> None:
+    """A dataclass of arrays, as a file for each."""
+    for field in fields(record):
+        save_array(folder / f"{prefix}{field.name}.npy", np.asarray(getattr(record, field.name)))
+
+
+def load_fields(kind: type, folder: Path, prefix: str = "") -> list[np.ndarray]:
+    return [np.load(folder / f"{prefix}{field.name}.npy", allow_pickle=False) for field in fields(kind)]
+
+
 @dataclass(frozen=True, eq=False)
 class Vectors:
     """Float32 rows by term, document and category. A model without documents or categories has no such rows."""
@@ -33,14 +44,17 @@ class Vectors:
     category: np.ndarray
     kappa: np.ndarray
 
+    @property
+    def nbytes(self) -> int:
+        return sum(rows.nbytes for rows in vars(self).values())
+
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, array in vars(self).items():
-            save_array(folder / f"{name}.npy", array)
+        save_fields(self, folder)
 
     @classmethod
     def load(cls, folder: Path) -> Vectors:
         try:
-            return cls(*(np.load(folder / f"{field.name}.npy", allow_pickle=False) for field in fields(cls)))
+            return cls(*load_fields(cls, folder))
         except (OSError, ValueError, EOFError) as error:
             raise InputError(f"The vectors in {folder} are damaged. Train again.") from error

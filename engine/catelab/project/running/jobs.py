@@ -29,8 +29,6 @@ from catelab.project.running.maps import Maps, Request
 from catelab.project.running.pacing import Pace
 from catelab.project.storage.state import Item, Round
 from catelab.project.views.results import Results, stored_results
-from catelab.text.corpus import TextSettings
-from catelab.text.table import Table
 from catelab.training.model import Model
 
 _NEXT_EDIT_SECONDS = 1.5  # edits come in bursts
@@ -42,7 +40,7 @@ Shares = dict[str, dict[str, float]]
 class Status:
     """What a job is doing, or how its last work ended."""
 
-    task: str = ""  # "text", "train", "compare", "themes" or "stability"
+    task: str = ""  # "train", "compare", "themes" or "stability"
     running: bool = False
     stage: str = ""
     share: float = 0.0
@@ -90,10 +88,6 @@ class Job:
                 self._catch_up(set_name)
             elif self.status.running and is_due and self._is_pointless():
                 self._stopping.set()
-
-    def set_text(self, table: Table | None = None, settings: TextSettings | None = None) -> None:
-        self._following.rest()  # more changes to the text may come, and shouldn't wait for training
-        self._start("text", lambda: self._project.texts.change(table, settings, self._report))
 
     def run(self, set_name: str) -> None:
         """A new round, from the warm-up to the end."""
@@ -270,7 +264,7 @@ class Job:
         self._map(round, model, snapshot)
 
     def _map(self, round: Round, model: Model, snapshot: Snapshot) -> None:
-        held_bytes = sum(array.nbytes for array in vars(model.vectors).values())
+        held_bytes = model.trained.nbytes
         self._request_map(round, snapshot, lambda: model, 2 * held_bytes)  # with what the model has cached
 
     def _request_map(self, round: Round, snapshot: Snapshot, model: Callable[[], Model], held_bytes: int = 0) -> None:

@@ -25,7 +25,7 @@ def missing_iterations(round: Round) -> list[int]:
 
 def note_pass(project: Project, round: Round, model: Model) -> None:
     """Keep an iteration's vectors for the rounds that follow a seed edit."""
-    size = sum(rows.nbytes for rows in vars(model.trained).values()) * round.plan.iterations
+    size = model.trained.nbytes * round.plan.iterations
     if size <= KEPT_BYTES and not round.plan.passes_see_seeds and not model.finished:
         _trail(project, round)[model.iteration] = model.trained
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from catelab.disk import save_array
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.building import Encoded, encode_texts
@@ -19,7 +18,7 @@ from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained.encoder import load_encoder
 from catelab.training.pretrained.start import is_encoder
 from catelab.training.settings import Plan
-from catelab.training.vectors import unit
+from catelab.training.vectors import load_fields, save_fields, unit
 
 BUDGET = 4_000_000
 """Characters for a whole corpus. Each text is allowed an equal share, within these bounds."""
@@ -47,13 +46,12 @@ class Passages:
     word_centre: np.ndarray  # the mean vector of single terms: what a name's vector owes to being short
 
     def save(self, folder: Path) -> None:
-        for name, array in vars(self).items():
-            save_array(folder / f"{name}.npy", array)
+        save_fields(self, folder)
 
     @classmethod
     def load(cls, folder: Path) -> Passages:
         try:
-            return cls(*(np.load(folder / f"{field.name}.npy", allow_pickle=False) for field in fields(cls)))
+            return cls(*load_fields(cls, folder))
         except (OSError, ValueError, EOFError) as error:
             raise InputError(f"The sentence vectors in {folder} are damaged. Train again.") from error
 

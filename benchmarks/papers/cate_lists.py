@@ -1,17 +1,17 @@
-"""CatE's Tables 3 to 7: each category's words beside word2vec's and fastText's, and from broad to specific."""
+"""CatE's Tables 3 to 7: each category's words beside the peers', and from broad to specific."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from benchmarks.papers.common import parser, print_table
+from benchmarks.papers import poincare
+from benchmarks.papers.common import cosine, parser, print_table
 from benchmarks.papers.studies import TASKS, CategoryStudy
 from catelab.analysis.terms.lists import Term, band_scale, band_terms, term_lists
 from catelab.text.corpus import Corpus
 from catelab.training.model import Model
-from catelab.training.vectors import unit
 
 TOP = 10
 RULES = {"CatE": "evidence", "CatE, Eq. 11": "paper", "CatE, cosine": "similarity"}
@@ -21,18 +21,23 @@ def spelled(terms: Iterable[Term]) -> str:
     return ", ".join(term.text for term in terms)
 
 
-def neighbours(corpus: Corpus, words: np.ndarray, name: str) -> str:
-    """The nearest terms by cosine, without the stop words that our lists leave out too."""
-    order = np.argsort(-unit(words) @ words[corpus.index[name]])
+def neighbours(corpus: Corpus, name: str, words: np.ndarray, nearness: Callable[..., np.ndarray] = cosine) -> str:
+    """The nearest terms, without the stop words that our lists leave out too."""
+    order = np.argsort(-nearness(words, words[corpus.index[name]]))
     return ", ".join(corpus.terms[term] for term in order[~corpus.is_stop[order] & (order != corpus.index[name])][:TOP])
 
 
 def list_rows(study: CategoryStudy, model: Model) -> Iterator[list[str]]:
     ours = {method: term_lists(model, TOP, rule) for method, rule in RULES.items()}
-    peers = {"word2vec": study.peers.word2vec(), "fastText": study.peers.fasttext()}
+    peers = {
+        "word2vec": [study.peers.word2vec()],
+        "fastText": [study.peers.fasttext()],
+        "Poincaré GloVe": [study.peers.poincare_glove(), poincare.nearness],
+        "BERT": [study.peers.bert()],
+    }
     for at, name in enumerate(study.names):
         yield from ([name, method, spelled(lists[at].terms)] for method, lists in ours.items())
-        yield from ([name, method, neighbours(study.corpus, words, name)] for method, words in peers.items())
+        yield from ([name, method, neighbours(study.corpus, name, *space)] for method, space in peers.items())
 
 
 def band_rows(model: Model) -> Iterator[list[object]]:

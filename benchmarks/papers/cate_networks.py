@@ -7,6 +7,7 @@ import torch
 from sklearn.model_selection import train_test_split
 from torch import Tensor, nn
 
+from benchmarks.papers import poincare
 from benchmarks.papers.common import parser, print_table
 from benchmarks.papers.studies import CategoryStudy
 
@@ -110,7 +111,12 @@ def main() -> None:
     options = parser(__doc__).parse_args()
     torch.set_num_threads(1)
     study = CategoryStudy(options.corpora, "places", options.cache)
-    vectors = {"fastText": study.peers.fasttext(), "CatE": study.ours().vectors.word}
+    vectors = {
+        "fastText": study.peers.fasttext(),
+        "Poincaré GloVe": poincare.tangent(study.peers.poincare_glove()),
+        "BERT": study.peers.bert(),
+        "CatE": study.ours().vectors.word,
+    }
     print_table(
         ["Network", *vectors],
         ([name, *(accuracy(study, words, kind) for words in vectors.values())] for name, kind in NETWORKS.items()),

@@ -9,23 +9,33 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.papers import bert, poincare
 from benchmarks.papers.common import mean_vectors, parser, print_table
 from benchmarks.papers.studies import TASKS, CategoryStudy
 
-METHODS = {
+WORDS = {
     "word2vec, gensim": lambda study: study.peers.word2vec(),
     "word2vec, ours": lambda study: study.ours("word2vec").vectors.word,
     "GloVe": lambda study: study.peers.glove(),
+    "Poincaré GloVe": lambda study: poincare.tangent(study.peers.poincare_glove()),
     "fastText": lambda study: study.peers.fasttext(),
+    "BERT": lambda study: study.peers.bert(),
     "CatE, guidance 0": lambda study: study.ours(guidance=0).vectors.word,
     "CatE": lambda study: study.ours().vectors.word,
 }
+METHODS = (*WORDS, "MiniLM, in context")
 
 
-def accuracy(study: CategoryStudy, words: np.ndarray) -> float:
+def features(study: CategoryStudy, method: str) -> np.ndarray:
+    if method in WORDS:
+        return mean_vectors(study.corpus, WORDS[method](study))[study.documents]
+    return bert.encode(bert.MINILM, study.texts, study.peers.cache)
+
+
+def accuracy(study: CategoryStudy, documents: np.ndarray) -> float:
     # Scaled, or the penalty would favour whichever method has the longest vectors.
     probe = make_pipeline(StandardScaler(), OneVsRestClassifier(LogisticRegression(max_iter=1000)))
-    return float(cross_val_score(probe, mean_vectors(study.corpus, words)[study.documents], study.labels).mean())
+    return float(cross_val_score(probe, documents, study.labels).mean())
 
 
 def main() -> None:
@@ -34,7 +44,7 @@ def main() -> None:
     studies = [CategoryStudy(options.corpora, task, options.cache) for task in tasks]
     print_table(
         ["Model", *(f"{task} ({len(study.labels):,})" for task, study in zip(tasks, studies, strict=True))],
-        ([name, *(accuracy(study, METHODS[name](study)) for study in studies)] for name in methods),
+        ([name, *(accuracy(study, features(study, name)) for study in studies)] for name in methods),
     )
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Collection, Iterable, Sequence
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.model import Model
 from catelab.training.settings import Settings
+from catelab.training.vectors import unit
 
 
 def parser(description: str | None, optional: Collection[str] = ()) -> argparse.ArgumentParser:
@@ -27,6 +29,17 @@ def parser(description: str | None, optional: Collection[str] = ()) -> argparse.
     return arguments
 
 
+def cached(folder: Path | None, name: str, inputs: object, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    """`inputs` is whatever the result depends on."""
+    if folder is None:
+        return compute()
+    path = folder / f"{name}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]}.npy"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(path, compute(), allow_pickle=False)  # noqa: TID251
+    return np.load(path, allow_pickle=False)
+
+
 def fit(corpus: Corpus, names: Iterable[str] = (), **settings: Any) -> Model:
     """Train as `catelab train --threads 1` does, so that a figure repeats."""
     return train(corpus, Categories.of(names), Settings(threads=1, **settings).resolve(corpus.n_tokens))
@@ -37,6 +50,10 @@ def mean_vectors(corpus: Corpus, words: np.ndarray) -> np.ndarray:
     ones = np.ones(corpus.n_tokens, np.float32)
     counts = sparse.csr_array((ones, corpus.tokens, corpus.offsets), (corpus.n_documents, len(words)))
     return counts @ words / np.diff(corpus.offsets)[:, None].astype(np.float32)
+
+
+def cosine(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return (unit(first) * unit(second)).sum(axis=-1)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

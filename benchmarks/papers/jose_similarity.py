@@ -10,12 +10,12 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from benchmarks.corpora import load_corpus
-from benchmarks.papers.common import fit, parser, print_table
-from benchmarks.papers.peers import Peers, minilm
+from benchmarks.papers import bert, poincare
+from benchmarks.papers.common import cosine, fit, parser, print_table
+from benchmarks.papers.peers import Peers
 from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus, TextSettings
 from catelab.training.settings import Settings
-from catelab.training.vectors import unit
 
 SETS = {"WordSim353": "wordsim353", "MEN": "men", "SimLex-999": "simlex999"}
 PASSES = 5
@@ -23,8 +23,10 @@ METHODS: dict[str, Callable[[Peers, list[int]], np.ndarray]] = {
     "word2vec, gensim": lambda peers, ids: peers.word2vec()[ids],
     "word2vec, ours": lambda peers, ids: ours(peers.corpus, "word2vec")[ids],
     "GloVe": lambda peers, ids: peers.glove()[ids],
+    "Poincaré GloVe": lambda peers, ids: peers.poincare_glove()[ids],
     "fastText": lambda peers, ids: peers.fasttext()[ids],
-    "MiniLM": lambda peers, ids: minilm([peers.corpus.terms[term] for term in ids], peers.cache),
+    "BERT": lambda peers, ids: bert.encode(bert.BERT, [peers.corpus.terms[term] for term in ids], peers.cache),
+    "MiniLM": lambda peers, ids: bert.encode(bert.MINILM, [peers.corpus.terms[term] for term in ids], peers.cache),
     "JoSE": lambda peers, ids: ours(peers.corpus, "jose")[ids],
 }
 
@@ -45,9 +47,10 @@ def wiki_peers(corpora: Path, cache: Path | None) -> Peers:
     return Peers(corpus, Settings.window, PASSES, cache)
 
 
-def correlation(pairs: pd.DataFrame, index: dict[str, int], vectors: np.ndarray) -> float:
-    first, second = (unit(vectors[pairs[side].map(index)]) for side in ("first", "second"))
-    return float(spearmanr((first * second).sum(axis=1), pairs["rating"]).statistic)
+def correlation(pairs: pd.DataFrame, index: dict[str, int], vectors: np.ndarray, method: str) -> float:
+    nearness = poincare.nearness if method == "Poincaré GloVe" else cosine
+    first, second = (vectors[pairs[side].map(index)] for side in ("first", "second"))
+    return float(spearmanr(nearness(first, second), pairs["rating"]).statistic)
 
 
 def main() -> None:
@@ -58,7 +61,7 @@ def main() -> None:
     rated = sorted({word for pairs in covered for word in (*pairs["first"], *pairs["second"])})
     ids, index = [corpus.index[word] for word in rated], {word: at for at, word in enumerate(rated)}
     vectors = {name: method(peers, ids) for name, method in METHODS.items() if name not in options.without}
-    rows = [[name, *(correlation(pairs, index, words) for pairs in covered)] for name, words in vectors.items()]
+    rows = [[name, *(correlation(pairs, index, words, name) for pairs in covered)] for name, words in vectors.items()]
     coverage = [f"{len(part):,} of {len(pairs):,}" for part, pairs in zip(covered, whole, strict=True)]
     print_table(["Model", *SETS], [*rows, ["Pairs covered", *coverage]])
 

@@ -10,8 +10,9 @@ import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
 from benchmarks.corpora import load_corpus, load_task
+from benchmarks.papers import bert
 from benchmarks.papers.common import fit, mean_vectors
-from benchmarks.papers.peers import Peers, minilm
+from benchmarks.papers.peers import Peers
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.seeds import seed_corpus
@@ -38,6 +39,7 @@ class CategoryStudy:
         rows = np.flatnonzero(task.labels.notna() & (self.corpus.row_document >= 0))
         self.documents, first = np.unique(self.corpus.row_document[rows], return_index=True)
         self.labels = pd.factorize(task.labels.iloc[rows[first]])[0]
+        self.texts = [task.texts[row] for row in rows[first]]
 
     def ours(self, model: str = "cate", guidance: float = Settings.guidance) -> Model:
         return fit(self._unseeded, self.names, model=model, guidance=guidance, warmup=WARMUP, iterations=ITERATIONS)
@@ -70,7 +72,7 @@ class DocumentStudy:
 
     def minilm(self) -> np.ndarray:
         """Without the header, which would use up most of the word pieces that it reads."""
-        return minilm(self.table["text"].tolist(), self._cache)
+        return bert.encode(bert.MINILM, self.table["text"].tolist(), self._cache)
 
     @cached_property
     def _words(self) -> np.ndarray:

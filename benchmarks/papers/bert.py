@@ -67,7 +67,6 @@ def encode(name: str, texts: Sequence[str], cache: Path | None) -> np.ndarray:
     """The mean of the last layer over each text's first word pieces."""
 
     @torch.inference_mode()
-    @torch.autocast("cpu", torch.bfloat16)
     def compute() -> np.ndarray:
         torch.set_num_threads(1)
         model, tokenizer = Bert(name).eval(), Tokenizer.from_file(hf_hub_download(name, "tokenizer.json")).compile()
@@ -75,7 +74,7 @@ def encode(name: str, texts: Sequence[str], cache: Path | None) -> np.ndarray:
         lengths, means = pd.Series(map(len, pieces)), torch.empty(len(texts), model.width)
         for length, rows in lengths.groupby(lengths).indices.items():  # so that nothing is padded
             for batch in torch.tensor(rows).split(BATCH_PIECES // int(length)):
-                means[batch] = model(torch.tensor([pieces[row] for row in batch])).float().mean(1)
+                means[batch] = model(torch.tensor([pieces[row] for row in batch])).mean(1)
         return means.numpy()
 
     return cached(cache, name.rpartition("/")[2], (list(texts), MOST_PIECES), compute)

@@ -55,7 +55,8 @@ def scratch():
 
 
 def assert_moved(after, before, change, tolerance):
-    np.testing.assert_allclose(after[:, : before.shape[1]] - before, change, atol=tolerance * np.abs(change).max())
+    allowed = max(tolerance * np.abs(change).max(), np.finfo(np.float32).eps * np.abs(before).max())
+    np.testing.assert_allclose(after[:, : before.shape[1]] - before, change, atol=allowed)
     assert not after[:, before.shape[1] :].any()
 
 
@@ -74,10 +75,12 @@ def finite_differences(loss, parameter):
 @pytest.mark.parametrize(
     ("inputs", "negatives", "tolerance"),
     [
-        ([0, 1, 2], [1, 2, 3, 4, 5], 1e-3),
+        ([0, 1], [1, 2, 3, 4, 5], 1e-3),
         ([4], [7], 1e-3),
-        ([0, 1, 2], [3, 3, 0, 5], 1e-3),  # a negative twice, and the positive among them
+        ([0, 1], [3, 4, 0, 5], 1e-3),  # the positive among the negatives
         # These see rows that the same step has already moved: a difference of the order of the rate.
+        ([0, 1, 2, 3, 4], [1, 2, 3, 4, 5], 2e-2),
+        ([0, 1], [3, 3, 5], 2e-2),
         ([2, 2, 5], [1, 2, 3, 4, 5], 2e-2),
         ([0, 1, 2], list(range(1, 15)), 2e-2),
     ],
@@ -171,6 +174,33 @@ def test_alias_draws_follow_the_weights():
     draws = sample(drawing.alias_table(weights), np.ones(1, np.uint64), 200_000)
     np.testing.assert_allclose(np.bincount(draws) / len(draws), weights / 100, atol=0.004)
     assert not np.isin(draws, [0, 4]).any()
+
+
+def test_each_negative_serves_once_in_every_place_even_across_pieces():
+    @njit
+    def steps(lengths, negatives):
+        waiting, taken = negatives * drawing.SPACING, np.zeros((lengths.sum(), negatives + 1), np.int32)
+        draws, step = np.arange(waiting + lengths.max()).astype(np.int32), 0
+        for length in lengths:
+            draws[waiting : waiting + length] = waiting + step + np.arange(length)
+            for at in range(length):
+                drawing.take_outputs(-1, pointer(draws[at:]), negatives, pointer(taken[step + at]))
+            drawing.carry_over(pointer(draws), length, waiting)
+            step += length
+        return taken, draws
+
+    taken, _ = steps(np.array([3, 200, 0, 1, 96]), 3)
+    assert (taken[:, 0] == -1).all()
+    np.testing.assert_array_equal(taken[:, 1:], np.arange(300)[:, None] + drawing.SPACING * np.arange(3))
+
+
+@pytest.mark.parametrize(("centre", "expected"), [(0, [11, 12]), (3, [11, 12, 14, 15]), (5, [13, 14])])
+def test_a_window_holds_the_words_within_reach_but_not_the_centre(centre, expected):
+    @njit
+    def window(kept, centre, around):
+        return around[: drawing.surround(pointer(kept), 6, centre, 2, pointer(around))]
+
+    assert window(ids(range(10, 20)), centre, ids([0] * 4)).tolist() == expected
 
 
 def test_eight_lanes_without_avx_give_the_same_steps(monkeypatch):

@@ -8,6 +8,9 @@ from catelab.training.kernels.rows import Pointer
 CERTAIN = 2**32 - 1
 """Probabilities are stored as 32-bit fractions of this."""
 
+SPACING = 32
+"""Steps between two turns of one negative: more than a usual window, so that it meets other words each time."""
+
 
 @helper
 def random_bits(state: Pointer) -> int:
@@ -33,11 +36,28 @@ def draw(state: Pointer, table: Pointer, size: int) -> int:
 
 
 @helper
-def draw_outputs(state: Pointer, table: Pointer, size: int, positive: int, outputs: Pointer, count: int) -> None:
-    """Fill `outputs` with the positive followed by its negatives."""
+def draw_many(state: Pointer, table: Pointer, size: int, draws: Pointer, count: int) -> None:
+    for at in range(count):
+        draws[at] = draw(state, table, size)
+
+
+@helper
+def take_outputs(positive: int, draws: Pointer, negatives: int, outputs: Pointer) -> None:
+    """Fill `outputs` with the positive followed by its negatives, which are SPACING apart in `draws`.
+
+    The next step starts one draw further on. So each draw serves once in every place, and its row, which comes from
+    anywhere in memory, is fetched once for all of them.
+    """
     outputs[0] = positive
-    for slot in range(1, count):
-        outputs[slot] = draw(state, table, size)
+    for slot in range(negatives):
+        outputs[1 + slot] = draws[slot * SPACING]
+
+
+@helper
+def carry_over(draws: Pointer, used: int, count: int) -> None:
+    """Move the draws that have turns left to the front."""
+    for at in range(count):
+        draws[at] = draws[used + at]
 
 
 @helper
@@ -51,9 +71,8 @@ def subsample(state: Pointer, tokens: Pointer, count: int, keep: Pointer, kept: 
 
 
 @helper
-def surround(state: Pointer, kept: Pointer, length: int, centre: int, window: int, around: Pointer) -> int:
-    """Copy the words within a random reach of the centre to `around`, so that near words count more."""
-    reach = 1 + below(state, window)
+def surround(kept: Pointer, length: int, centre: int, reach: int, around: Pointer) -> int:
+    """Copy the words within reach of the centre to `around`, and return how many there are."""
     start = max(0, centre - reach)
     count = min(length, centre + reach + 1) - start - 1
     for slot in range(count):

@@ -61,11 +61,21 @@ def tile_of(matrix: Pointer, indices: Pointer, count: int, width: int) -> tuple[
 
 
 @helper
-def dots(vector: Pointer, tile: tuple[Pointer, ...], width: int) -> Lanes:
-    """The vector's dot product with each row of the tile, one to a lane."""
-    a = b = c = d = e = f = splat(0)
+def dots(first: Pointer, second: Pointer, tile: tuple[Pointer, ...], width: int) -> Lanes:
+    """A vector's dot product with each row of the tile, one to a lane. Any second octet has those of `second`."""
+    ours = theirs = (splat(0), splat(0), splat(0), splat(0), splat(0), splat(0))
     for at in range(0, width, LANES):
-        x = load(vector, at)
-        a, b, c = fma(x, load(tile[0], at), a), fma(x, load(tile[1], at), b), fma(x, load(tile[2], at), c)
-        d, e, f = fma(x, load(tile[3], at), d), fma(x, load(tile[4], at), e), fma(x, load(tile[5], at), f)
-    return totals((a, b, c, d, e, f))
+        ours, theirs = _add_products(ours, load(first, at), tile, at), _add_products(theirs, load(second, at), tile, at)
+    return totals(ours, theirs)
+
+
+@helper
+def _add_products(sums: tuple[Lanes, ...], x: Lanes, tile: tuple[Pointer, ...], at: int) -> tuple[Lanes, ...]:
+    return (
+        fma(x, load(tile[0], at), sums[0]),
+        fma(x, load(tile[1], at), sums[1]),
+        fma(x, load(tile[2], at), sums[2]),
+        fma(x, load(tile[3], at), sums[3]),
+        fma(x, load(tile[4], at), sums[4]),
+        fma(x, load(tile[5], at), sums[5]),
+    )

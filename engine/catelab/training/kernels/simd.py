@@ -15,6 +15,8 @@ from numba.extending import models, overload, register_model
 
 _CHOSEN_FEATURES = vars(config)["CPU_FEATURES"]
 LANES = 16 if "+avx512f" in (get_host_cpu_features() if _CHOSEN_FEATURES is None else _CHOSEN_FEATURES) else 8
+OCTET = 8
+"""A vector is one or two runs of so many lanes."""
 
 intrinsic: Any = extending.intrinsic  # Numba's own annotation would have callers pass the typing context
 
@@ -102,9 +104,16 @@ def splat(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def first_lane(_: Any, number: Any) -> Any:
-    """The number in the first lane and zero in the others."""
-    return _lanes(types.float32), lambda context, builder, _, args: builder.insert_element(_ZEROS, args[0], _INT(0))
+def where_set(_: Any, bits: Any, value: Any) -> Any:
+    """The value in those lanes of each octet whose bit is set, and zero in the others."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        integers = ir.VectorType(_INT, LANES)
+        none, own = ir.Constant(integers, None), ir.Constant(integers, [1 << lane % OCTET for lane in range(LANES)])
+        spread = _shuffle(builder, builder.insert_element(none, arguments[0], _INT(0)), none, [0] * LANES)
+        return builder.select(builder.icmp_signed("!=", builder.and_(spread, own), none), arguments[1], _ZEROS)
+
+    return _lanes(types.int32, _lanes), emit
 
 
 @intrinsic
@@ -137,38 +146,60 @@ def where_below(_: Any, test: Any, limit: Any, value: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes), emit
 
 
+def _summed(builder: Any, value: Any, span: int) -> Any:
+    while span := span // 2:
+        value = builder.fadd(value, _shuffle(builder, value, value, [lane ^ span for lane in range(LANES)]))
+    return value
+
+
 @intrinsic
 def total(_: Any, value: Any) -> Any:
     """The sum of the lanes, in a fixed order."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        value, half = arguments[0], LANES
-        while half := half // 2:
-            value = builder.fadd(value, _shuffle(builder, value, value, [lane ^ half for lane in range(LANES)]))
-        return builder.extract_element(value, _INT(0))
+        return builder.extract_element(_summed(builder, arguments[0], LANES), _INT(0))
 
     return types.float32(_lanes), emit
 
 
 @intrinsic
-def totals(_: Any, vectors: Any) -> Any:
-    """Lane i is the sum of the lanes of vector i, for up to eight vectors. Later lanes are not to be used."""
+def octet_totals(_: Any, value: Any) -> Any:
+    """In each lane, the sum of its octet."""
+    return _lanes(_lanes), lambda context, builder, signature, args: _summed(builder, args[0], OCTET)
+
+
+@intrinsic
+def octets(_: Any, first: Any, second: Any) -> Any:
+    """The first octet of one vector, and any second octet of the other."""
+    picks = [lane + LANES * (lane >= OCTET) for lane in range(LANES)]
+    return _lanes(_lanes, _lanes), lambda context, builder, signature, args: _shuffle(builder, args[0], args[1], picks)
+
+
+@intrinsic
+def totals(_: Any, first: Any, second: Any) -> Any:
+    """Lane i is the sum of the lanes of first[i], for up to eight vectors. Any second octet has those of `second`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def fold(first: Any, second: Any, picks: list[int], partner: int) -> Any:
+        def fold(left: Any, right: Any, picks: list[int], partner: int) -> Any:
             partners = [pick + partner for pick in picks]
-            return builder.fadd(_shuffle(builder, first, second, picks), _shuffle(builder, first, second, partners))
+            return builder.fadd(_shuffle(builder, left, right, picks), _shuffle(builder, left, right, partners))
 
         # Shuffles within a group of four lanes are the cheap ones, so fold there first.
         within = [group + pick for group in range(0, LANES, 4) for pick in (0, 2, LANES, LANES + 2)]
-        across = [group + side + lane for group in range(0, LANES, 8) for side in (0, LANES) for lane in range(4)]
-        level = cgutils.unpack_tuple(builder, arguments[0]) + [_ZEROS] * (8 - vectors.count)
-        while len(level) > 2:
-            level = [fold(a, b, within, 1) for a, b in zip(level[::2], level[1::2], strict=True)]
-        sums = fold(level[0], level[1], across, 4)
-        return fold(sums, sums, list(range(LANES)), 8) if LANES == 16 else sums
+        across = [group + side + lane for group in range(0, LANES, OCTET) for side in (0, LANES) for lane in range(4)]
 
-    return _lanes(vectors), emit
+        def by_octet(vectors: Any) -> Any:
+            level = cgutils.unpack_tuple(builder, vectors) + [_ZEROS] * (OCTET - first.count)
+            while len(level) > 2:
+                level = [fold(a, b, within, 1) for a, b in zip(level[::2], level[1::2], strict=True)]
+            return fold(level[0], level[1], across, 4)
+
+        if LANES == OCTET:
+            return by_octet(arguments[0])
+        lower = [side + lane for side in (0, LANES) for lane in range(OCTET)]
+        return fold(by_octet(arguments[0]), by_octet(arguments[1]), lower, OCTET)
+
+    return _lanes(first, second), emit
 
 
 def _define(operation: Any, instruction: str) -> None:

@@ -52,7 +52,7 @@ def separate(
         anchor = row(anchors, inputs[i], width)
         for first in range(0, n_outputs, TILE):
             tile = tile_of(words, advance(outputs, first), n_outputs - first, width)
-            store(cosines, first, dots(anchor, tile, width))
+            store(cosines, first, dots(anchor, anchor, tile, width))
         violations = 0
         for slot in range(1, n_outputs):
             if cosines[0] - cosines[slot] < margin and outputs[slot] != outputs[0]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from catelab.training.kernels.compiling import helper, kernel
-from catelab.training.kernels.drawing import below, draw_outputs, subsample, surround
+from catelab.training.kernels.drawing import SPACING, below, carry_over, draw_many, subsample, surround, take_outputs
 from catelab.training.kernels.prediction import predict
 from catelab.training.kernels.regulariser import regularise
-from catelab.training.kernels.rows import LINE, Pointer, fetch, row
+from catelab.training.kernels.rows import LINE, fetch, row
 from catelab.training.kernels.simd import advance, pointer, prefetch
 from catelab.training.kernels.sphere import separate
 from catelab.training.objective import Guide, Objective
@@ -18,6 +18,9 @@ PIECE = 1000
 
 RUN = 8
 """Consecutive words that predict their document in one block."""
+
+AHEAD = 2
+"""Steps between asking for a row and using it."""
 
 WORDS_PER_PULL = 96
 """Tokens between two steps of the regulariser, as in the authors' program."""
@@ -45,8 +48,9 @@ def sweep(
     """Train on pieces (document, first token, end), each at its own learning rate."""
     width, n_outputs = matrices.word.shape[1], objective.negatives + 1
     most_inputs = max(2 * objective.window, RUN)
-    integers = np.zeros(PIECE + 1 + most_inputs + (PIECE + 1) * n_outputs, np.int32)
-    floats = np.zeros((2 * n_outputs + 2) * width + (most_inputs + 2) * LINE + len(matrices.category), np.float32)
+    integers = np.zeros(PIECE + 1 + most_inputs + n_outputs + 2 * (PIECE + n_outputs * SPACING), np.int32)
+    floats = np.zeros((2 * n_outputs + 2) * width + (most_inputs + 3) * LINE + len(matrices.category), np.float32)
+    floats = floats[-np.int64(floats.ctypes.data) // 4 % LINE :]  # from the start of a cache line
     _walk(pieces, text, matrices, guide, objective, rates, np.full(1, seed, np.uint64), integers, floats)
 
 
@@ -67,13 +71,18 @@ def _walk(
     category, kappa = pointer(matrices.category), pointer(matrices.kappa)
     state, scratch, kept = pointer(random), pointer(floats), pointer(integers)
     inputs = advance(kept, PIECE + 1)
-    drawn = advance(inputs, max(2 * objective.window, RUN))
+    outputs = advance(inputs, max(2 * objective.window, RUN))
+    negatives, waiting = objective.negatives, objective.negatives * SPACING
+    drawn_words = advance(outputs, negatives + 1)
+    drawn_documents = advance(drawn_words, PIECE + waiting)
     word_table, n_terms = pointer(text.word_table), len(text.word_table)
     document_table, n_documents = pointer(text.document_table), len(text.document_table)
     width, n_outputs, n_categories = matrices.word.shape[1], objective.negatives + 1, len(matrices.category)
     margin, kappa_weight = objective.margin, objective.kappa_weight
     windows, centres = (context, word) if margin else (word, context)
-    unpulled = 0
+    unpulled, newest = 0, waiting - SPACING + AHEAD
+    draw_many(state, word_table, n_terms, drawn_words, waiting)
+    draw_many(state, document_table, n_documents, drawn_documents, waiting)
 
     for piece in range(len(pieces)):
         own, start, stop, rate = pieces[piece, 0], pieces[piece, 1], pieces[piece, 2], rates[piece]
@@ -81,34 +90,38 @@ def _walk(
         document_rate = rate * objective.document_weight
 
         # Eq. 1, read from the centre: the words around it predict it, so they can share its negatives.
+        draw_many(state, word_table, n_terms, advance(drawn_words, waiting), length)
+        reach = below(state, objective.window)
         for centre in range(length):
-            draw_outputs(state, word_table, n_terms, kept[centre], row(drawn, centre, n_outputs), n_outputs)
-        for centre in range(length):
-            _fetch_all(centres, row(drawn, centre + 1, n_outputs), n_outputs, width)
-            incoming = kept[min(centre + objective.window + 1, length - 1)]
+            fetch(row(centres, drawn_words[centre + newest], width), width)
+            fetch(row(centres, kept[min(centre + AHEAD, length - 1)], width), width)
+            incoming = kept[min(centre + objective.window + AHEAD, length - 1)]
             fetch(row(windows, incoming, width), width)
             prefetch(kappa, incoming * LINE)
-            outputs = row(drawn, centre, n_outputs)
-            count = surround(state, kept, length, centre, objective.window, inputs)
+            take_outputs(kept[centre], advance(drawn_words, centre), negatives, outputs)
+            # Near words count more, as under word2vec's random reach, but the processor can foresee a cycle.
+            reach = reach + 1 if reach < objective.window else 1
+            count = surround(kept, length, centre, reach, inputs)
             if margin:
                 separate(context, inputs, count, word, outputs, n_outputs, width, rate, margin, scratch)
                 inputs[0] = own
                 separate(document, inputs, 1, word, outputs, n_outputs, width, document_rate, margin, scratch)
             else:
                 predict(word, kappa, inputs, count, context, outputs, n_outputs, width, rate, kappa_weight, scratch)
+        carry_over(drawn_words, length, waiting)
 
         # Eq. 2.
         if document_rate and not margin:
             n_runs = (length + RUN - 1) // RUN
+            draw_many(state, document_table, n_documents, advance(drawn_documents, waiting), n_runs)
             for run in range(n_runs):
-                draw_outputs(state, document_table, n_documents, own, row(drawn, run, n_outputs), n_outputs)
-            for run in range(n_runs):
-                _fetch_all(document, row(drawn, run + 1, n_outputs), n_outputs, width)
+                fetch(row(document, drawn_documents[run + newest], width), width)
                 words, count = advance(kept, run * RUN), min(RUN, length - run * RUN)
-                outputs = row(drawn, run, n_outputs)
+                take_outputs(own, advance(drawn_documents, run), negatives, outputs)
                 predict(
                     word, kappa, words, count, document, outputs, n_outputs, width, document_rate, kappa_weight, scratch
                 )
+            carry_over(drawn_documents, n_runs, waiting)
 
         # Eq. 4, one word of S at a time.
         unpulled += stop - start
@@ -117,10 +130,3 @@ def _walk(
             pick = below(state, len(guide.words))
             pull, label = rate * objective.word_guidance, guide.word_labels[pick]
             regularise(row(word, guide.words[pick], width), category, n_categories, label, width, pull, scratch)
-
-
-@helper
-def _fetch_all(matrix: Pointer, indices: Pointer, count: int, width: int) -> None:
-    """Start loading the rows of the next step. Past the last step the indices are stale, which a prefetch allows."""
-    for slot in range(count):
-        fetch(row(matrix, indices[slot], width), width)

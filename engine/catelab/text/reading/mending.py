@@ -109,6 +109,8 @@ class RowReader:
         if self.width > 1 and not all(self.separator in each or each.isspace() for each in reversed(lines)):
             return False
         filled = [each for each in lines if each.strip()]
+        if self.width <= 2 and not (_INCH_MARK.search(lines[-1]) or any(map(is_value, self._loosely(filled[0])))):
+            return False  # nothing below could find a sign, so a column of long texts isn't parsed line by line
         rows = list(takewhile(lambda row: len(row) == self.width, map(self._loosely, filled)))
         if len(rows) < len(filled):
             return False

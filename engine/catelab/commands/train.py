@@ -10,6 +10,8 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from catelab.analysis.coding.labels import Codes, read_labels
 from catelab.commands.codebooks import read_codebook
 from catelab.commands.console import progress_bars, tell
@@ -64,7 +66,8 @@ def run(options: Namespace) -> None:
         tell(f"Training should take roughly {duration(estimate_round(project, round).seconds)}.")
         if not round.plan.repeatable:
             tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --repeatable would.")
-        with progress_bars() as progress:
+        # Two coders are fitted side by side, and BLAS's own threads would only get in their way.
+        with progress_bars() as progress, threadpool_limits(1, "blas"):
             progress("Starting the engine", 0)  # the first time, this compiles it
             compile_kernels()
             round = runner.run(project, round, progress)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import blake2b, sha256
 from itertools import chain, pairwise
@@ -86,14 +88,13 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
 
     stream, offsets, answer_text = Spool(), array("q", [0]), array("i")
     seen: dict[bytes, int] = {}
-    for batch in _batches(answers()):
-        for words, without_breaks in _word_ids(batch, chunk_ids):
-            key = blake2b(without_breaks, digest_size=12).digest()
-            if without_breaks and key not in seen:
-                seen[key] = len(seen)
-                stream.write(words)
-                offsets.append(offsets[-1] + len(words))
-            answer_text.append(seen.get(key, -1))
+    for words, without_breaks in _tokenised(answers(), chunk_ids):
+        key = blake2b(without_breaks, digest_size=12).digest()
+        if without_breaks and key not in seen:
+            seen[key] = len(seen)
+            stream.write(words)
+            offsets.append(offsets[-1] + len(words))
+        answer_text.append(seen.get(key, -1))
 
     status, numbers = np.array(row_status, dtype=np.uint8), np.array(answer_text, dtype=np.int32)
     answered = np.flatnonzero(status == RowStatus.USED)
@@ -104,6 +105,18 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
     status[answered[first_seen[distinct >= 0]]] = RowStatus.USED
     all_words = stream.array(np.int32)
     return Scan(list(word_ids)[1:], all_words, np.array(offsets, dtype=np.int64), row_text, status, digest.hexdigest())
+
+
+def _tokenised(texts: Iterable[str], chunk_ids: _ChunkIds) -> Iterator[tuple[memoryview, memoryview]]:
+    """Arrow and NumPy let go of the GIL, so they cut one batch while the next is cleaned."""
+    with ThreadPoolExecutor(1) as beside:
+        waiting: deque[Future[Iterator[tuple[memoryview, memoryview]]]] = deque()
+        for batch in _batches(texts):
+            waiting.append(beside.submit(_word_ids, batch, chunk_ids))
+            if len(waiting) > 1:
+                yield from waiting.popleft().result()
+        for last in waiting:
+            yield from last.result()
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[bytes]]:

@@ -88,7 +88,7 @@ def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
         if core.isalnum():
             return [GAP] * (chunk[0] != core[0]) + [core.lower()] + [GAP] * (chunk[-1] != core[-1])
     words = []
-    for word, han in _TOKEN.findall(chunk):
+    for word, han in _TOKEN.findall(chunk, concurrent=False):  # too brief to be worth giving up the GIL
         if han:
             words += _segment(han)
         else:
@@ -158,7 +158,9 @@ def _plain_spans(chunk: str, at: int) -> Iterator[tuple[int, int, str]]:
 
 def _around_symbols(chunk: str) -> list[str]:
     """Every second piece is a symbol."""
-    return _SYMBOL.split(chunk) if _MAY_START_SYMBOL.search(chunk) and not chunk.strip('.,!?"').isalnum() else [chunk]
+    if not _MAY_START_SYMBOL.search(chunk) or chunk.strip('.,!?"').isalnum():
+        return [chunk]
+    return _SYMBOL.split(chunk, concurrent=False)
 
 
 def _symbol_spelling(symbol: str) -> str:

@@ -75,12 +75,10 @@ def finite_differences(loss, parameter):
 @pytest.mark.parametrize(
     ("inputs", "negatives", "tolerance"),
     [
-        ([0, 1], [1, 2, 3, 4, 5], 1e-3),
+        ([0, 1, 2, 3, 4], [1, 2, 3, 4, 5], 1e-3),
         ([4], [7], 1e-3),
-        ([0, 1], [3, 4, 0, 5], 1e-3),  # the positive among the negatives
+        ([0, 1, 2], [3, 3, 0, 5], 1e-3),  # a negative twice, and the positive among them
         # These see rows that the same step has already moved: a difference of the order of the rate.
-        ([0, 1, 2, 3, 4], [1, 2, 3, 4, 5], 2e-2),
-        ([0, 1], [3, 3, 5], 2e-2),
         ([2, 2, 5], [1, 2, 3, 4, 5], 2e-2),
         ([0, 1, 2], list(range(1, 15)), 2e-2),
     ],

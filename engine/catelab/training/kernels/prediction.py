@@ -61,8 +61,7 @@ def predict(
 
         -log sigmoid(kappa_w u_w . t_0) - sum_j log sigmoid(-kappa_w u_w . t_j)
 
-    where t_0, t_1, ... are the rows of `targets` named by `outputs`, taken a tile at a time. The words move in pairs,
-    each along the rows as the pair before it left them.
+    where t_0, t_1, ... are the rows of `targets` named by `outputs`, taken a tile at a time.
     A negative that is the positive itself is left out. `scratch` holds 2 * n_inputs + 3 octets.
     """
     steps, rises = scratch, advance(scratch, (n_inputs + 2) * OCTET)
@@ -87,42 +86,39 @@ def predict(
             store(steps, i * OCTET, errors * specificity)
             if kappa_share:
                 store(rises, i * OCTET, splat(kappa_share) * octet_totals(errors * products))
-        if n_inputs % 2:  # the last word is its own partner, without steps
-            store(steps, n_inputs * OCTET, splat(0))
-        for i in range(0, n_inputs, 2):
-            one, other = inputs[i], inputs[min(i + 1, n_inputs - 1)]
-            _exchange(row(words, one, width), row(words, other, width), tile, advance(steps, i * OCTET), width)
+        _exchange(words, inputs, n_inputs, tile, steps, width)
         for i in range(n_inputs if kappa_share else 0):
             kappa = row(kappas, inputs[i], LINE)
             kappa[0] = max(kappa[0] + min(rises[i * OCTET], np.float32(MOST_RISE)), np.float32(0))
 
 
 @helper
-def _exchange(one: Pointer, other: Pointer, tile: tuple[Pointer, ...], steps: Pointer, width: int) -> None:
-    """words += steps @ tile and tile += steps.T @ words for two words, whose steps stay in registers.
+def _exchange(
+    words: Pointer, inputs: Pointer, n_inputs: int, tile: tuple[Pointer, ...], steps: Pointer, width: int
+) -> None:
+    """inputs += steps @ tile and tile += steps.T @ inputs, in one sweep that keeps the tile in registers.
 
-    Each row is loaded just before it is stored, so a row that occurs twice gets both of its changes.
+    Every word moves along the tile as it was. Letting later words see it moved is quicker, but a word that fills its
+    own window then feeds on itself, and the space falls apart.
     """
-    ours, theirs = _spread(steps), _spread(advance(steps, OCTET))
     for at in range(0, width, LANES):
-        x, y = load(one, at), load(other, at)
-        dx, dy = _trade(tile[0], at, x, y, ours[0], theirs[0], x, splat(0))
-        dx, dy = _trade(tile[1], at, x, y, ours[1], theirs[1], dx, dy)
-        dx, dy = _trade(tile[2], at, x, y, ours[2], theirs[2], dx, dy)
-        dx, dy = _trade(tile[3], at, x, y, ours[3], theirs[3], dx, dy)
-        dx, dy = _trade(tile[4], at, x, y, ours[4], theirs[4], dx, dy)
-        dx, dy = _trade(tile[5], at, x, y, ours[5], theirs[5], dx, dy)
-        store(one, at, dx)
-        store(other, at, load(other, at) + dy)
-
-
-@helper
-def _spread(steps: Pointer) -> tuple[Lanes, ...]:
-    return splat(steps[0]), splat(steps[1]), splat(steps[2]), splat(steps[3]), splat(steps[4]), splat(steps[5])
-
-
-@helper
-def _trade(target: Pointer, at: int, x: Lanes, y: Lanes, a: Lanes, b: Lanes, dx: Lanes, dy: Lanes) -> tuple[Lanes, ...]:
-    old = load(target, at)
-    store(target, at, fma(a, x, fma(b, y, old)))
-    return fma(a, old, dx), fma(b, old, dy)
+        a, b, c = load(tile[0], at), load(tile[1], at), load(tile[2], at)
+        d, e, f = load(tile[3], at), load(tile[4], at), load(tile[5], at)
+        da = db = dc = dd = de = df = splat(0)
+        for i in range(n_inputs):
+            word, step = row(words, inputs[i], width), advance(steps, i * OCTET)
+            old = load(word, at)
+            new, da = fma(splat(step[0]), a, old), fma(splat(step[0]), old, da)
+            new, db = fma(splat(step[1]), b, new), fma(splat(step[1]), old, db)
+            new, dc = fma(splat(step[2]), c, new), fma(splat(step[2]), old, dc)
+            new, dd = fma(splat(step[3]), d, new), fma(splat(step[3]), old, dd)
+            new, de = fma(splat(step[4]), e, new), fma(splat(step[4]), old, de)
+            new, df = fma(splat(step[5]), f, new), fma(splat(step[5]), old, df)
+            store(word, at, new)
+        # Loaded afresh, so that a negative drawn twice gets both of its changes.
+        store(tile[0], at, load(tile[0], at) + da)
+        store(tile[1], at, load(tile[1], at) + db)
+        store(tile[2], at, load(tile[2], at) + dc)
+        store(tile[3], at, load(tile[3], at) + dd)
+        store(tile[4], at, load(tile[4], at) + de)
+        store(tile[5], at, load(tile[5], at) + df)

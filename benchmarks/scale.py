@@ -23,7 +23,7 @@ SIZES = {
     "10M": (40_000, 290),
     "40M": (160_000, 290),
     "100M": (400_000, 290),
-    "1B": (3_700_000, 290),
+    "1B": (4_100_000, 290),
     "short": (1_000_000, 20),
 }
 """Documents, and words in each. Phrases and rare words leave fewer tokens than words."""
@@ -37,12 +37,15 @@ def documents(words: list[str], count: int, length: int) -> Iterator[str]:
         yield " ".join(words[start : start + length])
 
 
-def write_table(path: Path, corpora: Path, count: int, length: int) -> None:
+def source_words(corpora: Path) -> list[str]:
     texts = (text for name in SOURCES for text in load_corpus(corpora, name)["text"])
-    words = [sys.intern(word) for text in texts for word in text.split()]
+    return [sys.intern(word) for text in texts for word in text.split()]
+
+
+def write_table(path: Path, corpora: Path, count: int, length: int) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("id", "text")])
-        csv.writer(file).writerows(enumerate(documents(words, count, length)))
+        csv.writer(file).writerows(enumerate(documents(source_words(corpora), count, length)))
 
 
 def main() -> None:

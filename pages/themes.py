@@ -1,10 +1,13 @@
 """Find themes without naming any, and see the documents on a map."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from catelab.analysis.themes import MOST_THEMES, check_enough
 from catelab.project.views.discovery import Discovery
+from catelab.tasks import task_for
 from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.codes import latest_codes
 from catelab.ui.explore.document_atlas import document_atlas
@@ -12,6 +15,7 @@ from catelab.ui.explore.theme_cards import theme_cards
 from catelab.ui.intake.pretrained_offer import pretrained_offer
 from catelab.ui.shell.frame import enter, friendly, need_text, next_step
 from catelab.ui.shell.menu import EndOfPage
+from catelab.ui.shell.waiting import awaited
 from catelab.ui.training.run_controls import action, follow, milestone
 
 ALL, UNCODED = "All documents", f"Those coded {OTHER}"
@@ -42,8 +46,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 rows = np.flatnonzero(coded.coding.categories(coded.strictness) == OTHER) if coded and among == UNCODED else None
 
 with friendly(st.info):
-    with st.spinner("Sorting the documents"):
-        themes = found.themes(count, rows)
+    version, work = (found.round.model, count, among, coded and coded.key), partial(found.themes, count, rows)
+    themes = awaited("Sorting the documents", lambda: task_for(("themes", project.folder), version, work))
     cards, atlas = st.tabs(["Themes", "Map"], key="themes tab", on_change="rerun")
     if cards.open:
         with cards:

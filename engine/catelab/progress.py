@@ -1,6 +1,10 @@
 """How long work reports its progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+ROWS_PER_REPORT = 500
 
 Progress = Callable[[str, float], None]
 """Called with what is being done, in plain words, and the share of it that is finished (0 to 1)."""
@@ -24,3 +28,11 @@ class Stopped(Exception):
 
 def silent(stage: str, share: float) -> None:
     """Report nothing."""
+
+
+def reporting(rows: Iterable[T], report: Callable[[int], None]) -> Iterator[T]:
+    """The rows, with a report now and then of how many have gone by."""
+    for done, row in enumerate(rows):
+        if done % ROWS_PER_REPORT == 0:
+            report(done)
+        yield row

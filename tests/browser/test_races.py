@@ -4,6 +4,7 @@ import re
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -48,32 +49,61 @@ def wire(page):
     return Wire(page)
 
 
-def test_a_run_that_is_being_replaced_cannot_wipe_a_download(browser, tmp_path):
+@contextmanager
+def own_app(browser, name, argument):
+    """A page of one of this folder's small apps."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    app, clicked = Path(__file__).with_name("overlapping_app.py"), tmp_path / "clicked"
-    flags = [f"--server.port={port}", "--server.headless=true"]
+    app, flags = Path(__file__).with_name(name), [f"--server.port={port}", "--server.headless=true"]
 
     def is_listening():
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", port)) == 0
 
     # From the app's folder, so that it runs with the app's own configuration.
-    server = subprocess.Popen([sys.executable, "-m", "streamlit", "run", app, *flags, clicked], cwd=app_folder())
+    server = subprocess.Popen([sys.executable, "-m", "streamlit", "run", app, *flags, argument], cwd=app_folder())
     try:
         with browser.new_page() as page:
             until(page, is_listening)
             page.goto(f"http://127.0.0.1:{port}")
-            expect(button(page, "Download")).to_be_visible()
-            button(page, "Redraw").click()
-            clicked.touch()
-            expect(page.get_by_text("Redrawing")).to_be_visible()
-            with page.expect_download() as download:
-                button(page, "Download").click()
-            assert download.value.path().read_bytes() == b"codes"
+            yield page
     finally:
         server.kill()
         server.wait()
+
+
+def test_a_run_that_is_being_replaced_cannot_wipe_a_download(browser, tmp_path):
+    clicked = tmp_path / "clicked"
+    with own_app(browser, "overlapping_app.py", clicked) as page:
+        expect(button(page, "Download")).to_be_visible()
+        button(page, "Redraw").click()
+        clicked.touch()
+        expect(page.get_by_text("Redrawing")).to_be_visible()
+        with page.expect_download() as download:
+            button(page, "Download").click()
+        assert download.value.path().read_bytes() == b"codes"
+
+
+def test_long_work_shows_its_progress_and_can_be_stopped_and_started_again(browser, tmp_path):
+    with own_app(browser, "slow_app.py", tmp_path) as page:
+
+        def stop_and_finish(name, again):
+            expect(page.get_by_text(f"Halfway through {name}")).to_be_visible()
+            button(page, "Stop").click()
+            until(page, (tmp_path / f"{name} stopped").exists)
+            button(page, again).click()
+            expect(page.get_by_text(f"Halfway through {name}")).to_be_visible()
+            (tmp_path / f"{name} may end").touch()
+
+        stop_and_finish("coding", "Start again")
+        expect(page.get_by_text("Finished coding")).to_be_visible()
+        button(page, "Write the table").click()
+        stop_and_finish("writing", "Write the table")
+        expect(page.get_by_text("A note")).to_be_visible()
+        with page.expect_download() as started:
+            button(page, "Download the table").click()
+        assert started.value.path().read_text(encoding="utf-8") == "Finished writing"
+        expect(page.get_by_role("progressbar")).to_have_count(0)
 
 
 def test_a_late_poll_cannot_draw_into_a_page_that_ended_early(page, wire, visit, server, untrained):

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from catelab.errors import InputError
+from catelab.progress import Stopped
 from catelab.text.reading import Upload, limits, read_table
 
 READ_UNDER_A_CAP = """
@@ -100,3 +101,19 @@ def test_too_much_text_is_refused_before_any_is_read(tmp_path, gigabytes):
         read_table(paths)
     for path in paths:
         path.unlink()
+
+
+@pytest.mark.parametrize("n_files", [1, 3])
+def test_reading_reports_its_progress_and_can_be_stopped(n_files):
+    rows = "".join(f"{at},An answer of some length with the number {at}\n" for at in range(30_000))
+    files, shares = [Upload(f"{at}.csv", f"id,text\n{rows}".encode()) for at in range(n_files)], []
+    assert len(read_table(files, progress=lambda _, share: shares.append(share))) == 30_000 * n_files
+    assert len(set(shares)) > 4 * n_files
+    assert 0.99 < shares[-1] < 1
+
+    def stop(stage, share):
+        if share > 0.5:
+            raise Stopped
+
+    with pytest.raises(Stopped):
+        read_table(files, progress=stop)

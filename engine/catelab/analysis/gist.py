@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from catelab.progress import Progress, silent
 from catelab.training.model import Model
 from catelab.training.vectors import unit
 
@@ -70,7 +71,10 @@ def _shrunk(scatter: np.ndarray, shrinkage: float) -> np.ndarray:
     return scatter + shrinkage * mean_variance * np.eye(len(scatter), dtype=scatter.dtype)
 
 
-def document_gists(model: Model) -> np.ndarray:
+def document_gists(model: Model, progress: Progress = silent) -> np.ndarray:
     """A row for each document, to compare them by. Trained document vectors learn too little from short texts."""
     gist = Gist.fit(model.bags.weights, model.directions, hidden=[])[0]
-    return np.concatenate([gist.of(each) for each in model.bags.batches(model.corpus.tokens, model.corpus.offsets)])
+    batches = model.bags.batches(
+        model.corpus.tokens, model.corpus.offsets, lambda _, share: progress("Reading the documents", share)
+    )
+    return np.concatenate([gist.of(each) for each in batches])

@@ -32,7 +32,9 @@ def run(options: Namespace) -> None:
     if unknown_share is not None:
         tell(f"{unknown_share:.1%} of the words are unknown to the model.")
     coded = with_options(coded, options)
-    tell(*coded.write_table(options.out, options.guard))
+    with progress_bars() as progress:
+        notes = coded.write_table(options.out, options.guard, progress)
+    tell(*notes)
     counts = Counter(coded.coding.categories(coded.strictness).tolist()).most_common()
     tell(f"Wrote {len(coded.table):,} rows to {options.out}: {', '.join(f'{code} {n:,}' for code, n in counts)}.")
     if options.report:

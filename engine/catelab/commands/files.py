@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from catelab.commands.console import tell
+from catelab.commands.console import progress_bars, tell
 from catelab.text.corpus import Corpus
 from catelab.text.non_answers import taken_as_non_answers
 from catelab.text.reading import read_table
@@ -22,7 +22,8 @@ def read_corpus(options: Namespace, usual_columns: tuple[str, ...] = ()) -> Tabl
         without_speakers=tuple(options.without_speaker),
         **{name: getattr(options, name) for name in _AS_GIVEN},
     )
-    table = read_table(options.corpus, how, usual_columns)
+    with progress_bars() as progress:
+        table = read_table(options.corpus, how, usual_columns, progress)
     if (layout := table.options.layout) not in (None, "prose") and not how.layout:
         tell(f"Read as {LAYOUTS[layout].lower()}, in {len(table):,} rows. --layout prose reads it as running text.")
     tell(*table.notes, *table.warnings)

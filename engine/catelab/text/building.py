@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from catelab.errors import InputError
 from catelab.mapping import Spool
-from catelab.progress import Progress, silent
+from catelab.progress import Progress, reporting, silent
 from catelab.text import stop_words
 from catelab.text.boilerplate import learn_boilerplate
 from catelab.text.categories.planting import plant_seeds
@@ -41,7 +41,6 @@ SHORT_ANSWER = 6
 COMFORTABLE_TOKENS = 100_000
 TERMS_PER_CATEGORY = 30
 DOCUMENTS_PER_CATEGORY = 20
-ROWS_PER_REPORT = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +56,9 @@ class Encoded:
 
 def build_corpus(texts: Texts, settings: TextSettings = NEW_TEXT, progress: Progress = silent) -> Corpus:
     """Clean and tokenise the rows, find phrases and choose the vocabulary. `texts` is called twice."""
-    progress("Looking through the text", 0.0)
-    boilerplate, n_rows = _first_look(texts(), settings)
-    scanned = scan(_reporting(texts(), n_rows, progress), settings, boilerplate)
+    boilerplate, n_rows = _first_look(reporting(texts(), lambda _: progress("Looking through the text", 0)), settings)
+    reported = reporting(texts(), lambda row: progress("Reading words", 0.1 + 0.7 * row / max(n_rows, row + 1)))
+    scanned = scan(reported, settings, boilerplate)
     words = scanned.types
     word_counts = np.zeros(len(words), dtype=np.int64)
     for block in blocks(scanned.offsets):
@@ -169,13 +168,6 @@ def _first_look(texts: Iterable[str], settings: TextSettings) -> tuple[frozenset
     rows = count()
     boilerplate = learn_boilerplate(strip_markup(text, settings) for text, _ in zip(texts, rows, strict=False))
     return boilerplate, next(rows)
-
-
-def _reporting(texts: Iterable[str], n_rows: int, progress: Progress) -> Iterator[str]:
-    for row, text in enumerate(texts):
-        if row % ROWS_PER_REPORT == 0:
-            progress("Reading words", 0.1 + 0.7 * row / max(n_rows, row + 1))
-        yield text
 
 
 def _repeated_answers(scanned: Scan) -> NDArray[np.int64]:

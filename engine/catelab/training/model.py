@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from catelab.progress import Progress
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
@@ -42,9 +43,9 @@ class Model:
     warnings: tuple[str, ...] = ()
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def derived(self, make: Callable[[Model], T]) -> T:
+    def derived(self, make: Callable[..., T], **reporting: Progress) -> T:
         """`make(self)`, worked out once and kept for as long as the model is. For the layers above training."""
-        return self._derived[make] if make in self._derived else self.keep(make, make(self))
+        return self._derived[make] if make in self._derived else self.keep(make, make(self, **reporting))
 
     def keep(self, make: Callable[[Model], T], made: T) -> T:
         return self._derived.setdefault(make, made)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.dates import distinct_cells
 from catelab.analysis.coding.groups import EMPTY
-from catelab.analysis.coding.shares import check_rows, code_positions, codes_of
+from catelab.analysis.coding.shares import check_rows
 from catelab.errors import InputError
 from catelab.text.table import Table
 
@@ -52,10 +52,10 @@ def find_rows(table: Table, coding: Coding, query: Query, strictness: float = ST
     check_rows(table, coding)
     if query.order not in ORDERS:
         raise InputError(f'There is no order "{query.order}". Choose one of: {", ".join(ORDERS)}.')
-    asked = np.array([code in query.codes for code in codes_of(coding)])
+    asked = np.array([code in query.codes for code in coding.codes])
     categories = np.flatnonzero(asked[: len(coding.labels)])
     scores = (coding.probabilities[:, categories] if len(categories) else coding.probabilities).max(axis=1)
-    keep = asked[code_positions(coding, strictness)] if query.codes else np.ones(len(table), bool)
+    keep = asked[coding.positions(strictness)] if query.codes else np.ones(len(table), bool)
     if query.further:
         keep |= coding.further_categories(strictness)[:, categories].any(axis=1)
     if tuple(query.scores) != Query.scores:
@@ -64,7 +64,7 @@ def find_rows(table: Table, coding: Coding, query: Query, strictness: float = ST
         cells, positions = distinct_cells(table, query.column)
         keep &= np.array([(cell.strip() or EMPTY) in query.values for cell in cells], bool)[positions]
     if query.corrected_only:
-        keep &= coding.corrected != ""
+        keep &= coding.is_corrected
     if search := query.search.strip():
         if len(search) > _LONGEST_SEARCH:
             raise InputError(f"The search is over {_LONGEST_SEARCH:,} characters long. Search for a part of it.")

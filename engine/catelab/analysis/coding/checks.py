@@ -15,7 +15,6 @@ from scipy import sparse
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.outline import Outline, membership_of
-from catelab.analysis.coding.shares import code_positions
 from catelab.analysis.coding.truth import Truth, checkable
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER
@@ -37,7 +36,7 @@ class Given(NamedTuple):
 
     @classmethod
     def of(cls, coding: Coding, strictness: float = STRICTNESS) -> Given:
-        return cls(code_positions(coding, strictness), coding.membership(strictness))
+        return cls(coding.positions(strictness), coding.membership(strictness))
 
 
 class Estimate(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -59,22 +60,40 @@ class Coding:
         """The model's, for each category on its own, that the row has that code. NaN as in `scores`."""
         return self.scores if self.chances is None else self.chances
 
+    @property
+    def codes(self) -> list[str]:
+        """Every value that a row's main code can take."""
+        return [*self.labels, OTHER, BLANK, NON_ANSWER]
+
+    @cached_property
+    def is_corrected(self) -> np.ndarray:
+        return self.corrected != ""
+
+    @cached_property
+    def _top_scores(self) -> np.ndarray:
+        return self.scores.max(axis=1)
+
     def best_categories(self) -> np.ndarray:
         """The nearest of the user's categories, whatever its score; "" for a row without usable words."""
         return np.where(np.isin(self.corrected, self.labels), self.corrected, _names([*self.labels, ""])[self.best])
 
     def categories(self, strictness: float = STRICTNESS) -> np.ndarray:
         """Each row's code: a label, Other, or the value for a blank or a non-answer."""
-        codes = np.where(self.scores.max(axis=1) >= strictness, _names(self.labels)[self.best], OTHER)
-        codes[self.status == RowStatus.BLANK] = BLANK
-        codes[self.status == RowStatus.NON_ANSWER] = NON_ANSWER
-        return np.where(self.corrected != "", self.corrected, codes)
+        return _names(self.codes)[self.positions(strictness)]
+
+    def positions(self, strictness: float = STRICTNESS) -> np.ndarray:
+        """The same, as positions in `codes`."""
+        codes = self.codes
+        found = np.where(self._top_scores >= strictness, self.best, codes.index(OTHER))
+        found[self.status == RowStatus.BLANK] = codes.index(BLANK)
+        found[self.status == RowStatus.NON_ANSWER] = codes.index(NON_ANSWER)
+        found[self.is_corrected] = list(map(codes.index, self.corrected[self.is_corrected]))
+        return found
 
     def further_categories(self, strictness: float = STRICTNESS) -> np.ndarray:
         """Rows by categories: whether the text is about that category as well as the one it is coded to."""
-        codes = self.categories(strictness)
-        further = (self.further_scores >= strictness) & (codes[:, None] != _names(self.labels))
-        further &= np.isin(codes, self.labels)[:, None]
+        main, n = self.positions(strictness)[:, None], len(self.labels)
+        further = (self.further_scores >= strictness) & (main != np.arange(n)) & (main < n)
         for row, own in self.given.items():
             if len(own) > 1 or self.complete:
                 further[row] = [label in own[1:] for label in self.labels]
@@ -82,7 +101,9 @@ class Coding:
 
     def membership(self, strictness: float = STRICTNESS) -> np.ndarray:
         """Rows by categories: every code of each row."""
-        return (self.categories(strictness)[:, None] == _names(self.labels)) | self.further_categories(strictness)
+        return (self.positions(strictness)[:, None] == np.arange(len(self.labels))) | self.further_categories(
+            strictness
+        )
 
     def spans(self, row: int, text: str, strictness: float = STRICTNESS) -> dict[str, Span]:
         """For each of a row's codes, where in its text the clause is that earned it."""
@@ -99,11 +120,13 @@ class Coding:
 
         Those are closest to a line. Categories take turns, the least taught first.
         """
-        rows = np.flatnonzero((self.status == RowStatus.USED) & (self.corrected == "") & (self.best >= 0))
+        rows = np.flatnonzero((self.status == RowStatus.USED) & ~self.is_corrected & (self.best >= 0))
         rows = rows[~np.isin(rows, list(skip))]
         doubts = np.abs(self.scores[rows] - STRICTNESS)
         about = doubts.argmin(axis=1)
-        order = np.lexsort((doubts.min(axis=1), about))
+        doubt = doubts[np.arange(len(rows)), about]
+        by_category = (np.flatnonzero(about == at) for at in range(len(self.labels)))
+        order = np.concatenate([own[_smallest(doubt[own], n)] for own in by_category])
         rows, about = rows[order], about[order]
         taught = Counter(
             label for row, codes in self.given.items() if self.status[row] == RowStatus.USED for label in codes
@@ -116,7 +139,7 @@ class Coding:
         """How far a row is from gaining or losing a code. Two strong codes are no close call."""
         is_best = self.best[:, None] == np.arange(len(self.labels))
         margins = np.abs(np.where(is_best, self.scores, self.further_scores) - strictness).min(axis=1)
-        return np.where(self.best < 0, np.nan, np.where(self.corrected != "", 1, margins))
+        return np.where(self.best < 0, np.nan, np.where(self.is_corrected, 1, margins))
 
     def evidence(self, row: int) -> list[str]:
         return [self.terms[term] for term in self.evidence_ids[row] if term >= 0]
@@ -204,6 +227,12 @@ def _with_twins(told: Mapping[int, Codes], of_rows: np.ndarray, own_first: bool)
     by_text = {int(of_rows[row]): codes for row, codes in told.items() if of_rows[row] >= 0}
     twins = {row: by_text[of_rows[row]] for row in np.flatnonzero(np.isin(of_rows, list(by_text))).tolist()}
     return twins | dict(told) if own_first else dict(told) | twins
+
+
+def _smallest(values: np.ndarray, n: int) -> np.ndarray:
+    """The start of a stable argsort, without sorting the rest."""
+    near = np.flatnonzero(values <= np.partition(values, n)[n]) if n < len(values) else np.arange(len(values))
+    return near[np.argsort(values[near], kind="stable")[:n]]
 
 
 def _names(labels: list[str]) -> np.ndarray:

@@ -16,7 +16,7 @@ from catelab.analysis.coding.inference import Estimates, Totals, estimate_shares
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.outline import Outline, membership_of
 from catelab.errors import InputError
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories
+from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table, listing
 
 FEWEST_SAMPLED = 20
@@ -77,17 +77,6 @@ class Shares:
             yield dict(zip(fields, [*cells, self.outline.parents[c]], strict=False))
 
 
-def codes_of(coding: Coding) -> list[str]:
-    """Every value that a row's main code can take."""
-    return [*coding.labels, OTHER, BLANK, NON_ANSWER]
-
-
-def code_positions(coding: Coding, strictness: float = STRICTNESS) -> np.ndarray:
-    """Each row's main code, as its position in `codes_of`."""
-    positions = {code: at for at, code in enumerate(codes_of(coding))}
-    return np.fromiter(map(positions.__getitem__, coding.categories(strictness)), np.intp, len(coding.scores))
-
-
 def check_rows(table: Table, coding: Coding) -> None:
     if len(table) != len(coding.scores):
         raise InputError(
@@ -118,7 +107,7 @@ class Tally:
     def __init__(
         self, coding: Coding, strictness: float, groups: Groups | None, further: bool, categories: Categories | None
     ) -> None:
-        outline, main = Outline.of(coding.labels, categories), code_positions(coding, strictness)
+        outline, main = Outline.of(coding.labels, categories), coding.positions(strictness)
         groups, n_labels = groups or Groups(["All"], np.zeros(len(main), np.intp)), len(coding.labels)
         places, size = np.where(main <= n_labels, groups.places, -1), len(groups.names)
         coded = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(n_labels))
@@ -135,7 +124,7 @@ class Tally:
             notes.append("A parent counts each row of its children once.")
         if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
             notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
-        self._coding, self._untaught = coding, np.where(coding.corrected == "", places, -1)
+        self._coding, self._untaught = coding, np.where(~coding.is_corrected, places, -1)
         self._taught = sum_by_group(coded, np.where(self._untaught < 0, places, -1), size)
         method = ALL_TAUGHT if bases.any() and (self._untaught < 0).all() else UNCORRECTED
         self.counted = Shares(outline, groups, counts, bases, method, tuple(notes))

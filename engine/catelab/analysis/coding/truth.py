@@ -78,4 +78,4 @@ def thinned(truth: Truth, most: int) -> Truth:
 
 def checkable(coding: Coding) -> np.ndarray:
     """By row: it holds an answer, and the coder wasn't told its code."""
-    return ~np.isin(coding.status, (RowStatus.BLANK, RowStatus.NON_ANSWER)) & (coding.corrected == "")
+    return ~np.isin(coding.status, (RowStatus.BLANK, RowStatus.NON_ANSWER)) & ~coding.is_corrected

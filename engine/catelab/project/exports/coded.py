@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import compress, islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.reading import Span, cut_into_pieces
-from catelab.analysis.coding.shares import check_rows, code_positions, codes_of, count_shares
+from catelab.analysis.coding.shares import check_rows, count_shares
 from catelab.analysis.coding.trust import Trust
 from catelab.analysis.terms.lists import term_lists
 from catelab.figures.style import Look, look_of
+from catelab.progress import Progress, reporting, silent
 from catelab.project.exports.files import suffix_of
 from catelab.project.exports.methods import settings_of
 from catelab.project.exports.shares import shares_sheet, trust_sheets
@@ -23,6 +25,8 @@ from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Category
 from catelab.text.corpus import STATUS_NAMES
 from catelab.text.table import Table, name_key, unique_names
 from catelab.training.model import Model
+
+T = TypeVar("T")
 
 _ROWS_AT_A_TIME = 2048
 _LONGEST_QUOTE = 300
@@ -33,16 +37,16 @@ MOST_QUOTED = 100_000
 class _Clauses:
     """Each row's clauses, found once and kept compactly, as two sheets show them."""
 
-    def __init__(self, table: Table, coding: Coding, strictness: float, wanted: bool) -> None:
+    def __init__(self, texts: Iterable[str], coding: Coding, strictness: float) -> None:
         self._labels = coding.labels
         places = {label: at for at, label in enumerate(coding.labels)}
         found = (
             (row, places[label], *span)
-            for row, text in enumerate(table.iter_texts() if wanted else ())
+            for row, text in enumerate(texts)
             for label, span in coding.spans(row, text, strictness).items()
         )
         self._found = np.fromiter(found, np.dtype((np.int32, 4)))
-        self._starts = np.searchsorted(self._found[:, 0], np.arange(len(table) + 1))
+        self._starts = np.searchsorted(self._found[:, 0], np.arange(len(coding.best) + 1))
 
     def __getitem__(self, row: int) -> dict[str, Span]:
         own = self._found[self._starts[row] : self._starts[row + 1]].tolist()
@@ -58,6 +62,7 @@ def write_coded(
     guard: bool = True,
     trust: Trust | None = None,
     slots: Mapping[str, int] | None = None,
+    progress: Progress = silent,
 ) -> list[str]:
     """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run.
 
@@ -82,8 +87,12 @@ def write_coded(
         notes.append(
             f"To save time, evidence_clauses is empty in a CSV file of over {MOST_QUOTED:,} rows. A workbook has it."
         )
-    clauses = _Clauses(table, coding, strictness, quoted)
-    rows = _rows(table, coding, model, strictness, clauses, look if is_workbook else None)
+
+    def reported(stage: str, rows: Iterable[T]) -> Iterator[T]:
+        return reporting(rows, lambda done: progress(stage, done / len(table)))
+
+    clauses = _Clauses(reported("Finding the clauses", table.iter_texts() if quoted else ()), coding, strictness)
+    rows = reported("Writing the rows", _rows(table, coding, model, strictness, clauses, look if is_workbook else None))
     sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses"])]
     if is_workbook:
         shares = count_shares(coding, strictness, categories=model.categories, sample=trust.sample)
@@ -94,7 +103,7 @@ def write_coded(
                 "Settings", ["setting", "value"], settings_of(model, table, coding, strictness), ["setting", "value"]
             ),
             shares_sheet(shares),
-            _evidence(table, coding, strictness, clauses, look),
+            _evidence(reported("Writing the quotations", table.iter_texts()), coding, strictness, clauses, look),
             *trust_sheets(trust, shares),
         ]
         if coding.membership(strictness).sum() >= EXCEL_ROWS:
@@ -174,12 +183,12 @@ def _quote(text: str, span: Span) -> str:
     return clause if len(clause) <= _LONGEST_QUOTE else clause[: _LONGEST_QUOTE - 1] + "…"
 
 
-def _evidence(table: Table, coding: Coding, strictness: float, found: _Clauses, look: Look) -> Sheet:
+def _evidence(texts: Iterable[str], coding: Coding, strictness: float, found: _Clauses, look: Look) -> Sheet:
     """A line for each code of each row, so that a filter gives a category's quotations."""
 
     def lines() -> Iterator[Sequence[Cell]]:
         probabilities = coding.probabilities
-        for row, (text, codes) in enumerate(zip(table.iter_texts(), coding.membership(strictness), strict=True)):
+        for row, (text, codes) in enumerate(zip(texts, coding.membership(strictness), strict=True)):
             clauses = found[row]
             for at in np.flatnonzero(codes):
                 label, chance = coding.labels[at], round(float(probabilities[row, at]), 4)
@@ -211,8 +220,8 @@ def _codebook(model: Model, strictness: float) -> Sheet:
 
 
 def _counts(coding: Coding, strictness: float) -> Sheet:
-    codes, mentions = codes_of(coding), count_shares(coding, strictness)
-    counts, base = np.bincount(code_positions(coding, strictness), minlength=len(codes)), int(mentions.bases[0])
+    codes, mentions = coding.codes, count_shares(coding, strictness)
+    counts, base = np.bincount(coding.positions(strictness), minlength=len(codes)), int(mentions.bases[0])
     rows: list[Sequence[Cell]] = []
     for at, (code, count) in enumerate(zip(codes, counts.tolist(), strict=True)):
         if at < len(mentions.labels):

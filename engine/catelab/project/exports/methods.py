@@ -83,7 +83,7 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
 
 
 def _corrected(coding: Coding) -> int:
-    return int(np.count_nonzero(coding.corrected != ""))
+    return int(np.count_nonzero(coding.is_corrected))
 
 
 def _start(model: Model) -> str:

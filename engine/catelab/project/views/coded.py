@@ -16,7 +16,7 @@ from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.groups import Groups
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.probe import Probe, probe
-from catelab.analysis.coding.shares import Shares, code_positions, codes_of, count_shares
+from catelab.analysis.coding.shares import Shares, count_shares
 from catelab.analysis.coding.trust import Trust, sample_warnings
 from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
 from catelab.errors import InputError
@@ -84,8 +84,8 @@ class Coded:
     def counts(self, further: bool = True) -> dict[str, int]:
         """Rows by code, parents included. Blanks and non-answers are listed only if there are some."""
         shares = count_shares(self.coding, self.strictness, further=further, categories=self.categories)
-        codes = codes_of(self.coding)
-        main = np.bincount(code_positions(self.coding, self.strictness), minlength=len(codes)).tolist()
+        codes = self.coding.codes
+        main = np.bincount(self.coding.positions(self.strictness), minlength=len(codes)).tolist()
         unanswered = {code: rows for code, rows in zip(codes[-2:], main[-2:], strict=True) if rows}
         return dict(zip(shares.labels, shares.counts[0].tolist(), strict=True)) | unanswered
 
@@ -99,9 +99,9 @@ class Coded:
 
         return self.remember("trust", judge)
 
-    def write_table(self, path: Path, guard: bool = True) -> list[str]:
-        slots = self.round.draft.colours
-        return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, self.trust(), slots)
+    def write_table(self, path: Path, guard: bool = True, progress: Progress = silent) -> list[str]:
+        shown = self.trust(), self.round.draft.colours
+        return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, *shown, progress)
 
     def write_report(self, path: Path, title: str) -> list[str]:
         shown = self.project.rounds.snapshots(self.round), self.strictness, self.round.draft.colours, self.trust()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from catelab.analysis.coding.codes import Coding, code_rows
 from catelab.analysis.coding.meaning import Meaning, fit_meaning
 from catelab.progress import Progress, silent
@@ -10,6 +12,7 @@ from catelab.project.parts.rounds import Rounds
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.state import Round
 from catelab.project.storage.store import Store
+from catelab.tasks import Task, task_for
 from catelab.text.building import encode_texts
 from catelab.text.table import Table
 from catelab.training.pretrained.download import is_available
@@ -30,6 +33,11 @@ class Codings:
             (key, meaning is None),
             lambda: code_rows(self._rounds.model(round), None, corrections, progress, meaning),
         )
+
+    def task(self, round: Round) -> Task[Coding]:
+        """`own` in the background, where the workbench and the pages share one pass over the documents."""
+        version = round.model, frozenset(self._codes.corrections(round).items())
+        return task_for(("codes", self._store.folder, round.number), version, partial(self.own, round))
 
     def meaning(self, round: Round, progress: Progress = silent) -> Meaning | None:
         """None if the round has no encoder, or this machine lacks it."""

@@ -60,7 +60,6 @@ class Pair:
             Side(self.names[at], round.draft.colours, nearest[at], courses[at], films[at], _shares(coding, strictness))
             for at, (round, coding) in enumerate(zip(self.rounds, codings, strict=True))
         ]
-        self.progress("Done", 1)
         if self.of_sets:
             return side_by_side(sides, judge_sets(self.names, separations), self._fairness(), None)
         n_held_out = self._recall("held-out counts", None, lambda: held_out_count(self._models()[0]))
@@ -88,7 +87,7 @@ class Pair:
         round, done = self.rounds[side], 0
 
         def report(*_: object) -> None:
-            """Also from within a pass that is repeated, so that leaving the page ends the work."""
+            """Also from within a pass that is repeated, so that Stop ends the work."""
             share = (side + done / (round.iteration + 1)) / 2
             self.progress(f"Following {self.names[side]} through its iterations", share)
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from catelab.analysis.gist import document_gists
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.themes import DocumentMap, Theme, find_themes, map_documents
+from catelab.analysis.themes import DocumentMap, Theme, find_themes, map_documents, more_like
 from catelab.errors import InputError
+from catelab.progress import Progress, silent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.text.categories.codebook import Categories
@@ -39,14 +41,23 @@ class Discovery:
     def model(self) -> Model:
         return self.project.rounds.model(self.round)
 
-    def themes(self, count: int, rows: np.ndarray | None = None) -> list[Theme]:
+    def themes(self, count: int, rows: np.ndarray | None = None, progress: Progress = silent) -> list[Theme]:
         key = self.project.folder, self.round.model, count, None if rows is None else hash(rows.tobytes())
-        return self.project.memory.recall("themes", key, lambda: find_themes(self.model, count, rows))
+        return self.project.memory.recall("themes", key, lambda: find_themes(self._read(progress), count, rows))
+
+    def more_like(self, row: int, progress: Progress = silent) -> list[tuple[int, float]]:
+        key = self.project.folder, self.round.model, "like", row
+        return self.project.memory.recall("findings", key, lambda: more_like(self._read(progress), row))
 
     def map(self, mapper: Mapper | None, rows: np.ndarray | None = None) -> DocumentMap:
         mapper = mapper if mapper and mapper.ready else None
         key = self.project.folder, self.round.model, bool(mapper), None if rows is None else hash(rows.tobytes())
         return self.project.memory.recall("document maps", key, lambda: map_documents(self.model, mapper, rows))
+
+    def _read(self, progress: Progress) -> Model:
+        """The model, after the one pass over its documents."""
+        self.model.derived(document_gists, progress=progress)
+        return self.model
 
 
 def with_theme(categories: Categories, theme: Theme) -> Categories:

@@ -60,6 +60,7 @@ class ShareCounter:
         return round.started, round.iteration, codes.strictness, *given
 
     def _counted(self, round: Round) -> Count:
+        self._project.codings.task(round).result()
         coded = Coded.of(self._project, round)
         shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)
         fractions = shares.counts[0] / max(1, shares.bases[0])

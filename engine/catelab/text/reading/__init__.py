@@ -1,11 +1,14 @@
 """Files, folders and archives to one table of documents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from catelab.errors import InputError
+from catelab.progress import Progress, silent
 from catelab.text.reading import limits
 from catelab.text.reading.columns import repeated, stack
 from catelab.text.reading.damage import damage_warnings, encoding_warnings
@@ -26,7 +29,10 @@ _FILES_AS_DOCUMENTS = 20  # fewer files than this are too few documents to learn
 
 
 def read_table(
-    sources: Sequence[Path | Upload], options: ReadOptions = _DETECT_ALL, usual_columns: tuple[str, ...] = ()
+    sources: Sequence[Path | Upload],
+    options: ReadOptions = _DETECT_ALL,
+    usual_columns: tuple[str, ...] = (),
+    progress: Progress = silent,
 ) -> Table:
     """Read everything into one table. `Table.options` says what was detected.
 
@@ -34,15 +40,16 @@ def read_table(
     """
     if usual_columns and not options.text_columns:
         with suppress(InputError):
-            return read_table(sources, replace(options, text_columns=usual_columns))
+            return read_table(sources, replace(options, text_columns=usual_columns), progress=progress)
     if options.unit not in (None, "line", "paragraph", "file"):
         raise InputError(f'"{options.unit}" is not a document unit. Choose line, paragraph or file.')
     if options.layout not in (None, *LAYOUTS):
         raise InputError(f'"{options.layout}" is not a layout. Choose one of: {", ".join(LAYOUTS)}.')
     if len(sources) == 1 and not _holds_files(sources[0]):
-        table = _read_file(Source.of(sources[0]), options)
+        file = Source.of(sources[0])
+        table = _read_file(file, options, partial(_report, progress, file.size, 0))
     else:
-        table = _read_files(sources, options)
+        table = _read_files(sources, options, progress)
     table = replace(table, names=tuple(source.name for source in sources))
     if options.without_speakers:
         table = without_speakers(table, options.without_speakers)
@@ -57,13 +64,20 @@ def _holds_files(source: Path | Upload) -> bool:
     return source.name.lower().endswith(".zip") or (isinstance(source, Path) and source.is_dir())
 
 
-def _read_file(file: Source, options: ReadOptions, is_one_of_many: bool = False) -> Table:
+def _report(progress: Progress, total: int, before: int, done: int) -> None:
+    progress("Reading", (before + done) / (total + 1))
+
+
+def _read_file(
+    file: Source, options: ReadOptions, report: Callable[[int], None], is_one_of_many: bool = False
+) -> Table:
     with naming(file.name):
         limits.FILE_BYTES.check(file.size)
         reader = reader_for(file)
         is_guessed = reader in TEXT_READERS and not options.encoding
         sampled = min(file.size, _ENCODING_SAMPLE)
         how = replace(options, encoding=detect_encoding(file.read(sampled))) if is_guessed else options
+        file = file.watched(report)
         table = reader(file, how, "file") if is_one_of_many and reader in PROSE_READERS else reader(file, how)
         if not len(table) or not table.columns:
             remedy = "Check the header row, or choose" if table.options.header_row else "Choose"
@@ -72,7 +86,7 @@ def _read_file(file: Source, options: ReadOptions, is_one_of_many: bool = False)
     return table.with_warnings(*encoding_warnings(table)) if is_guessed else table
 
 
-def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table:
+def _read_files(sources: Sequence[Path | Upload], options: ReadOptions, progress: Progress) -> Table:
     tables: list[tuple[str, Table]] = []
     notes: list[str] = []
     growth = 0  # each file may be within the limits, and all of them together far beyond
@@ -85,11 +99,13 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions) -> Table
             for file, was_found in listed
             if was_found and not _is_readable(file)
         ]
+        starts = list(accumulate((file.size for file, _ in files), initial=0))
         with naming(sources[0].name if sources else ""):
-            limits.FILE_BYTES.check(sum(file.size for file, _ in files))
-        for file, was_found in files:
+            limits.FILE_BYTES.check(starts[-1])
+        for (file, was_found), start in zip(files, starts, strict=False):
+            report = partial(_report, progress, starts[-1], start)
             try:
-                table = _read_file(file, options, is_one_of_many=len(files) >= _FILES_AS_DOCUMENTS)
+                table = _read_file(file, options, report, is_one_of_many=len(files) >= _FILES_AS_DOCUMENTS)
             except InputError as error:
                 if not was_found:
                     raise

@@ -7,14 +7,16 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from catelab.errors import InputError
+from catelab.progress import Stopped
 from catelab.text.reading import limits
 
+_BYTES_PER_REPORT = 1 << 18
 _SYSTEM_FILE = re.compile(r"(^|/)(\.(?!\.?/)|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 
 
@@ -53,6 +55,34 @@ class Source:
         with self.open() as file:
             return file.read(self.size if size is None else size)
 
+    def watched(self, report: Callable[[int], None]) -> Source:
+        """The same file, which reports how far into it the reading is, in bytes."""
+        return replace(self, open=lambda: io.BufferedReader(_Watched(self.open(), report), _BYTES_PER_REPORT))
+
+
+class _Watched(io.RawIOBase):
+    def __init__(self, file: IO[bytes], report: Callable[[int], None]) -> None:
+        self._file, self._report = file, report
+
+    def readinto(self, buffer: Any) -> int:
+        self._report(self._file.tell())
+        return self._file.readinto(buffer)  # type: ignore[attr-defined]
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
+
 
 @contextmanager
 def naming(name: str) -> Iterator[None]:
@@ -67,7 +97,7 @@ def naming(name: str) -> Iterator[None]:
         raise InputError(f'"{name}": It may not be opened. Close it elsewhere, or check its permissions.') from error
     except MemoryError as error:
         raise InputError(f'"{name}": There is not enough memory to read it. Use a part of it.') from error
-    except (KeyboardInterrupt, SystemExit, ImportError):
+    except (KeyboardInterrupt, SystemExit, ImportError, Stopped):
         raise
     except BaseException as error:  # parsers raise anything on a damaged file, and a Rust panic is no Exception
         raise InputError(

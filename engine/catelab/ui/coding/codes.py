@@ -9,11 +9,14 @@ import streamlit as st
 
 from catelab.analysis.coding.reading import Piece, RowView
 from catelab.figures.style import Look
+from catelab.project.project import Project
+from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
 from catelab.project.views.results import is_outdated
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.frame import Session, empty_state, friendly, need_categories, need_text, progress_bar
+from catelab.ui.shell.frame import Session, empty_state, friendly, need_categories, need_text
 from catelab.ui.shell.menu import EndOfPage, next_step
+from catelab.ui.shell.waiting import awaited
 from catelab.ui.workbench.screen import open_pretrained_offer
 
 _LONGEST_LABEL = 40
@@ -31,10 +34,15 @@ def latest_codes(session: Session) -> Coded | None:
     project = need_text(session)
     round = project.state.latest(session.set_name, finished=True)
     if round and round.draft.categories:
-        with friendly(), st.spinner("Getting the codes"):
-            return Coded.of(project, round, progress_bar())
+        with friendly():
+            return awaited_codes(project, round)
         raise EndOfPage
     return None
+
+
+def awaited_codes(project: Project, round: Round, stoppable: bool = True) -> Coded:
+    awaited("Coding the documents", lambda: project.codings.task(round), stoppable)
+    return Coded.of(project, round)
 
 
 def need_codes(session: Session) -> Coded:
@@ -73,7 +81,7 @@ def changed_rows(coded: Coded, before: np.ndarray, besides: list[int]) -> int:
     """How many of the rows that are left to the model have other codes than in an earlier `membership`."""
     changed = (coded.coding.membership(coded.strictness) != before).any(axis=1)
     changed[besides] = False
-    return int(np.count_nonzero(changed & (coded.coding.corrected == "")))
+    return int(np.count_nonzero(changed & ~coded.coding.is_corrected))
 
 
 def evidence_html(view: RowView, look: Look, most: int) -> str:

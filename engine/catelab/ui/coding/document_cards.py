@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
 import numpy as np
@@ -13,14 +14,16 @@ from catelab.analysis.coding.browsing import Query, find_rows, page_of
 from catelab.analysis.coding.checks import percent
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.reading import RowView, view_rows
-from catelab.analysis.themes import more_like
 from catelab.figures.style import Look
 from catelab.project.views.coded import Coded
+from catelab.project.views.discovery import Discovery
+from catelab.tasks import task_for
 from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.codes import changed_rows, dotted, evidence_html
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import chip, friendly
+from catelab.ui.shell.waiting import awaited
 from catelab.ui.training.run_controls import action
 
 _PAGE_SIZE = 10
@@ -74,7 +77,9 @@ def similar_documents(coded: Coded) -> bool:
     _card(coded, view_rows(coded.table, coded.coding, [row], coded.strictness)[0])
     st.subheader(f"More like row {row + 1:,}", anchor=False)
     with friendly():
-        cosines = dict(coded.remember(("like", row), lambda: more_like(coded.model, row)))
+        work = partial(Discovery(coded.project, coded.round).more_like, row)
+        purpose, version = ("more like", coded.project.folder), (coded.round.model, row)
+        cosines = dict(awaited("Finding similar texts", lambda: task_for(purpose, version, work)))
         for view in view_rows(coded.table, coded.coding, cosines, coded.strictness):
             _card(coded, view, f"similarity {cosines[view.row]:.2f}")
     return True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -13,7 +13,10 @@ from catelab.project.exports import file_name
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
-from catelab.ui.shell.export_button import export_button
+from catelab.ui.shell.export_button import export_button, long_export
+
+MANY_ROWS = 50_000
+"""A longer table is written first, with progress and a Stop button, and downloaded then."""
 
 _DICTIONARIES = {"CSV": ".csv", "YAML": ".yaml", "LIWC": ".dic"}
 _VECTORS = {"word2vec text": ".txt", "word2vec binary": ".bin", "NumPy": ".npy", "Embedding Projector": ".zip"}
@@ -34,7 +37,7 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
             "accuracy, each category's quotations, the codebook and the settings."
         )
         name = file_name(title, "-coded.xlsx")
-        export_button("Download the workbook", name, coded.write_table, f"{key} workbook", type="primary", size="large")
+        _table_export("workbook", coded, name, f"{key} workbook", type="primary", size="large")
     table, report = st.columns(2, border=True)
     with table:
         st.markdown("**The same table as CSV**, for R, Python or a database.")
@@ -45,7 +48,7 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
             help="Puts an apostrophe before text that starts with =, +, - or @, which a spreadsheet would run.",
         )
         name = file_name(title, "-coded.csv")
-        export_button("Download the CSV", name, partial(coded.write_table, guard=guard), f"{key} csv")
+        _table_export("CSV", coded, name, f"{key} csv", guard)
     with report:
         st.markdown(
             "**A report** in one file that opens offline in any browser: shares, accuracy, word lists, example texts "
@@ -53,6 +56,14 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
         )
         name = file_name(title, "-report.html")
         export_button("Download the report", name, partial(coded.write_report, title=title), f"{key} report")
+
+
+def _table_export(what: str, coded: Coded, name: str, key: str, guard: bool = True, **style: Any) -> None:
+    write = partial(coded.write_table, guard=guard)
+    if len(coded.table) > MANY_ROWS:
+        long_export(what, name, write, key, (coded.key, guard), **style)
+    else:
+        export_button(f"Download the {what}", name, write, key, **style)
 
 
 def word_exports(coded: Coded) -> None:

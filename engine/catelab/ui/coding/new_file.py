@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
 from catelab.project.views.coded import Coded
+from catelab.tasks import task_for
 from catelab.text.reading import SUFFIXES, Upload
 from catelab.ui.coding.codes import show_notes, show_warnings
 from catelab.ui.coding.export_lists import coded_exports
 from catelab.ui.coding.share_charts import share_charts
 from catelab.ui.intake.reading_preview import forget_reading, reading_preview
-from catelab.ui.shell.frame import friendly, progress_bar
+from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.waiting import awaited
 
 _APPLIED = "coded new file"
 _MANY_UNKNOWN = 0.25
@@ -30,8 +33,9 @@ def new_file(coded: Coded) -> None:
         source = tuple(file.file_id for file in files), table.options
         with friendly():
             if st.session_state.get(_APPLIED, (None,))[0] != (coded.key, source):
-                with st.spinner("Coding the file"):
-                    st.session_state[_APPLIED] = (coded.key, source), *coded.applied_to(table, source, progress_bar())
+                work, purpose = partial(coded.applied_to, table, source), (_APPLIED, coded.project.folder, source[0])
+                found = awaited("Coding the file", lambda: task_for(purpose, (coded.key, source), work))
+                st.session_state[_APPLIED] = (coded.key, source), *found
             _, applied, unknown_share = st.session_state[_APPLIED]
             _summary(applied, unknown_share)
             show_warnings(applied)

@@ -12,7 +12,7 @@ from catelab.analysis.coding.shares import FEWEST_SAMPLED
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.answer_pad import teaching_pad
-from catelab.ui.coding.codes import changed_rows, show_warnings
+from catelab.ui.coding.codes import awaited_codes, changed_rows, show_warnings
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.frame import chip, friendly, next_step
 
@@ -25,7 +25,8 @@ def teaching(first: Coded) -> None:
     """A fragment, so that an answer redraws nothing else. `first` has the codes that the page opened with."""
     pad, progress = st.columns([5, 2], gap="large")
     with friendly():
-        coded = Coded.of(first.project, first.round)
+        with progress:
+            coded = awaited_codes(first.project, first.round, stoppable=False)
 
         def save(codes: dict[int, Codes | None]) -> None:
             coded.correct(codes)

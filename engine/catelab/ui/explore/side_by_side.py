@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from catelab.analysis.maps.projection import PROJECTIONS
 from catelab.figures.side_by_side import SCRIPT, STYLE
+from catelab.progress import Progress
 from catelab.project.exports import file_name
 from catelab.project.exports.comparison import write_comparison
 from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import Pair, fair_baseline
 from catelab.project.views.results import is_outdated, recipe
+from catelab.tasks import task_for
 from catelab.training.methods import MODELS
 from catelab.training.settings import EDITION
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
-from catelab.ui.shell.frame import Session, friendly, need_text, progress_bar
+from catelab.ui.shell.frame import Session, friendly, need_text
+from catelab.ui.shell.waiting import awaited
 from catelab.ui.training.run_controls import action, duration, follow, milestone
 
 UNASKED_SECONDS = 60
@@ -94,8 +98,14 @@ def comparison(session: Session, rounds: tuple[Round, Round], choices: Choices, 
     with st.container():
         if choices.projection == "UMAP" and not mapper.ready:
             _await_umap(session)
-        pair = Pair(project, rounds, choices.every_iteration, progress_bar())
-        shown = pair.shown(choices.projection, choices.count, mapper)
+        pair = Pair(project, rounds, choices.every_iteration)
+
+        def work(progress: Progress) -> dict[str, Any]:
+            return replace(pair, progress=progress).shown(choices.projection, choices.count, mapper)
+
+        purpose = "comparison", project.folder, session.set_name, choices.other
+        version = *(round.model for round in rounds), choices.projection, choices.count, choices.every_iteration
+        shown = awaited("Comparing", lambda: task_for(purpose, version, work))
     st.components.v2.component("catelab_comparison", js=SCRIPT, css=STYLE)(key="comparison", data=shown)
     title = f"{state.name}: {pair.names[0]} beside {pair.names[1]}"
     with tools:

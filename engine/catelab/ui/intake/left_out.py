@@ -8,7 +8,8 @@ from catelab.project.project import Project
 from catelab.text.non_answers import short_answers, taken_as_non_answers, with_verdicts
 from catelab.text.reading.speakers import speakers, without_speakers
 from catelab.text.table import name_key
-from catelab.ui.shell.frame import friendly, progress_bar
+from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.waiting import progress_bar
 
 _MOST_TAKEN, _MOST_OFFERED = 30, 200
 
@@ -36,7 +37,7 @@ def non_answers(project: Project) -> None:
     if set(map(name_key, chosen)) != set(map(name_key, taken)) and st.button("Update the non-answers", type="primary"):
         added, kept = [each for each in chosen if each not in taken], [each for each in taken if each not in chosen]
         with friendly():
-            project.texts.change(None, with_verdicts(text.settings, added, kept), progress_bar())
+            project.texts.change(None, with_verdicts(text.settings, added, kept), progress_bar("non-answers"))
             st.rerun()
 
 
@@ -58,5 +59,5 @@ def speakers_to_leave_out(project: Project) -> None:
         )
         if st.button("Leave out their turns", type="primary"):
             with friendly():
-                project.texts.change(without_speakers(table, chosen), progress=progress_bar())
+                project.texts.change(without_speakers(table, chosen), progress=progress_bar("speakers"))
                 st.rerun()

@@ -16,7 +16,8 @@ from catelab.training.pretrained.download import MULTILINGUAL_ENCODER
 from catelab.training.pretrained.passages import MOST_TEXTS
 from catelab.training.pretrained.start import is_encoder
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.frame import Session, friendly, need_text, progress_bar
+from catelab.ui.shell.frame import Session, friendly, need_text
+from catelab.ui.shell.waiting import progress_bar
 
 _MODELS = {DEFAULT_ENCODER: ("English", 90), MULTILINGUAL_ENCODER: ("some 50 languages", 480)}  # and megabytes
 
@@ -100,6 +101,6 @@ def _use(project: Project, source: str) -> None:
         raise InputError(f"There is no file or folder {path}. Check the path.")
     if is_encoder(source):
         with st.spinner("Getting the model"):
-            encoder.fetch(source, progress_bar())
+            encoder.fetch(source, progress_bar("model", stoppable=False))
     project.change_settings(pretrained=str(path.resolve()) if is_local else source)
     st.rerun()

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from catelab.errors import InputError
+from catelab.tasks import task_for
 from catelab.text.reading import Upload, read_table
 from catelab.text.reading.decoding import ENCODINGS
 from catelab.text.reading.delimited import ONE_COLUMN
@@ -17,6 +19,7 @@ from catelab.text.reading.speakers import speakers
 from catelab.text.table import LAYOUTS, ReadOptions, Table, counted
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.waiting import awaited
 
 _READING = "reading"
 _ROWS, _OTHER_COLUMNS, _CHARACTERS, _NOTES = 5, 6, 400, 3
@@ -28,7 +31,7 @@ _BEYOND_ASCII = re.compile(rb"[\x80-\xff][^\r\n]{0,36}")
 _WORDS_BEFORE = re.compile(rb"[A-Za-z ]*\Z")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Reading:
     uploads: list[Upload]
     usual_columns: tuple[str, ...]
@@ -44,12 +47,13 @@ class _Reading:
     def read(self) -> None:
         if self.tried == self.chosen:
             return
-        self.tried = self.chosen
+        work = partial(read_table, self.uploads, self.chosen, self.usual_columns)
         try:
-            self.table, self.error = read_table(self.uploads, self.chosen, self.usual_columns), None
+            table = awaited("Reading", lambda: task_for(self, self.chosen, work))
         except InputError as error:
-            self.error = str(error)
+            self.tried, self.error = self.chosen, str(error)
             return
+        self.tried, self.table, self.error = self.chosen, table, None
         self.layouts.add(self.table.options.layout)
         if not self.chosen.without_speakers:
             self.turns = speakers(self.table)
@@ -75,7 +79,7 @@ def reading_preview(uploads: list[Upload], usual_columns: tuple[str, ...] = ()) 
     if _READING not in st.session_state or st.session_state[_READING].uploads != uploads:
         st.session_state[_READING] = _Reading(uploads, usual_columns)
     reading: _Reading = st.session_state[_READING]
-    with friendly(), st.spinner("Reading"):
+    with friendly(), st.container():  # always there, so that what follows keeps its place
         reading.read()
     if reading.table is not None:
         st.subheader("Check how it was read", anchor=False)

@@ -12,7 +12,8 @@ from catelab.text.example import EXAMPLE_CREDIT, EXAMPLE_NAME
 from catelab.text.reading import Upload
 from catelab.text.table import Table
 from catelab.ui.intake.reading_preview import first_rows, forget_reading, reading_preview, show_notes
-from catelab.ui.shell.frame import Session, friendly, go_to, open_project, progress_bar
+from catelab.ui.shell.frame import Session, friendly, go_to, open_project
+from catelab.ui.shell.waiting import progress_bar
 
 _TAKEN = "texts taken"  # part of the inputs' keys, so that they start empty once their text is in a project
 
@@ -30,7 +31,7 @@ def example_card(session: Session, is_next_step: bool) -> None:
         comparing = st.button("See CatE beside word2vec", icon=":material/compare:")
     if opening or comparing:
         with friendly():
-            id = start_example(session.library, progress_bar())
+            id = start_example(session.library, progress_bar("example"))
             if comparing:
                 open_project(id)
                 go_to("compare")
@@ -97,10 +98,10 @@ def _destination(session: Session, table: Table) -> None:
     if wanted:
         with friendly():
             if project and replacing:
-                project.texts.change(table, progress=progress_bar())
+                project.texts.change(table, progress=progress_bar("text"))
                 _finish(session.project_id)
             else:
-                _finish(start_project(session.library, name, table, progress_bar()))
+                _finish(start_project(session.library, name, table, progress_bar("text")))
 
 
 def _finish(project_id: str | None) -> None:

@@ -14,7 +14,8 @@ from catelab.text.corpus import Corpus, TextSettings
 from catelab.text.table import Table
 from catelab.ui.intake.reading_preview import column_namer
 from catelab.ui.shell.escaping import html_text
-from catelab.ui.shell.frame import friendly, progress_bar
+from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.waiting import progress_bar
 
 _SAMPLE, _LONGEST = 100, 5000
 _SWITCHES = {
@@ -42,7 +43,7 @@ def text_settings(project: Project) -> None:
     if wanted:
         with friendly():
             other = None if tuple(columns) == text.columns else table.with_text_columns(columns)
-            project.texts.change(other, settings, progress_bar())
+            project.texts.change(other, settings, progress_bar("text settings"))
             st.rerun()
 
 

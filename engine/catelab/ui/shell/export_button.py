@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -11,10 +12,13 @@ from typing import Any
 import streamlit as st
 
 from catelab.project.exports import Download, as_download
+from catelab.tasks import Task
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
 
 Writer = Callable[[Path], list[str]]
+
+_POLL_SECONDS = 0.5
 
 
 @dataclass
@@ -51,3 +55,48 @@ def export_button(label: str, name: str, write: Writer, key: str, zipped: bool =
                 notes = clicked.made().notes
             for note in notes:
                 st.info(markdown_text(note))
+
+
+def long_export(
+    what: str, name: str, write: Callable[..., list[str]], key: str, version: Hashable, **style: Any
+) -> None:
+    """For a file that takes minutes: one click has it written, and a second saves it. `write` takes a `progress`."""
+    kept = f"writing {key}"  # with the session, so that the user can visit other pages meanwhile
+    task: Task[Download] | None = st.session_state.get(kept)
+    if task and (task.stopped or task.version != version):
+        st.session_state.pop(kept).stop()
+        task = None
+
+    def start() -> None:
+        st.session_state[kept] = Task(version, lambda progress: as_download(name, partial(write, progress=progress)))
+
+    if task is None:
+        st.button(f"Write the {what}", key=f"write {key}", on_click=start, **style)
+    elif task.ends_within(0):
+        _offer(what, task, kept, **style)
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container():
+                _follow(task)
+            st.button("Stop", key=f"stop {key}", on_click=task.stop, icon=":material/stop:")
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _follow(task: Task[Download]) -> None:
+    if task.ends_within(0):
+        st.rerun()
+    st.progress(task.share, task.stage or "Starting")
+
+
+def _offer(what: str, task: Task[Download], kept: str, **style: Any) -> None:
+    del st.session_state[kept]  # unless it has succeeded, so that a failure can be tried again
+    with friendly():
+        made = task.result()
+        st.session_state[kept] = task
+        st.download_button(
+            f"Download the {what}", lambda: made.content, made.name, key=f"save {kept}", on_click="ignore", **style
+        )
+        for note in made.notes:
+            st.info(markdown_text(note))
+        return
+    st.button("Try again", key=f"retry {kept}")

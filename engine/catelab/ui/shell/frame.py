@@ -1,4 +1,4 @@
-"""What every page shares: the open project, the menu, empty states, errors and progress."""
+"""What every page shares: the open project, the menu, empty states and errors."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from streamlit.delta_generator import DeltaGenerator
 from catelab.disk import UNHARMED, cause_of
 from catelab.errors import InputError
 from catelab.figures.style import Look, look_of
-from catelab.progress import Progress
 from catelab.project.library import Library
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job, Jobs
@@ -38,7 +37,6 @@ __all__ = [
     "next_step",
     "open_project",
     "poll_while",
-    "progress_bar",
 ]
 
 P = ParamSpec("P")
@@ -140,19 +138,6 @@ def friendly(show: Callable[[str], object] = st.error) -> Iterator[None]:
         show("There is not enough memory for this. Close other programs, or use less text.")
     except OSError as error:
         show(markdown_text(f"{cause_of(error)} {UNHARMED}"))
-
-
-def progress_bar() -> Progress:
-    """For work that the page waits for. The bar shows from the first report, and goes when the share reaches 1."""
-    place = st.empty()
-
-    def report(stage: str, share: float) -> None:
-        if share < 1:
-            place.progress(max(0.0, float(share)), markdown_text(stage))
-        else:
-            place.empty()
-
-    return report
 
 
 def chip(label: str, look: Look) -> str:

@@ -1,0 +1,39 @@
+"""Work that lasts until the test makes a file in the given folder. It leaves a file there when it is stopped."""
+
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from catelab.progress import Stopped
+from catelab.tasks import task_for
+from catelab.ui.shell.export_button import long_export
+from catelab.ui.shell.menu import EndOfPage
+from catelab.ui.shell.waiting import awaited
+
+FOLDER = Path(sys.argv[1])
+
+
+def work(name, progress):
+    try:
+        while not (FOLDER / f"{name} may end").exists():
+            progress(f"Halfway through {name}", 0.5)
+            time.sleep(0.02)
+    except Stopped:
+        (FOLDER / f"{name} stopped").touch()
+        raise
+    return f"Finished {name}"
+
+
+def write(path, progress):
+    path.write_text(work("writing", progress), encoding="utf-8")
+    return ["A note"]
+
+
+try:
+    st.text(awaited("Coding", lambda: task_for("coding", 1, partial(work, "coding"))))
+    long_export("table", "table.csv", write, "table", 1)
+except EndOfPage:
+    st.text("The end")

@@ -89,7 +89,7 @@ def test_long_work_shows_its_progress_and_can_be_stopped_and_started_again(brows
 
         def stop_and_finish(name, again):
             expect(page.get_by_text(f"Halfway through {name}")).to_be_visible()
-            button(page, "Stop").click()
+            button(page.get_by_test_id("stMain"), "Stop").click()
             until(page, (tmp_path / f"{name} stopped").exists)
             button(page, again).click()
             expect(page.get_by_text(f"Halfway through {name}")).to_be_visible()

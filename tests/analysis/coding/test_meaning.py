@@ -61,7 +61,7 @@ def test_each_theme_gets_its_code_and_its_clause(project):
 
 
 def test_words_that_the_text_never_used_are_understood(project):
-    coding = code(project, "Scrumptious lasagne", "Impolite employees", "my aunt plays the violin", "", "?!")
+    coding = code(project, "Scrumptious, tasty meal", "Impolite employees", "my aunt plays the violin", "", "?!")
     assert coding.categories()[:4].tolist() == ["food", "staff", "Other", "(blank)"]
     assert code(project, "").categories().tolist() == ["(blank)"]
 

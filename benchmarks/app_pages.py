@@ -16,10 +16,10 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
 from benchmarks import scale
-from benchmarks.driving import opened
+from benchmarks.driving import PATIENCE, opened
 from catelab.project.library import OPENED_PROJECT
 from catelab.project.project import Project
 from catelab.project.running import runner
@@ -61,18 +61,26 @@ def add_baseline(project: Project) -> None:
         runner.run(project, runner.comparison_round(project, DEFAULT_SET, "word2vec"))
 
 
+def seen(target: Locator) -> float:
+    """When it showed. Playwright's own wait looks only twice a second."""
+    deadline = time.perf_counter() + PATIENCE
+    while not target.is_visible():
+        if time.perf_counter() > deadline:
+            sys.exit(f"Never saw {target}")
+        time.sleep(0.05)
+    return time.perf_counter()
+
+
 def visit(page: Page, name: str, shots: Path | None) -> str:
     """The seconds until the page shows either its content or its work, and until it is complete if that is later."""
     link, end = page.get_by_role("link", name=name, exact=True).first, page.locator(PAGES[name]).first
     link.hover()
     start = time.perf_counter()
     link.click()
-    end.or_(page.get_by_role("progressbar")).first.wait_for()
-    shown, is_complete = time.perf_counter() - start, end.is_visible()
+    shown, is_complete = seen(end.or_(page.get_by_role("progressbar")).first) - start, end.is_visible()
     if shots and not is_complete:
         page.screenshot(path=shots / f"{name} working.png")
-    end.wait_for()
-    complete = time.perf_counter() - start
+    complete = seen(end) - start
     if shots:
         page.screenshot(path=shots / f"{name}.png")
     return f"{shown:5.1f} s" + f", complete after {complete:.1f} s" * (not is_complete)

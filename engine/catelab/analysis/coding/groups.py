@@ -30,10 +30,16 @@ class Groups:
     period: str | None = None  # set if the groups are periods, in order and with none missing
 
 
+def count_values(table: Table, column: str, most: int) -> int:
+    """The column's different cells, or some number over `most`: a column of ids needn't be read to its end."""
+    at_first = len(table.data[column][: 2 * most].unique())
+    return at_first if at_first > most else len(table.data[column].unique())
+
+
 def group_columns(table: Table) -> list[str]:
     """The columns that split the rows into a few groups, the fewest first: the ones to offer before the rest."""
     others = (name for name in table.columns if name not in table.text_columns)
-    sizes = {name: len(table.data[name].unique()) for name in others}
+    sizes = {name: count_values(table, name, MOST_GROUPS) for name in others}
     return sorted(
         (name for name, size in sizes.items() if 1 < size <= min(MOST_GROUPS, len(table) / 2)), key=sizes.__getitem__
     )

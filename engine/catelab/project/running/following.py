@@ -23,10 +23,6 @@ class Following:
             del self._dropped[set_name]
         return has_moved_on
 
-    def rest(self) -> None:
-        """Follow no set until the next `note`."""
-        self._latest = None
-
     def recipe(self, set_name: str) -> object:
         return recipe(self._project, set_name) if set_name in self._project.state.sets else None
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from catelab.analysis.coding.checks import SEED_COUNTING, Check, Given, check_codes, count_seeds
 from catelab.analysis.coding.codes import Coding
-from catelab.analysis.coding.groups import Groups
+from catelab.analysis.coding.groups import Groups, count_values
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.probe import Probe, probe
 from catelab.analysis.coding.shares import Shares, count_shares
@@ -126,7 +126,7 @@ class Coded:
     def _label_columns(self) -> dict[str, int]:
         named, unseen = {}, checkable(self.coding)
         for name in self.table.columns:
-            if name not in self.table.text_columns and len(self.table.data[name].unique()) <= _MOST_CELLS:
+            if name not in self.table.text_columns and count_values(self.table, name, _MOST_CELLS) <= _MOST_CELLS:
                 with suppress(InputError):
                     column = LabelColumn(self.table, name, self.categories)
                     truth = column.truth(column.proposed())

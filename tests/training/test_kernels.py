@@ -55,8 +55,7 @@ def scratch():
 
 
 def assert_moved(after, before, change, tolerance):
-    allowed = max(tolerance * np.abs(change).max(), np.finfo(np.float32).eps * np.abs(before).max())
-    np.testing.assert_allclose(after[:, : before.shape[1]] - before, change, atol=allowed)
+    np.testing.assert_allclose(after[:, : before.shape[1]] - before, change, atol=tolerance * np.abs(change).max())
     assert not after[:, before.shape[1] :].any()
 
 

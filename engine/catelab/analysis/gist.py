@@ -74,7 +74,5 @@ def _shrunk(scatter: np.ndarray, shrinkage: float) -> np.ndarray:
 def document_gists(model: Model, progress: Progress = silent) -> np.ndarray:
     """A row for each document, to compare them by. Trained document vectors learn too little from short texts."""
     gist = Gist.fit(model.bags.weights, model.directions, hidden=[])[0]
-    batches = model.bags.batches(
-        model.corpus.tokens, model.corpus.offsets, lambda _, share: progress("Reading the documents", share)
-    )
+    batches = model.bags.batches(model.corpus.tokens, model.corpus.offsets, progress)
     return np.concatenate([gist.of(each) for each in batches])

@@ -106,7 +106,7 @@ class Bags:
         n_documents = len(offsets) - 1
         for start in range(0, n_documents, BATCH):
             yield self.weigh(tokens, offsets[start : start + BATCH + 1])
-            progress("Coding the documents", min(1, (start + BATCH) / n_documents))
+            progress("Reading the documents", min(1, (start + BATCH) / n_documents))
 
     def means(self, corpus: Corpus, words: np.ndarray) -> np.ndarray:
         """Each document as the TF-IDF mean of these word vectors."""

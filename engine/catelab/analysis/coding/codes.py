@@ -101,9 +101,8 @@ class Coding:
 
     def membership(self, strictness: float = STRICTNESS) -> np.ndarray:
         """Rows by categories: every code of each row."""
-        return (self.positions(strictness)[:, None] == np.arange(len(self.labels))) | self.further_categories(
-            strictness
-        )
+        is_main = self.positions(strictness)[:, None] == np.arange(len(self.labels))
+        return is_main | self.further_categories(strictness)
 
     def spans(self, row: int, text: str, strictness: float = STRICTNESS) -> dict[str, Span]:
         """For each of a row's codes, where in its text the clause is that earned it."""

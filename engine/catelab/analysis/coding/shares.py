@@ -124,7 +124,7 @@ class Tally:
             notes.append("A parent counts each row of its children once.")
         if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
             notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
-        self._coding, self._untaught = coding, np.where(~coding.is_corrected, places, -1)
+        self._coding, self._untaught = coding, np.where(coding.is_corrected, -1, places)
         self._taught = sum_by_group(coded, np.where(self._untaught < 0, places, -1), size)
         method = ALL_TAUGHT if bases.any() and (self._untaught < 0).all() else UNCORRECTED
         self.counted = Shares(outline, groups, counts, bases, method, tuple(notes))

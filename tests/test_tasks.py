@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from threading import Event
 
 import pytest
@@ -52,3 +54,8 @@ def test_a_failure_reaches_the_caller_and_is_not_remembered():
     with pytest.raises(InputError, match="No"):
         failed.result()
     assert task_for(fail, 1, lambda progress: "done").result() == "done"
+
+
+def test_quitting_ends_the_work_instead_of_waiting_for_it():
+    code = "from catelab.tasks import Task\ndef work(progress):\n  while True: progress('', 0)\nTask(work)"
+    assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0

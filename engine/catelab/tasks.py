@@ -1,10 +1,10 @@
-"""Long work on a thread of its own, which several callers can watch and any of them can stop."""
+"""The one way to run work in the background: a task, which several callers can watch and any of them can stop."""
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, wait
-from threading import Lock, Thread
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
@@ -12,37 +12,38 @@ from catelab.progress import Progress, Stopped
 
 T = TypeVar("T")
 
+# Threads start as they are needed. There is room for so many because tasks wait for one another.
+_executor = ThreadPoolExecutor(256, "catelab")
+_quitting = threading.Event()
+# Python joins an executor's threads before it runs `atexit`, so only this hook can end their work in time.
+threading._register_atexit(_quitting.set)  # type: ignore[attr-defined]
+
 
 class Task(Generic[T]):
-    def __init__(self, version: Hashable, work: Callable[[Progress], T]) -> None:
+    """It starts at once. `version` says what it works on, for whoever wonders if it is still wanted."""
+
+    def __init__(self, work: Callable[[Progress], T], version: Hashable = None) -> None:
         self.version, self.stage, self.share, self.stopped = version, "", 0.0, False
-        self._outcome: Future[T] = Future()
-        Thread(target=self._run, args=(work,), daemon=True).start()
+        self._future = _executor.submit(work, self._report)
 
     def stop(self) -> None:
         """The work ends at its next report, and `result` then raises Stopped."""
         self.stopped = True
 
-    def ends_within(self, seconds: float) -> bool:
-        return bool(wait([self._outcome], seconds).done)
+    def ends_within(self, seconds: float | None) -> bool:
+        return bool(wait([self._future], seconds).done)
 
     def result(self) -> T:
-        return self._outcome.result()
-
-    def _run(self, work: Callable[[Progress], T]) -> None:
-        try:
-            self._outcome.set_result(work(self._report))
-        except BaseException as error:
-            self._outcome.set_exception(error)
+        return self._future.result()
 
     def _report(self, stage: str, share: float) -> None:
-        if self.stopped:
+        if self.stopped or _quitting.is_set():
             raise Stopped
         self.stage, self.share = stage, share
 
 
 _latest: WeakValueDictionary[Hashable, Task[Any]] = WeakValueDictionary()
-_lock = Lock()
+_lock = threading.Lock()
 
 
 def task_for(purpose: Hashable, version: Hashable, work: Callable[[Progress], T]) -> Task[T]:
@@ -52,5 +53,5 @@ def task_for(purpose: Hashable, version: Hashable, work: Callable[[Progress], T]
             if task.version == version and not task.stopped:
                 return task
             task.stop()
-        task = _latest[purpose] = Task(version, work)
+        task = _latest[purpose] = Task(work, version)
         return task

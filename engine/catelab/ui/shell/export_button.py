@@ -68,7 +68,7 @@ def long_export(
         task = None
 
     def start() -> None:
-        st.session_state[kept] = Task(version, lambda progress: as_download(name, partial(write, progress=progress)))
+        st.session_state[kept] = Task(lambda progress: as_download(name, partial(write, progress=progress)), version)
 
     if task is None:
         st.button(f"Write the {what}", key=f"write {key}", on_click=start, **style)

@@ -27,7 +27,7 @@ def with_options(coded: Coded, options: Namespace) -> Coded:
             cause = "only rows that the model was taught" if sample else "no labels"
             raise InputError(f'"{column}" holds {cause}. Code 100 or more other rows, picked at random, in it.')
         coded = replace(coded, sample=sample)
-    tell(*(f"Warning: {warning}" for warning in coded.trust().warnings))
+    tell(*(f"Warning: {warning}" for warning in coded.quality().warnings))
     return coded
 
 
@@ -49,4 +49,4 @@ def write_shares(path: Path, coded: Coded, options: Namespace) -> list[str]:
         groups = by_column(coded.table, options.by)
     shares = coded.shares(groups)
     remedy = [] if shares.corrected else ["To correct them, code a random sample: on Check, or with --sample-column."]
-    return [*exports.write_shares(path, shares, coded.trust()), shares.method, *remedy]
+    return [*exports.write_shares(path, shares, coded.quality()), shares.method, *remedy]

@@ -8,7 +8,7 @@ from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.groups import MOST_GROUPS, by_column, group_columns, over_time
 from catelab.analysis.coding.shares import count_shares
 from catelab.errors import InputError
-from catelab.figures.shares import shares_figure
+from catelab.figures.share_charts import shares_figure
 from catelab.figures.style import look_of
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import RowStatus

@@ -53,13 +53,13 @@ def test_answers_that_predate_a_category_leave_the_sample_until_they_are_given_a
 
 def test_a_sample_that_disagrees_brings_warnings_and_speaks_for_no_other_file(project):
     round, topics = project.rounds.result(), samples.documents(300)[1]
-    assert "not been measured" in Coded.of(project, round).trust().accuracy
+    assert "not been measured" in Coded.of(project, round).quality().accuracy
     project.codes.answer(round, {row: "price" if topics[row] == "food" else "food" for row in range(1, 41)})
     coded = Coded.of(project, round)
-    assert "of 40 checked texts" in coded.trust().accuracy
-    assert "the codes misleads" in coded.trust().warnings[-1] and "often differ" in coded.trust().warnings[-2]
+    assert "of 40 checked texts" in coded.quality().accuracy
+    assert "the codes misleads" in coded.quality().warnings[-1] and "often differ" in coded.quality().warnings[-2]
     other, _ = coded.applied_to(Table.from_texts(samples.documents(60, seed=1)[0]), "May")
-    assert not other.shares().corrected and "project's own text" in other.trust().accuracy
+    assert not other.shares().corrected and "project's own text" in other.quality().accuracy
 
 
 def test_a_theme_leaves_out_seeds_that_were_taken_since(project):

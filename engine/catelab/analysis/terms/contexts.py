@@ -41,7 +41,7 @@ class Sentence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Profile:
+class TermDetails:
     """Only CatE has kappa and specificity. With another model, `broader` and `narrower` are empty."""
 
     term: str
@@ -54,7 +54,7 @@ class Profile:
     sentences: list[Sentence]
 
 
-def profile(model: Model, table: Table, word: str, n_sentences: int = 5) -> Profile:
+def profile(model: Model, table: Table, word: str, n_sentences: int = 5) -> TermDetails:
     corpus, term = model.corpus, _term_id(model.corpus, word)
     similarities, allowed = model.unit_words @ model.unit_words[term], ~corpus.is_stop
     allowed[term] = False
@@ -73,7 +73,7 @@ def profile(model: Model, table: Table, word: str, n_sentences: int = 5) -> Prof
         for other in neighbours:
             (broader if specificity[corpus.index[other.text]] < specificity[term] else narrower).append(other)
     closeness = zip(model.labels, model.similarities[term].tolist(), strict=True)
-    return Profile(
+    return TermDetails(
         corpus.terms[term],
         int(corpus.counts[term]),
         kappa(term),

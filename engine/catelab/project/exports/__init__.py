@@ -4,7 +4,7 @@ from catelab.project.exports.coded import write_coded
 from catelab.project.exports.files import Download, as_download, file_name
 from catelab.project.exports.lists import write_codebook, write_dictionary_file, write_kappa_table, write_terms
 from catelab.project.exports.report import write_report
-from catelab.project.exports.shares import write_shares
+from catelab.project.exports.share_tables import write_shares
 from catelab.project.exports.vectors import (
     write_category_vectors,
     write_document_vectors,

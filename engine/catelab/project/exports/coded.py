@@ -11,15 +11,15 @@ from typing import TypeVar
 import numpy as np
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
+from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.reading import Span, cut_into_pieces
 from catelab.analysis.coding.shares import check_rows, count_shares
-from catelab.analysis.coding.trust import Trust
 from catelab.analysis.terms.lists import term_lists
 from catelab.figures.style import Look, look_of
 from catelab.progress import Progress, reporting, silent
 from catelab.project.exports.files import suffix_of
 from catelab.project.exports.methods import settings_of
-from catelab.project.exports.shares import shares_sheet, trust_sheets
+from catelab.project.exports.share_tables import quality_sheets, shares_sheet
 from catelab.project.exports.sheets import EXCEL_ROWS, SHEET_SUFFIXES, Cell, Coloured, Sheet, check_fits, write_sheets
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Category
 from catelab.text.corpus import STATUS_NAMES
@@ -60,7 +60,7 @@ def write_coded(
     model: Model,
     strictness: float = STRICTNESS,
     guard: bool = True,
-    trust: Trust | None = None,
+    quality: Quality | None = None,
     slots: Mapping[str, int] | None = None,
     progress: Progress = silent,
 ) -> list[str]:
@@ -69,7 +69,7 @@ def write_coded(
     `slots` keeps the colours of the app.
     """
     check_rows(table, coding)
-    trust = trust or Trust(warnings=coding.warnings)
+    quality = quality or Quality(warnings=coding.warnings)
     look = look_of(slots or {label: at for at, label in enumerate(coding.labels)})
     numbers = [f"{kind}_{label}" for kind in ("score", "probability") for label in coding.labels]
     added = ["category", "best_category", "further_categories", *numbers, "evidence", "coded_by", "row_status"]
@@ -95,7 +95,7 @@ def write_coded(
     rows = reported("Writing the rows", _rows(table, coding, model, strictness, clauses, look if is_workbook else None))
     sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses"])]
     if is_workbook:
-        shares = count_shares(coding, strictness, categories=model.categories, sample=trust.sample)
+        shares = count_shares(coding, strictness, categories=model.categories, sample=quality.sample)
         sheets += [
             _codebook(model, strictness),
             _counts(coding, strictness),
@@ -104,7 +104,7 @@ def write_coded(
             ),
             shares_sheet(shares),
             _evidence(reported("Writing the quotations", table.iter_texts()), coding, strictness, clauses, look),
-            *trust_sheets(trust, shares),
+            *quality_sheets(quality, shares),
         ]
         if coding.membership(strictness).sum() >= EXCEL_ROWS:
             notes.append('The sheet "Evidence" stops at Excel\'s last row. The column evidence_clauses has every row.')

@@ -13,9 +13,9 @@ from catelab.analysis.coding.checks import percent
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.dates import AmbiguousDates, date_columns
 from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time
+from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.reading import RowView, view_rows
 from catelab.analysis.coding.shares import check_rows, count_shares
-from catelab.analysis.coding.trust import Trust
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.methods import methods_paragraph, settings_of
 from catelab.text.table import Table
@@ -39,7 +39,7 @@ def write_report(
     snapshots: Sequence[Snapshot] = (),
     strictness: float = STRICTNESS,
     slots: Mapping[str, int] | None = None,
-    trust: Trust | None = None,
+    quality: Quality | None = None,
 ) -> list[str]:
     """`table` and `coding` may be of another file than the model's. `slots` keeps the colours of the app."""
     import jinja2
@@ -47,7 +47,7 @@ def write_report(
 
     from catelab.analysis.snapshot import take_snapshot
     from catelab.figures.separation import pair_overlap, separation_by_iteration
-    from catelab.figures.shares import shares_figure
+    from catelab.figures.share_charts import shares_figure
     from catelab.figures.style import CONFIG, look_of
     from catelab.figures.word_map import word_map
 
@@ -56,11 +56,11 @@ def write_report(
         snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
     last, look = snapshots[-1], look_of(slots or {label: at for at, label in enumerate(model.categories.labels)})
     notes: list[str] = []
-    trust, shares = trust or Trust(warnings=coding.warnings if coding else ()), []
+    quality, shares = quality or Quality(warnings=coding.warnings if coding else ()), []
     if coding:
         check_rows(table, coding)
         for groups in (None, *_breakdowns(table, notes)):
-            shares.append(count_shares(coding, strictness, groups, categories=model.categories, sample=trust.sample))
+            shares.append(count_shares(coding, strictness, groups, categories=model.categories, sample=quality.sample))
     figures = {f"shares-{at}": shares_figure(own, look) for at, own in enumerate(shares, 1)}
     figures["words"] = word_map(last.frame, look)
     if last.separation.pairs:
@@ -73,11 +73,11 @@ def write_report(
         "snapshot": last,
         "look": look,
         "shares": shares,
-        "trust": trust,
+        "quality": quality,
         "categories": model.categories,
         "percent": percent,
         "warnings": dict.fromkeys(
-            [*trust.warnings, *[last.separation.verdict] * (last.separation.lead == -1), *last.warnings]
+            [*quality.warnings, *[last.separation.verdict] * (last.separation.lead == -1), *last.warnings]
         ),
         "examples": _examples(table, coding, strictness) if coding else {},
         "bands": {label: last.bands(label) for label in last.nearest},

@@ -16,8 +16,8 @@ from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.groups import Groups, count_values
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.probe import Probe, probe
+from catelab.analysis.coding.quality import Quality, sample_warnings
 from catelab.analysis.coding.shares import Shares, count_shares
-from catelab.analysis.coding.trust import Trust, sample_warnings
 from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
@@ -89,22 +89,26 @@ class Coded:
         unanswered = {code: rows for code, rows in zip(codes[-2:], main[-2:], strict=True) if rows}
         return dict(zip(shares.labels, shares.counts[0].tolist(), strict=True)) | unanswered
 
-    def trust(self) -> Trust:
-        def judge() -> Trust:
+    def quality(self) -> Quality:
+        def judge() -> Quality:
             warnings = self.coding.warnings
             if checkable(self.coding)[list(self.sample)].any():
                 check = check_codes(self.sample, self.coding, self._given())
-                return Trust(self.sample, check, (*warnings, *sample_warnings(check, self.shares())))
-            return Trust(check=self.own.trust().check if self.own else None, warnings=warnings, borrowed=bool(self.own))
+                return Quality(self.sample, check, (*warnings, *sample_warnings(check, self.shares())))
+            return Quality(
+                check=self.own.quality().check if self.own else None, warnings=warnings, borrowed=bool(self.own)
+            )
 
-        return self.remember("trust", judge)
+        return self.remember("quality", judge)
+
+    trust = quality
 
     def write_table(self, path: Path, guard: bool = True, progress: Progress = silent) -> list[str]:
-        shown = self.trust(), self.round.draft.colours
+        shown = self.quality(), self.round.draft.colours
         return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, *shown, progress)
 
     def write_report(self, path: Path, title: str) -> list[str]:
-        shown = self.project.rounds.snapshots(self.round), self.strictness, self.round.draft.colours, self.trust()
+        shown = self.project.rounds.snapshots(self.round), self.strictness, self.round.draft.colours, self.quality()
         return write_report(path, title, self.table, self.model, self.coding, *shown)
 
     def correct(self, codes: Mapping[int, Codes | None]) -> dict[int, Codes | None]:

@@ -11,7 +11,7 @@ import streamlit as st
 from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
 from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time, periods_for
 from catelab.analysis.coding.shares import ALL_TAUGHT
-from catelab.figures.shares import shares_figure, usual_panels
+from catelab.figures.share_charts import shares_figure, usual_panels
 from catelab.project.exports import file_name, write_shares
 from catelab.project.views.coded import Coded
 from catelab.ui.coding.codes import show_notes
@@ -105,5 +105,5 @@ def _chart(coded: Coded, kind: str, choices: Hashable, further: bool, groups: Ca
                 pd.DataFrame(shares.records()).dropna(axis=1, how="all"), hide_index=True, column_config=percents
             )
             name = file_name(coded.project.state.name, f"-shares-{kind}.xlsx")
-            write = partial(write_shares, shares=shares, trust=coded.trust())
+            write = partial(write_shares, shares=shares, quality=coded.quality())
             export_button("Download this table", name, write, f"download {kind}")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.shares import Shares
-from catelab.analysis.coding.trust import Trust
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
 
 
-def write_shares(path: Path, shares: Shares, trust: Trust | None = None) -> list[str]:
+def write_shares(path: Path, shares: Shares, quality: Quality | None = None) -> list[str]:
     """Write .xlsx or .csv, a row for each group and category."""
-    return write_sheets(path, [shares_sheet(shares), *trust_sheets(trust or Trust(), shares)])
+    return write_sheets(path, [shares_sheet(shares), *quality_sheets(quality or Quality(), shares)])
 
 
 def shares_sheet(shares: Shares) -> Sheet:
@@ -19,17 +19,17 @@ def shares_sheet(shares: Shares) -> Sheet:
     return Sheet("Shares", shares.fields, rows, percents=shares.PERCENTS)
 
 
-def trust_sheets(trust: Trust, shares: Shares) -> list[Sheet]:
+def quality_sheets(quality: Quality, shares: Shares) -> list[Sheet]:
     """The notes, warnings first, and each category's accuracy if it was measured."""
     column = [f'The groups come from the column "{shares.groups.column}".'] if shares.groups.column else []
-    notes = [("warning", warning) for warning in trust.warnings] + [("accuracy", trust.accuracy)]
+    notes = [("warning", warning) for warning in quality.warnings] + [("accuracy", quality.accuracy)]
     notes += [("shares", note) for note in (shares.method, *column, *shares.notes)]
     sheets = [Sheet("Notes", ["note", "about"], [(note, about) for about, note in notes], wide=["note"])]
-    if trust.check:
+    if quality.check:
         figures = [f"{name}{end}" for name in ("precision", "recall", "f1") for end in ("", "_low", "_high")]
         rows: list[list[Cell]] = [
             [label, belong, *(end for estimate in estimates for end in estimate or [None] * 3)]
-            for label, belong, *estimates in trust.check.scores[0].categories
+            for label, belong, *estimates in quality.check.scores[0].categories
         ]
         sheets.append(Sheet("Accuracy", ["category", "sample_rows", *figures], rows, percents=figures))
     return sheets

@@ -17,7 +17,7 @@ UNMEASURED = "The accuracy of these codes has not been measured. To measure it, 
 
 
 @dataclass(frozen=True)
-class Trust:
+class Quality:
     sample: Truth = field(default_factory=dict)  # random rows of the coded table, which correct its shares
     check: Check | None = None
     warnings: tuple[str, ...] = ()  # each with its remedy

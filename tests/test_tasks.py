@@ -58,4 +58,4 @@ def test_a_failure_reaches_the_caller_and_is_not_remembered():
 
 def test_quitting_ends_the_work_instead_of_waiting_for_it():
     code = "from catelab.tasks import Task\ndef work(progress):\n  while True: progress('', 0)\nTask(work)"
-    assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0
+    assert subprocess.run([sys.executable, "-c", code], check=False, timeout=60).returncode == 0

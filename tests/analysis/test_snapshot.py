@@ -9,7 +9,7 @@ import samples
 
 from catelab.analysis.fitting import train
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import pca_frame, umap_frame
+from catelab.analysis.maps.projection import laid_out, pca_frame
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot
 from catelab.analysis.terms.changes import Move, changes_between, newcomers
 from catelab.analysis.terms.lists import Term, TermList, term_lists
@@ -98,7 +98,7 @@ def test_a_frame_turns_to_match_the_one_before(model, snapshot):
 
 
 def test_pca_stays_until_the_mapper_is_ready(model, snapshot):
-    assert umap_frame(model, snapshot.frame, None, Mapper()) is snapshot.frame
+    assert laid_out(snapshot.frame, "UMAP", None, Mapper()) is snapshot.frame
 
 
 def listing(snapshot, **categories):

@@ -47,6 +47,7 @@ class Library:
         self.folder = home.expanduser().resolve() / "projects"
         self._opened = Path(path).resolve() if (path := os.environ.get(OPENED_PROJECT)) else None
         self._memory = Memory()
+        self._projects: dict[Path, Project] = {}
 
     @property
     def opened_id(self) -> str | None:
@@ -66,7 +67,7 @@ class Library:
 
     def open(self, id: str) -> Project:
         folder = self._folder_of(id)
-        project = self._memory.recall("projects", folder, lambda: Project(folder, self._memory))
+        project = self._projects.get(folder) or self._projects.setdefault(folder, Project(folder, self._memory))
         if project.store.changed() is None:
             raise _unknown()
         project.store.read()

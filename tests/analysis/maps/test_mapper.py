@@ -6,7 +6,7 @@ import numpy as np
 
 from catelab.analysis.maps import mapper as module
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import umap_frame
+from catelab.analysis.maps.projection import laid_out
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.themes import map_documents
 
@@ -21,9 +21,9 @@ def started(mapper):
 def test_real_umap_is_steady_and_serves_several_threads(model):
     with started(Mapper()) as mapper:
         flat = take_snapshot(model).frame
-        first = umap_frame(model, flat, None, mapper)
+        first = laid_out(flat, "UMAP", None, mapper)
         with ThreadPoolExecutor(2) as pool:
-            second, twin = pool.map(lambda _: umap_frame(model, flat, first, mapper), range(2))
+            second, twin = pool.map(lambda _: laid_out(flat, "UMAP", first, mapper), range(2))
         assert first.method == map_documents(model, mapper, range(60)).method == "UMAP"
     assert second == twin
     before, after = first.positions, second.positions

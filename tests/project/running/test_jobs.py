@@ -14,15 +14,6 @@ from catelab.project.views.discovery import Discovery
 from catelab.text.corpus import TextSettings
 
 
-class SlowMapper:
-    """A UMAP worker that is ready when the test says so."""
-
-    alive, ready = True, False
-
-    def layout(self, vectors, start, steady=False):
-        return start
-
-
 @pytest.fixture
 def project(tmp_path):
     return untrained(tmp_path / "project")
@@ -178,18 +169,18 @@ def test_comparison_and_stability_leave_the_latest_result_alone(project, job):
     assert project.rounds.result() == own
 
 
-@pytest.mark.parametrize("ready_at_once", [False, True])
-def test_maps_are_redrawn_and_stored_once_the_worker_is_ready(project, ready_at_once):
-    mapper = SlowMapper()
-    mapper.ready = ready_at_once
-    job = Jobs(mapper).of(project)
-    job.run(SET)
-    assert iterations(job) == [1, 2, 3]
-    assert ready_at_once or (job.changing and job.results(SET).snapshot.frame.method == "PCA")
-    mapper.ready = True
-    while job.changing:
-        time.sleep(0.01)
-    assert [snapshot.frame.method for snapshot in project.rounds.snapshots(project.rounds.result())] == ["UMAP"] * 3
+def test_a_round_and_its_baseline_train_by_turns_and_end_as_they_would_alone(project, job, paused, tmp_path):
+    job.run_beside(SET, "word2vec")
+    assert paused[0].wait(120)
+    assert [job.results(SET, side).snapshot.iteration for side in (None, "word2vec")] == [1, 1]
+    paused[1].set()
+    assert job.wait().error is None
+    alone = untrained(tmp_path / "alone")
+    own = train(alone)
+    with alone.store.working():
+        baseline = runner.run(alone, runner.comparison_round(alone, SET, "word2vec"))
+    for side, round in ((None, own), ("word2vec", baseline)):
+        assert np.array_equal(job.results(SET, side).model.vectors.word, alone.rounds.model(round).vectors.word)
 
 
 def test_the_estimate_knows_that_a_warm_up_is_kept(project):

@@ -19,14 +19,23 @@ from catelab.text.building import build_corpus
 from catelab.text.corpus import TextSettings
 
 
+class SlowMapper:
+    """A UMAP worker that is ready when the test says so."""
+
+    alive, ready = False, False
+
+    def layout(self, vectors, start, steady=False):
+        return start
+
+
 class Tab:
     """What a browser does, less the drawing."""
 
     ids = count()
 
     def __init__(self, project):
-        self.project, self.job = project, Jobs().of(project)
-        self.bench, self.parts, self.held = Bench(project, self.job), {}, {}
+        self.project, self.job, self.mapper = project, Jobs().of(project), SlowMapper()
+        self.bench, self.parts, self.held = Bench(project, self.job, self.mapper), {}, {}
 
     def say(self, *operations, **wishes):
         operations = [{"id": str(next(self.ids)), "set_name": SET} | each for each in operations]
@@ -111,6 +120,20 @@ def test_an_iteration_chosen_in_one_round_does_not_hold_the_next_one_back(tab):
     tab.say({"kind": "seed", "picks": [["pizza", "food"]]}, view=view)
     tab.settle(view=view)
     assert (tab.parts["round"]["number"], tab.parts["round"]["iteration"]) == (2, 3)
+
+
+def test_the_map_takes_the_chosen_projection_and_keeps_it_through_an_edit(tab):
+    def method(**view):
+        tab.settle(view=view)
+        return tab.parts["round"]["method"]
+
+    tab.mapper.alive = True
+    assert tab.say()["status"]["drawing"] and tab.parts["round"]["method"] == "PCA"
+    tab.mapper.ready = True
+    assert [method(), method(iteration=1, of_round=1), method(projection="PCA")] == ["UMAP", "UMAP", "PCA"]
+    tab.mapper.alive = tab.mapper.ready = False  # so that only the last map can place the next one's words
+    tab.say({"kind": "seed", "picks": [["pizza", "food"]]})
+    assert (method(), tab.parts["round"]["number"]) == ("UMAP", 2)
 
 
 def test_a_mistyped_seed_comes_first_and_its_remedy_trains(tab):

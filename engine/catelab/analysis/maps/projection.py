@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ MAP_TERMS = 400
 MAP_SEEDS = 5
 COMMON_TERMS = 150
 """A map without categories shows this many of the commonest terms."""
+SKETCH_DIMENSIONS = 50
 
 
 class Point(NamedTuple):
@@ -44,6 +45,12 @@ class Frame:
 
     points: tuple[Point, ...]
     method: str = "PCA"
+    # The points' vectors in few bytes, from which any projection can be made. Formats 1 and 2 have none.
+    sketch: bytes = field(default=b"", repr=False)
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return np.frombuffer(self.sketch, np.int8).reshape(len(self.points), -1) / np.float32(127)
 
     @property
     def positions(self) -> np.ndarray:
@@ -81,14 +88,27 @@ def point_vectors(model: Model, points: Sequence[Point]) -> np.ndarray:
 
 
 def pca_frame(model: Model, points: Sequence[Point], previous: Frame | None = None) -> Frame:
-    return flat_frame(point_vectors(model, points), points, previous)
+    vectors = point_vectors(model, points)
+    return replace(flat_frame(vectors, points, previous), sketch=_sketch(vectors))
 
 
-def umap_frame(model: Model, frame: Frame, previous: Frame | None, mapper: Mapper | None) -> Frame:
-    """The same points by UMAP, moving on from `previous`. Without a ready mapper, `frame` itself."""
-    if mapper is None or not mapper.ready:
+def laid_out(frame: Frame, method: str, previous: Frame | None = None, mapper: Mapper | None = None) -> Frame:
+    """A snapshot's frame by one of the PROJECTIONS, moving on from `previous`. It stays as it is if that can't be."""
+    if frame.method == method or not frame.sketch or not (layout := layouts(mapper).get(method)):
         return frame
-    return curved_frame(point_vectors(model, frame.points), frame, previous, "UMAP", mapper.layout)
+    return curved_frame(frame.vectors, frame, previous, method, layout)
+
+
+def placed_like(frame: Frame, previous: Frame) -> Frame:
+    """At once: the points where `previous` has them, and new ones among their neighbours, if most are shared."""
+    if not frame.sketch:
+        return frame
+    return curved_frame(frame.vectors, frame, previous, previous.method, lambda _, start, kept: start if kept else None)
+
+
+def layouts(mapper: Mapper | None) -> dict[str, Layout]:
+    """Those that are at hand, other than PCA."""
+    return {"t-SNE": tsne} | ({"UMAP": mapper.layout} if mapper and mapper.ready else {})
 
 
 def flat_frame(vectors: np.ndarray, points: Sequence[Point], previous: Frame | None = None) -> Frame:
@@ -146,6 +166,14 @@ def interpolate(vectors: np.ndarray, known: np.ndarray, positions: np.ndarray) -
     nearest = np.argsort(-similarities, axis=1)[:, :3]
     weights = np.exp(20 * np.take_along_axis(similarities, nearest, axis=1).astype(float))
     return np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), positions[nearest])
+
+
+def _sketch(vectors: np.ndarray) -> bytes:
+    """Along their first singular axes, which keeps their cosines."""
+    if not len(vectors):
+        return b""
+    axes = np.linalg.svd(vectors, full_matrices=False)[2][:SKETCH_DIMENSIONS]
+    return (127 * unit(vectors @ axes.T)).round().astype(np.int8).tobytes()
 
 
 def _frame(points: Sequence[Point], positions: np.ndarray, method: str, previous: Frame | None) -> Frame:

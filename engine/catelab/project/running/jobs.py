@@ -1,4 +1,4 @@
-"""Long work on a background thread, one job for each project, with a status that any page or tab can poll."""
+"""A project's training, one task at a time, with a status that any page or tab can poll."""
 
 from __future__ import annotations
 
@@ -7,29 +7,30 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Lock
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import Frame
 from catelab.analysis.snapshot import Snapshot
 from catelab.analysis.terms.stability import measure_stability
 from catelab.disk import UNHARMED, cause_of
 from catelab.errors import InputError
-from catelab.progress import Stopped
+from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
 from catelab.project.running import runner, trail
 from catelab.project.running.following import Following
-from catelab.project.running.maps import Maps, Request
 from catelab.project.running.pacing import Pace
-from catelab.project.storage.state import Item, Round
+from catelab.project.storage.contents import warm_up_item
+from catelab.project.storage.state import Round
 from catelab.project.views.results import Results, stored_results
+from catelab.tasks import Task
 from catelab.training.model import Model
+from catelab.training.warmup import warm_up
 
 _NEXT_EDIT_SECONDS = 1.5  # edits come in bursts
 
@@ -47,33 +48,23 @@ class Status:
     seconds_left: float | None = None
     stopped: bool = False
     error: str | None = None
-    live: Results | None = None  # the round being trained, from its first iteration until the work ends
+    # The rounds being trained, from their first snapshot until the work ends: by a baseline's model, or else None.
+    live: dict[str | None, Results] = field(default_factory=dict)
 
 
 class Job:
     """Each command returns at once. All but `follow` and `stop` raise InputError if the job is still running."""
 
-    def __init__(self, project: Project, maps: Maps) -> None:
+    def __init__(self, project: Project) -> None:
         self.status = Status()
-        self._project, self._maps = project, maps
-        self._lock, self._stopping = Lock(), Event()
-        self._thread: Thread | None = None
+        self._project, self._lock = project, Lock()
+        self._task: Task[None] | None = None
+        self._progress: Progress = silent  # the task's
         self._pace = Pace()
         self._stability: tuple[object, Shares] | None = None
-        self._mapped: set[Item | None] = set()
         self._following = Following(project)
         self._training: str | None = None  # the set whose own round the work is, and that round once it is known
         self._round: Round | None = None
-
-    @property
-    def changing(self) -> bool:
-        """Whether a page should keep polling: work is running, or a better map is on its way."""
-        return self.status.running or self._maps.pending(self)
-
-    @property
-    def drawing(self) -> bool:
-        """Whether a better map is only a moment away."""
-        return self._maps.mapper.ready and self._maps.pending(self)
 
     def follow(self, set_name: str, start: bool = False) -> None:
         """Train the set whenever its results are behind what is stored. A set's first round waits for `start`.
@@ -86,8 +77,8 @@ class Job:
             is_due = self._following.due() == set_name
             if not self.status.running and (is_due or start):
                 self._catch_up(set_name)
-            elif self.status.running and is_due and self._is_pointless():
-                self._stopping.set()
+            elif self._task and self.status.running and is_due and self._is_pointless():
+                self._task.stop()
 
     def run(self, set_name: str) -> None:
         """A new round, from the warm-up to the end."""
@@ -121,6 +112,10 @@ class Job:
         """Train a baseline beside the set's latest finished round. See `results(set_name, model)`."""
         self._start("compare", lambda: self._train(runner.comparison_round(self._project, set_name, model)))
 
+    def run_beside(self, set_name: str, model: str) -> None:
+        """A new round and its baseline, an iteration of each by turns, so that both can be watched."""
+        self._start("train", partial(self._train_by_turns, set_name, model), set_name)
+
     def learn_themes(self, set_name: str) -> None:
         """Train the vectors that a `Discovery` needs."""
         self._start("themes", lambda: self._train(runner.themes_round(self._project, set_name)))
@@ -141,38 +136,33 @@ class Job:
         with self._lock:
             if self.status.running and self._training:
                 self._following.drop(self._training, self._following.recipe(self._training))
-            self._stopping.set()
+            if self._task:
+                self._task.stop()
 
-    def fill_in(self, round: Round) -> None:
+    def fill_in(self, round: Round, progress: Progress) -> None:
         """Add the iterations that a quick round went past. It waits for them, and gives way to any other work."""
-
         made = self._project.state.rounds_made
 
         def give_way(stage: str, share: float) -> None:
+            progress(stage, share)
             if self.status.running or self._project.state.rounds_made != made:
                 raise Stopped
 
         time.sleep(_NEXT_EDIT_SECONDS)
-        trail.fill_in(self._project, round, give_way, self._map)
+        trail.fill_in(self._project, round, give_way)
 
     def wait(self) -> Status:
-        while self._thread and self.status.running:
-            self._thread.join()
+        while self._task and self.status.running:
+            self._task.result()
         return self.status
 
     def results(self, set_name: str, comparison: str | None = None) -> Results | None:
         """What to show of a set, or of its baseline of some model: the round in training, or else the latest."""
-        found = self.status.live
-        if not found or (found.round.set_name, _baseline(found.round)) != (set_name, comparison):
-            state = self._project.state
-            round = state.comparison(set_name, comparison) if comparison else state.latest(set_name)
-            if round is None:
-                return None
-            found = stored_results(self._project, round)
-            if round.model and round.model not in self._mapped and found.snapshot.frame.method != "UMAP":
-                self._mapped.add(round.model)
-                self._request_map(round, found.snapshot, found.load_model)
-        return found.with_steady_maps() if self._maps.pending(self) else found
+        if (live := self.status.live.get(comparison)) and live.round.set_name == set_name:
+            return live
+        state = self._project.state
+        round = state.comparison(set_name, comparison) if comparison else state.latest(set_name)
+        return stored_results(self._project, round) if round else None
 
     def _start(self, task: str, work: Callable[[], None], training: str | None = None) -> None:
         with self._lock:
@@ -182,12 +172,9 @@ class Job:
 
     def _begin(self, task: str, work: Callable[[], None], training: str | None) -> None:
         tried = training and self._following.recipe(training)
-        self._stopping.clear()
         self._training = training
         self._pace, self._round, self.status = Pace(), None, Status(task, running=True, stage="Starting")
-        thread = Thread(target=self._work, args=(work, tried), daemon=True)
-        thread.start()
-        self._thread = thread
+        self._task = Task(partial(self._work, work, tried))
 
     def _is_pointless(self) -> bool:
         """Passes over the same text with the same settings serve any seeds, and so go on."""
@@ -202,7 +189,8 @@ class Job:
     def _new_round(self, set_name: str) -> None:
         self._train(runner.new_round(self._project, set_name))
 
-    def _work(self, work: Callable[[], None], tried: object) -> None:
+    def _work(self, work: Callable[[], None], tried: object, progress: Progress) -> None:
+        self._progress = progress
         outcome, due = self._attempt(work), None
         with self._lock:
             if self._training and outcome.get("error"):
@@ -212,7 +200,7 @@ class Job:
             if due:
                 self._catch_up(due)
             else:
-                self.status = replace(self.status, running=False, seconds_left=None, live=None, **outcome)
+                self.status = replace(self.status, running=False, seconds_left=None, live={}, **outcome)
 
     def _attempt(self, work: Callable[[], None]) -> dict[str, Any]:
         outcome: dict[str, Any] = {"share": 1.0}
@@ -239,71 +227,60 @@ class Job:
             self.status = replace(self.status, **changes)
 
     def _report(self, stage: str, share: float) -> None:
-        if self._stopping.is_set():
-            raise Stopped
+        self._progress(stage, share)
         share, seconds_left = self._pace.measure(stage, share)
         self._publish(stage=stage, share=share, seconds_left=seconds_left)
 
     def _train(self, round: Round, steps: int | None = None) -> None:
+        self._pace, self._round = Pace(round, steps or round.iterations_left), round
+        self._run(round, steps)
+
+    def _train_by_turns(self, set_name: str, model: str) -> None:
+        project, own = self._project, runner.new_round(self._project, set_name)
+        other = _baseline_round(project, own, model)
+        # Most passes are the warm-ups', so those are made side by side.
+        runner.fetch_start(own.plan, self._report)
+        warming = Task(partial(warm_up, project.contents.corpus(own.text), other.plan))
+        self._pace, self._round = Pace(own, own.iterations_left), own
+        try:
+            own = self._run(own, 1)
+            while not warming.ends_within(0.1):
+                self._report(f"Warming up {other.plan.method.title}", warming.share)
+            project.store.stage(other.warm_up, warming.result().save)
+            project.store.set(warm_up=other.warm_up)
+        finally:
+            warming.stop()
+        while not (own.finished and other.finished):
+            other = other if other.finished else self._run(other, 1)
+            own = own if own.finished else self._run(own, 1)
+
+    def _run(self, round: Round, steps: int | None) -> Round:
         if runner.load_kernels_meanwhile().is_alive():
             self._publish(stage="Compiling the engine")
-        self._pace, self._round = Pace(round, steps or round.iterations_left), round
-        try:
-            runner.run(self._project, round, self._report, steps, self._watch)
-        finally:
-            self._store_maps()
+        return runner.run(self._project, round, self._report, steps, self._watch)
 
     def _watch(self, round: Round, model: Model, snapshot: Snapshot) -> None:
+        side = round.plan.model if round.comparison else None
         with self._lock:
-            live = self.status.live
+            live = self.status.live.get(side)
             earlier = live.snapshots if live else map(self._project.contents.snapshot, round.snapshots.values())
-            self.status = replace(
-                self.status,
-                live=Results(replace(round, iteration=model.iteration), (*earlier, snapshot), lambda: model),
-            )
-        self._map(round, model, snapshot)
-
-    def _map(self, round: Round, model: Model, snapshot: Snapshot) -> None:
-        held_bytes = model.trained.nbytes
-        self._request_map(round, snapshot, lambda: model, 2 * held_bytes)  # with what the model has cached
-
-    def _request_map(self, round: Round, snapshot: Snapshot, model: Callable[[], Model], held_bytes: int = 0) -> None:
-        def previous() -> Frame | None:
-            live, history = self.status.live, self._project.state.history(round.set_name)
-            is_live = live and live.round.number == round.number
-            own = live.snapshots if live and is_live else self._project.rounds.snapshots(round)
-            if earlier := [each for each in own if each.iteration < snapshot.iteration]:
-                return earlier[-1].frame
-            before = [each for each in history if each.number < round.number]
-            return self._project.rounds.snapshot(before[-1]).frame if before else None
-
-        def deliver(frame: Frame) -> None:
-            drawn = replace(snapshot, frame=frame)
-            with self._lock:
-                if (live := self.status.live) and live.round.number == round.number:
-                    snapshots = tuple(drawn if each is snapshot else each for each in live.snapshots)
-                    self.status = replace(self.status, live=replace(live, snapshots=snapshots))
-            self._project.contents.replace_snapshots(round.number, [drawn])
-
-        self._maps.request(Request(self, snapshot.frame, model, previous, deliver, held_bytes))
-
-    def _store_maps(self) -> None:
-        """Maps that were redrawn before their iteration was saved. Later ones store themselves."""
-        if live := self.status.live:
-            if drawn := [snapshot for snapshot in live.snapshots if snapshot.frame.method == "UMAP"]:
-                self._project.contents.replace_snapshots(live.round.number, drawn)
-            self._mapped |= {each.model for each in self._project.state.rounds if each.number == live.round.number}
+            results = Results(replace(round, iteration=model.iteration), (*earlier, snapshot), lambda: model)
+            self.status = replace(self.status, live=self.status.live | {side: results})
 
 
-def _baseline(round: Round) -> str | None:
-    return round.plan.model if round.comparison else None
+def _baseline_round(project: Project, own: Round, model: str) -> Round:
+    """Another model on the text, categories and settings of a round that is about to start."""
+    settings = replace(own.settings, model=model)
+    plan = settings.resolve(project.contents.corpus(own.text).n_tokens)
+    warm = warm_up_item(own.text, plan)
+    return replace(own, number=own.number + 1, settings=settings, plan=plan, warm_up=warm, comparison=True)
 
 
 class Jobs:
     """Make one for the whole process, so that work outlives clicks, reloads and tabs."""
 
     def __init__(self, mapper: Mapper | None = None) -> None:
-        self._maps, self._lock = Maps(mapper or Mapper()), Lock()
+        self.mapper, self._lock = mapper or Mapper(), Lock()
         self._jobs: dict[Path, Job] = {}
 
     def prepare(self) -> None:
@@ -319,13 +296,9 @@ class Jobs:
     def kernels_ready(self) -> bool:
         return not runner.load_kernels_meanwhile().is_alive()
 
-    @property
-    def mapper(self) -> Mapper:
-        return self._maps.mapper
-
     def of(self, project: Project) -> Job:
         with self._lock:
-            return self._jobs.setdefault(project.folder, Job(project, self._maps))
+            return self._jobs.setdefault(project.folder, Job(project))
 
     def close(self) -> None:
         for job in list(self._jobs.values()):

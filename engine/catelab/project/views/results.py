@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
 
 from catelab.analysis.snapshot import Snapshot
 from catelab.project.project import Project
@@ -26,15 +25,6 @@ class Results:
     def model(self) -> Model:
         """Loaded on first use, and then kept among the recent ones."""
         return self.load_model()
-
-    def with_steady_maps(self) -> Results:
-        """While a UMAP map is being drawn, the one before stands in, or the picture would jump to PCA and back."""
-
-        def steady(before: Snapshot, snapshot: Snapshot) -> Snapshot:
-            is_waiting = before.frame.method == "UMAP" != snapshot.frame.method and before.labels == snapshot.labels
-            return replace(snapshot, frame=before.frame) if is_waiting else snapshot
-
-        return replace(self, snapshots=tuple(accumulate(self.snapshots, steady)))
 
 
 def stored_results(project: Project, round: Round) -> Results:

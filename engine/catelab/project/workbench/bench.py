@@ -5,28 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct, to_builtins
 
+from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.maps.projection import Frame
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job, Status
 from catelab.project.running.pacing import duration
 from catelab.project.running.trail import missing_iterations
-from catelab.project.storage.state import Round
+from catelab.project.views.maps import Maps
 from catelab.project.views.results import Results, is_outdated
 from catelab.project.views.waiting import forecast
-from catelab.project.workbench.errands import Errands
+from catelab.project.workbench.counting import ShareCounter
 from catelab.project.workbench.lists import View, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, about_codes, gravest_first, notices
 from catelab.project.workbench.operations import Inbox, Operation, Receipt
 from catelab.project.workbench.seeds import SeedBook
-from catelab.project.workbench.shares import ShareCounter
 from catelab.project.workbench.word import matches_part, word_part
 
 _MOST_TOKENS_REPLAYED = 10_000_000
+_MOST_MAPS_AHEAD = 12  # of a replay; the others are laid out when they are shown
 
 Parts = dict[str, tuple[Hashable, Callable[[], object]]]
 """The larger things on the screen, each with what it follows from and how to make it."""
@@ -43,13 +45,19 @@ class Message(Struct, frozen=True):
     held: dict[str, int] = {}  # the version of each part that the browser has
 
 
+class _Pending(NamedTuple):
+    map: bool = False
+    shares: bool = False
+    iterations: bool = False
+    replay: bool = False
+
+
 class Bench:
     """One for a project, shared by its tabs."""
 
-    def __init__(self, project: Project, job: Job) -> None:
+    def __init__(self, project: Project, job: Job, mapper: Mapper) -> None:
         self._project, self._job, self._inbox = project, job, Inbox(project, job)
-        self._shares = ShareCounter(project)
-        self._filling: Errands[None] = Errands()
+        self._mapper, self._shares = mapper, ShareCounter(project)
 
     def hear(self, set_name: str, message: Message) -> dict[str, Receipt]:
         """Carry out the operations, and set the training going that they call for. Returns their receipts."""
@@ -59,22 +67,23 @@ class Bench:
 
     def answer(self, set_name: str, message: Message) -> dict[str, Any]:
         receipts = self.hear(set_name, message)
-        # These first: once they say idle, the results are final.
-        status, was_drawing, found = self._job.status, self._job.drawing, []
+        # This first: once it says idle, the results are final.
+        status, found = self._job.status, []
         try:
             results = self._job.results(set_name)
         except InputError as error:
             results, found = None, [Notice("error", str(error))]
         seeds, seeds_key = self._seeds(set_name)
-        shown = shown_snapshot(results, message.view) if results else None
+        shown, frame, pending = None, None, _Pending()
         if results:
+            shown = shown_snapshot(results, message.view)
+            maps = Maps(self._project, results, message.view.projection, self._mapper)
+            pending, frame = self._prepare(maps, shown, status), maps.frame(shown)
             found += about_codes(results.round, self._shares.latest(results.round))
         found += notices(self._project, set_name, seeds, status, shown)
-        if results and not status.running:
-            self._run_errands(results.round)
         parts: Parts = {
             "categories": ((seeds_key, seeds.unchecked), seeds.part),
-            **self._result_parts(results, shown, message),
+            **self._result_parts(results, frame, message),
         }
         versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
         return {
@@ -82,7 +91,7 @@ class Bench:
             "receipts": to_builtins(receipts),
             "versions": versions,
             "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
-            "status": self._status(set_name, status, results, seeds, was_drawing or self._job.drawing),
+            "status": self._status(set_name, status, results, seeds, pending),
             "notices": [asdict(each) for each in gravest_first(found)],
             "shares": results and shown and self._shares.part(results, shown),
         }
@@ -98,21 +107,24 @@ class Bench:
         seeds.check_some()
         return seeds, key
 
-    def _result_parts(self, results: Results | None, shown: Snapshot | None, message: Message) -> Parts:
+    def _result_parts(self, results: Results | None, frame: Frame | None, message: Message) -> Parts:
         project, word, query = self._project, message.word, message.query
-        corpus, frame = project.texts.current.corpus, shown.frame if shown else None
+        corpus = project.texts.current.corpus
         drawn = results and (
             results.round.started,
-            *((each.iteration, each.frame.method) for each in results.snapshots),
+            *(each.iteration for each in results.snapshots),
         )
         return {
-            "round": ((drawn, frame, message.view), lambda: results and round_part(project, results, message.view)),
+            "round": (
+                (drawn, frame, message.view),
+                lambda: results and frame and round_part(project, results, message.view, frame),
+            ),
             "word": ((word, corpus, frame), lambda: word_part(project, results, frame, word) if word else None),
             "matches": ((query, corpus), partial(matches_part, project, query)),
         }
 
     def _status(
-        self, set_name: str, status: Status, results: Results | None, seeds: SeedBook, drawing: bool
+        self, set_name: str, status: Status, results: Results | None, seeds: SeedBook, pending: _Pending
     ) -> dict[str, Any]:
         state, round = self._project.state, results.round if results else None
         if round is None or is_outdated(self._project, round):
@@ -127,13 +139,20 @@ class Bench:
             "step": step,
             "round": round and f"Round {state.place_of(round)} ({round.plan.method.title})",
             "forecast": "" if round or status.running else forecast(self._project, set_name),
-            "drawing": drawing,
-            "filling": self._filling.busy,
-            "busy": bool(status.running or drawing or seeds.unchecked),
-            "tidying": self._job.changing or self._shares.errands.busy or self._filling.busy,
+            "drawing": pending.map,
+            "filling": pending.iterations,
+            "busy": bool(status.running or seeds.unchecked or (pending.map and self._mapper.ready)),
+            "tidying": any(pending),
         }
 
-    def _run_errands(self, round: Round) -> None:
-        self._shares.count(round)
-        if missing_iterations(round) and self._project.contents.corpus(round.text).n_tokens <= _MOST_TOKENS_REPLAYED:
-            self._filling.ask((round.started, round.model), partial(self._job.fill_in, round))
+    def _prepare(self, maps: Maps, shown: Snapshot, status: Status) -> _Pending:
+        """Start what adds to a result in the background. Only the map in view doesn't wait for training to end."""
+        project, round, drawing = self._project, maps.results.round, maps.prepare(shown)
+        if status.running:
+            return _Pending(drawing)
+        is_small = project.contents.corpus(round.text).n_tokens <= _MOST_TOKENS_REPLAYED
+        filling = bool(is_small and missing_iterations(round)) and project.memory.prepare(
+            "earlier iterations", (project.folder, round.started, round.model), partial(self._job.fill_in, round)
+        )
+        replay = drawing or any(map(maps.prepare, reversed(maps.results.snapshots[-_MOST_MAPS_AHEAD:])))
+        return _Pending(drawing, self._shares.count(round), filling, replay)

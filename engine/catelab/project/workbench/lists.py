@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from catelab.analysis.maps.projection import Frame
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms.changes import changes_between, newcomers
 from catelab.analysis.terms.lists import Term
@@ -25,6 +26,7 @@ class View(Struct, frozen=True):
     count: int = 10
     ranking: str | None = None
     banded: bool = False
+    projection: str = "UMAP"
     iteration: int | None = None
     of_round: int | None = None  # the round that `iteration` was chosen in; a later one shows its own last
 
@@ -43,7 +45,7 @@ def _round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | No
     return None
 
 
-def round_part(project: Project, results: Results, view: View) -> dict[str, Any]:
+def round_part(project: Project, results: Results, view: View, frame: Frame) -> dict[str, Any]:
     round, shown = results.round, shown_snapshot(results, view)
     keys, count = round.draft.keys, min(max(view.count, 1), SNAPSHOT_TERMS)
     ranking = view.ranking if view.ranking in shown.rankings else shown.ranking
@@ -70,8 +72,8 @@ def round_part(project: Project, results: Results, view: View) -> dict[str, Any]
         "rankings": shown.rankings,
         "lists": lists,
         "banded": bool(bands),
-        "method": shown.frame.method,
-        "points": [point._asdict() | {"key": keys.get(point.label or "")} for point in shown.frame.points],
+        "method": frame.method,
+        "points": [point._asdict() | {"key": keys.get(point.label or "")} for point in frame.points],
         "cause": cause,
         "changes": changes and changes.summary,
     }

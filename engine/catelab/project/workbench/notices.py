@@ -10,8 +10,8 @@ from catelab.analysis.snapshot import Snapshot
 from catelab.project.project import Project
 from catelab.project.running.jobs import Status
 from catelab.project.storage.state import Round
+from catelab.project.workbench.counting import Count
 from catelab.project.workbench.seeds import SeedBook
-from catelab.project.workbench.shares import Count
 from catelab.text.building import COMFORTABLE_TOKENS, size_advice
 from catelab.training.pretrained.passages import MOST_TEXTS
 from catelab.training.settings import EDITION

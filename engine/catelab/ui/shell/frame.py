@@ -152,21 +152,21 @@ def chip(label: str, look: Look) -> str:
 
 
 def poll_while(job: Job, every: float = 0.5) -> Callable[[Callable[P, None]], Callable[P, None]]:
-    """Make a function a fragment that redraws while the job is changing, and reruns the page when the work ends.
+    """Make a function a fragment that redraws while the job runs, and reruns the page when the work ends.
 
     Apply it in each run of the page, after any job has been started: `poll_while(job)(draw)(arguments)`.
     """
 
     def decorate(draw: Callable[P, None]) -> Callable[P, None]:
-        running, changing = job.status.running, job.changing
+        running = job.status.running
 
         @wraps(draw)
         def fragment(*args: P.args, **kwargs: P.kwargs) -> None:
-            if (running, changing) != (job.status.running, job.changing):
+            if running != job.status.running:
                 st.rerun()
             draw(*args, **kwargs)
 
-        return st.fragment(fragment, run_every=every if changing else None)
+        return st.fragment(fragment, run_every=every if running else None)
 
     return decorate
 

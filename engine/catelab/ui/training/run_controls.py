@@ -23,8 +23,8 @@ def action(label: str, work: Callable[..., None], *arguments: object, **style: A
 
 def milestone(job: Job) -> tuple[object, ...]:
     """Changes whenever the job has something new to show. Take it before reading the results."""
-    live = job.status.live
-    return job.status.running, job.changing, live and (live.snapshot.iteration, live.snapshot.frame.method)
+    status = job.status
+    return status.running, *(live.snapshot.iteration for live in status.live.values())
 
 
 def follow(job: Job, shown: tuple[object, ...], task: str) -> None:

@@ -95,7 +95,7 @@ def _pretrained_dialog(session: Session) -> None:
 
 @st.cache_resource(show_spinner=False, max_entries=16)
 def _bench(folder: Path, _session: Session) -> Bench:
-    return Bench(need_text(_session), _session.job)
+    return Bench(need_text(_session), _session.job, _session.jobs.mapper)
 
 
 @cache

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from catelab.analysis.coding.shares import count_shares
 from catelab.analysis.snapshot import Snapshot
+from catelab.progress import Progress
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
 from catelab.project.views.results import Results
-from catelab.project.workbench.errands import Errands
 from catelab.training.pretrained.start import is_encoder
 
 Shares = dict[str, float]
@@ -29,12 +29,12 @@ class Count(NamedTuple):
 class ShareCounter:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.errands: Errands[Count] = Errands()
 
-    def count(self, round: Round) -> None:
-        """Code the documents in the background."""
-        if round.finished and round.model and round.draft.categories:
-            self.errands.ask(self._key(round), partial(self._counted, round))
+    def count(self, round: Round) -> bool:
+        """Code the documents in the background. Returns whether the count is still to come."""
+        if not (round.finished and round.model and round.draft.categories):
+            return False
+        return self._project.memory.prepare("counts", self._key(round), partial(self._counted, round))
 
     def part(self, results: Results, shown: Snapshot) -> dict[str, Any]:
         """Until the codes are counted, the last count stands in, or else the snapshot's estimate from words alone."""
@@ -42,24 +42,27 @@ class ShareCounter:
         estimate = {} if is_encoder(round.plan.pretrained) else _keyed(round, shown.shares)
         if shown is not results.snapshot or not round.finished:
             return {"now": estimate, "before": {}, "counted": False}
-        now, before = self.errands.result(self._key(round)), self._before(round)
+        now, before = self._known(round), self._before(round)
         return {"now": (now or before).shares or estimate, "before": before.shares, "counted": bool(now)}
 
     def latest(self, round: Round) -> Count:
-        return self.errands.result(self._key(round)) or self._before(round)
+        return self._known(round) or self._before(round)
 
     def _before(self, round: Round) -> Count:
         history = self._project.state.history(round.set_name)
         earlier = [each for each in history if each.number < round.number and each.text == round.text]
-        counts = (self.errands.result(self._key(each)) for each in reversed(earlier[-_ROUNDS_BACK:]))
+        counts = map(self._known, reversed(earlier[-_ROUNDS_BACK:]))
         return next(filter(None, counts), Count({}))
+
+    def _known(self, round: Round) -> Count | None:
+        return self._project.memory.peek("counts", self._key(round))
 
     def _key(self, round: Round) -> Hashable:
         codes = self._project.codes
         given = (frozenset(own.items()) for own in (codes.corrections(round), codes.answers(round)))
-        return round.started, round.iteration, codes.strictness, *given
+        return self._project.folder, round.started, round.iteration, codes.strictness, *given
 
-    def _counted(self, round: Round) -> Count:
+    def _counted(self, round: Round, _: Progress) -> Count:
         self._project.codings.task(round).result()
         coded = Coded.of(self._project, round)
         shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)

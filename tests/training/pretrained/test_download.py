@@ -30,7 +30,8 @@ def hidden(cause):
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
-    hub = SimpleNamespace(files={"tokenizer.json": b"{}", "onnx/model.onnx": b""}, revisions=set(), during=None)
+    files = {"tokenizer.json": b"{}", "onnx/model.onnx": b"", "1_Pooling/config.json": b'{"pooling_mode": "cls"}'}
+    hub = SimpleNamespace(files=files, revisions=set(), during=None)
 
     def fetch(name, file, revision, tqdm_class):
         hub.revisions.add(revision)
@@ -81,9 +82,20 @@ def test_weights_beside_the_graph_are_fetched_also_after_a_download_without_them
     assert download.local_files(NAME)[1].with_name("model.onnx_data").read_bytes() == b"weights"
 
 
-def test_the_default_model_is_pinned(hub):
-    download.fetch(DEFAULT_ENCODER)
+@pytest.mark.parametrize("name", [DEFAULT_ENCODER, download.MULTILINGUAL_ENCODER])
+def test_the_offered_models_are_pinned(hub, name):
+    download.fetch(name)
     assert [len(revision) for revision in hub.revisions] == [40]
+
+
+def test_a_model_without_settings_is_refused_before_its_weights_are_fetched(hub):
+    settings = hub.files.pop("1_Pooling/config.json")
+    with pytest.raises(InputError, match="does not say how"):
+        download.fetch(NAME)
+    assert not download.is_available(NAME)
+    hub.files["1_Pooling/config.json"] = settings
+    download.fetch(NAME)
+    assert download.usage_of(NAME).pooling == "cls"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +117,7 @@ def test_a_failed_download_names_its_cause(hub, error, cause):
 
     hub.during = fail
     with pytest.raises(InputError, match=cause):
-        download.fetch(NAME)
+        download.fetch(DEFAULT_ENCODER)
 
 
 def test_telemetry_is_off_before_the_runtime_is_imported():

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import importlib.util
 import re
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import Thread
 
@@ -14,12 +15,18 @@ from catelab.disk import cause_of
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.training.choices import DEFAULT_ENCODER
+from catelab.training.pretrained.usage import OTHER_FILES, POOLING_FILE, Usage, read_usage
 
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-REVISIONS = {DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
+REVISIONS = {
+    DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9",
+    MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 """Stored vectors are only comparable with new ones from the very same weights."""
 
+_USAGES = {DEFAULT_ENCODER: Usage(most_pieces=256), MULTILINGUAL_ENCODER: Usage(most_pieces=128)}
+_DEFAULT_GRAPH = "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"  # its SHA-256
 _GRAPHS = ("onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _NEEDS = f"It needs {_TOKENIZER}, and {' or '.join(_GRAPHS)} with any weights that are kept beside it."
@@ -43,16 +50,37 @@ def local_files(name: str) -> Files | None:
         raise InputError(
             'A pretrained encoder needs more packages. In the catelab folder, run: pip install ".[pretrained]"'
         )
-    if not (folder := Path(name).expanduser()).is_dir():
-        return _gather(lambda file: _cached(name, file))
-    if files := _gather(lambda file: folder / file if (folder / file).is_file() else None):
-        return files
-    raise InputError(f"{folder} holds no encoder. {_NEEDS}")
+    files = _gather(partial(_local, name))
+    if files is None and (folder := Path(name).expanduser()).is_dir():
+        raise InputError(f"{folder} holds no encoder. {_NEEDS}")
+    return files
+
+
+def usage_of(name: str) -> Usage | None:
+    """None if it isn't known. The default model comes without settings, so a copy of it is known by its graph."""
+    if usage := _USAGES.get(name) or read_usage(name, partial(_local, name)):
+        return usage
+    files = local_files(name)
+    return _USAGES[DEFAULT_ENCODER] if files and _digest(files[1], files[1].stat().st_mtime) == _DEFAULT_GRAPH else None
+
+
+def check_usage(name: str) -> None:
+    """Refuse to start from a model that could only be run by guessing."""
+    if usage_of(name) is None:
+        raise InputError(
+            f'The pretrained model "{name}" does not say how its pieces make a vector: it has no {POOLING_FILE}. '
+            "Name its makers' own sentence-transformers model, or a folder with the model and their settings."
+        )
 
 
 def fetch(name: str, progress: Progress = silent) -> None:
     """Download the encoder unless it is already here. `progress` is only ever called on this thread."""
-    if local_files(name) is None and _gather(lambda file: _download(name, file, progress)) is None:
+    download, is_here = partial(_download, name, progress=progress), local_files(name) is not None
+    if usage_of(name) is None and not Path(name).expanduser().is_dir():
+        for file in (*OTHER_FILES, POOLING_FILE):  # so the last shows that the others were asked for
+            download(file)
+    check_usage(name)
+    if not is_here and _gather(download) is None:
         raise _failure(name, f"It is not an encoder in ONNX form. {_NEEDS}")
 
 
@@ -70,9 +98,17 @@ def _weight_files(graph: Path, _changed: int) -> list[str]:
     return sorted({name[: ord(length)].decode() for length, name in _WEIGHTS_FILE.findall(graph.read_bytes())})
 
 
-def _cached(name: str, file: str) -> Path | None:
+@lru_cache(8)
+def _digest(graph: Path, _changed: float) -> str:
+    with graph.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _local(name: str, file: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder / file if (folder / file).is_file() else None
     try:
         found = try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
     except ValueError:  # no valid name

@@ -72,11 +72,16 @@ def allowance(corpus: Corpus) -> int:
 
 
 def read_passages(
-    source: str, corpus: Corpus, texts: Iterable[str], rows: Encoded | None = None, progress: Progress = silent
+    source: str,
+    corpus: Corpus,
+    texts: Iterable[str],
+    rows: Encoded | None = None,
+    progress: Progress = silent,
+    as_in_format_2: bool = False,
 ) -> Passages:
     """`texts` are the corpus's own rows, or else those that `rows` were made from."""
     progress(READING, 0)
-    encoder, (row_text, firsts) = load_encoder(source), _distinct(rows or corpus, list(texts))
+    encoder, (row_text, firsts) = load_encoder(source, as_in_format_2), _distinct(rows or corpus, list(texts))
     wholes, parts, cut = [], [], []
     for start in range(0, max(1, len(firsts)), _TEXTS_AT_A_TIME):
         some = firsts[start : start + _TEXTS_AT_A_TIME] or [""]

@@ -8,6 +8,7 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.progress import Progress
+from catelab.training.pretrained.download import check_usage
 from catelab.training.pretrained.encoder import load_encoder
 from catelab.training.pretrained.vector_files import read_vectors
 from catelab.training.vectors import unit
@@ -23,7 +24,9 @@ def is_encoder(source: str | None) -> bool:
 def look_up(source: str, terms: list[str], progress: Progress) -> np.ndarray:
     """A unit vector for each term in the source's own space; zeros for a term that it lacks."""
     if is_encoder(source):
-        return load_encoder(source).encode(terms, progress)
+        encoder = load_encoder(source)
+        check_usage(source)
+        return encoder.encode(terms, progress)
     progress("Reading the word vectors", 0)
     path = Path(source).expanduser()
     found = read_vectors(path, {*terms, *(word for term in terms for word in term.split())})

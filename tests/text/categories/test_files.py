@@ -17,6 +17,7 @@ from catelab.text.categories.files import (
     read_categories,
     write_categories,
     write_dictionary,
+    writing_notes,
 )
 from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload
@@ -153,3 +154,12 @@ def test_typed_seeds_read_back_the_same():
 def test_a_label_typed_again_gains_the_new_seeds():
     extended = EXPECTED.extend(parse_categories("money: cost\nStaff"))
     assert extended == Categories.of({"Money": ["refund*", "too dear", "cost"], "Denial": ["no"], "Staff": []})
+
+
+def test_a_liwc_dictionary_holds_only_what_quanteda_reads_as_meant():
+    categories = parse_categories('Top 10 stops: terminal 2, 24 hour, gate, "b (old)"\nStaff: crew')
+    assert write_categories(categories, "dic") == b"%\n1\tTop 10_stops\n2\tStaff\n%\n24 hour\t1\ngate\t1\ncrew\t2\n"
+    terms, labels = writing_notes(categories, "dic")
+    assert '"terminal 2", "b (old)". YAML keeps them' in terms
+    assert '"Top 10_stops"' in labels
+    assert writing_notes(categories, "yaml") == []

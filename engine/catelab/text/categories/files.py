@@ -207,6 +207,11 @@ def write_dictionary(terms: Mapping[str, Sequence[str]], form: Form, categories:
     return _write(flat if categories is None else codes_of(categories, terms), form)
 
 
+def writing_notes(categories: Categories, form: Form, terms: Mapping[str, Sequence[str]] | None = None) -> list[str]:
+    """The seeds, or else the `terms`, that this form can't hold as they are."""
+    return liwc.liwc_notes(codes_of(categories, terms)) if form == "dic" else []
+
+
 def _reading(layouts: Layouts, layout: str) -> Reading:
     categories, notes = assemble(layouts.readers[layout]())
     return Reading(categories, layout, tuple(notes))

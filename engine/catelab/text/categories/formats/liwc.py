@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import MAX_CATEGORIES, plain
 from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out, seeds_of
 from catelab.text.categories.formats.typed import quote
+from catelab.text.table import listing
 
 # Entries that count only beside certain words: "kind <of>2/1", "like (02 134)125/464", "(53) like*".
 _CONDITION = re.compile(r"<[^<>]*>\d|\([\d ]+\)\d|\d/\d")
 _CONDITIONAL_TERM = re.compile(r"\(\w+\) \w|\w \(\w+\)")
+_MISREAD_TERM = re.compile(r"\s\d|\(.+\)|<of>")  # "terminal 2" would be "terminal", in category 2
 
 
 def is_liwc(text: str) -> bool:
@@ -39,16 +42,31 @@ def read_liwc(text: str) -> Parsed:
     return Parsed(list(codes.values()), left_out(conditional, "conditional entry", "conditional entries"))
 
 
+def liwc_notes(codes: Sequence[Code]) -> list[str]:
+    """What `write_liwc` leaves out or changes."""
+    terms = [term for code in codes for term in seeds_of(code) if _MISREAD_TERM.search(term)]
+    labels = [_label(code.path) for code in codes if _label(code.path) != code.path[-1]]
+    why = "quanteda would misread a number or a bracket in a LIWC dictionary"
+    return [f"{why}, so {note} YAML keeps them." for note in left_out(terms, "term", "terms")] + [
+        f"{why}, so these labels are written with an underscore: {listing(labels)}. YAML keeps them."
+    ] * bool(labels)
+
+
 def write_liwc(codes: Sequence[Code]) -> str:
     """A child is indented, and its terms count for its parents too."""
     numbers = {code.path: number for number, code in enumerate(codes, 1)}
     entries: dict[str, set[int]] = {}
     for code in codes:
-        for term in seeds_of(code):
+        for term in filterfalse(_MISREAD_TERM.search, seeds_of(code)):
             entries.setdefault(term, set()).update(numbers[code.path[: at + 1]] for at in range(len(code.path)))
-    labels = ["\t" * (len(path) - 1) + f"{number}\t{path[-1]}" for path, number in numbers.items()]
+    labels = ["\t" * (len(path) - 1) + f"{number}\t{_label(path)}" for path, number in numbers.items()]
     terms = ("\t".join([term, *map(str, sorted(own))]) for term, own in entries.items())
     return "\n".join(["%", *labels, "%", *terms, ""])
+
+
+def _label(path: Path) -> str:
+    """quanteda starts a label after the last number that a space follows."""
+    return re.sub(r"(?<=\d)\s+", "_", path[-1])
 
 
 def _categories(header: str) -> dict[str, Code]:

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import docx
@@ -36,3 +37,12 @@ def in_form(suffix, text):
     if suffix == "rtf":
         return "{\\rtf1\\ansi " + "".join(f"{line}\\par " for line in lines) + "}"
     return "".join(f"<p>{line}</p>" for line in lines) if suffix == "html" else text
+
+
+def check_no_word_is_lost(name, content):
+    """Each word such as w1x2 is in a cell or a column's name, unless a note says that something was left out."""
+    table = read(name, content)
+    kept = " ".join([*table.columns, *(cell for column in table.columns for cell in table.column(column))])
+    lost = set(re.findall(r"w\d+x\d+", content)) - set(re.findall(r"w\d+x\d+", kept))
+    assert not lost or any(re.search(r'(?i)(?<!")left out|and not "', note) for note in table.notes)
+    return table

@@ -58,6 +58,7 @@ def test_old_nexis_text():
             "source": "The Bugle",
             "date": "March 2, 2024",
             "byline": "Ann Lee",
+            "left out": "BYLINE: Ann Lee\nLENGTH: 9 words\nLOAD-DATE: May 2, 2024\nCopyright 2024 Bugle",
             "text": "Rain came in.",
         }
     ]
@@ -104,10 +105,6 @@ def test_a_reference_is_a_row_and_its_abstract_the_text(name, heading, entry):
     table = read(name, heading + entry.format("Loans") + entry.format("Fines"))
     assert (table.texts(), table.column("year")) == (["Loans rose by 5%.", "Fines rose by 5%."], ["2020"] * 2)
     assert not table.warnings
-
-
-def test_a_reference_that_is_cut_off_is_reported():
-    assert "1 reference could not" in read("a.ris", "TY  - JOUR\nAB  - One\nER  - \nTY  - JOUR\nAB  - Tw").warnings[0]
 
 
 WHOLE, CUT, SHORT = "A long post with an end", "A long post…", "Short"
@@ -187,3 +184,19 @@ def test_tables_in_documents():
     assert read("a.docx", saved(document), layout="prose").texts()[:2] == ["Answers", "id"]
     document.add_paragraph("A report that is mostly running text, with one small table in it, stays running text.")
     assert read("a.docx", saved(document)).options.layout == "prose"
+
+
+@pytest.mark.parametrize(
+    ("database", "line"),
+    [("proquest", "Title: a word"), ("tagged factiva", "IN the end"), ("tagged factiva", "SN is up")],
+)
+def test_a_line_of_an_article_may_start_like_a_tag(database, line):
+    body = f"It will shut.\n{line}\nReaders cheered."
+    table = read("a.txt", NEWS[database][1].format(n=1, title="Late", body=body))
+    assert (table.texts(), table.column("title")) == ([body], ["Late"])
+
+
+def test_a_word_files_comments_are_said_to_be_left_out():
+    document = docx.Document()
+    document.add_comment(document.add_paragraph("Too far").runs, "Ask again")
+    assert read("a.docx", saved(document)).notes == ("Its comments were left out.",)

@@ -223,3 +223,9 @@ def test_a_table_joins_columns_and_survives_saving(tmp_path):
     (tmp_path / "cut").write_bytes((tmp_path / "whole").read_bytes()[:-20])
     with pytest.raises(InputError, match="damaged"):
         Table.load(tmp_path / "cut")
+
+
+def test_a_fault_of_ours_is_not_called_damage(monkeypatch):
+    monkeypatch.setattr("catelab.text.reading.delimited.tabulate", lambda *_: {}["ZB"])
+    with pytest.raises(InputError, match=r"could not read it, though it may be sound \(KeyError"):
+        read("a.csv", CSV)

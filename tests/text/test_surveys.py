@@ -125,3 +125,74 @@ def test_the_user_sees_the_non_answers_and_has_the_last_word():
     assert short_answers(table, corpus, 1) == [("Pass", 3)]
     settings = with_verdicts(with_verdicts(NEW_TEXT, ["no"], ["pass"]), ["PASS"], ["NO"])
     assert taken_as_non_answers(table, build_corpus(table.iter_texts, settings)) == [("Pass", 3), ("-99", 1)]
+
+
+def test_user_missing_values_keep_their_labels_and_an_odd_date_costs_nothing(tmp_path):
+    frame = pd.DataFrame({"day": [13_929_753_600, 1e15, None], "age": [30, 99, 98], "text": WHY})
+    how = {"missing_ranges": {"age": [98, 99]}, "variable_value_labels": {"age": {99: "Refused"}}}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_format={"day": "DATE11"}, **how)
+    table = read("a.sav", (tmp_path / "a.sav").read_bytes())
+    assert (table.column("day"), table.column("age")) == (
+        ["2024-03-14", "1000000000000000", ""],
+        ["30", "Refused", "98"],
+    )
+
+    frame = pd.DataFrame({"day": [23_449, 2e9, 0], "age": pd.Series([30, "a", "b"], dtype=object), "text": WHY})
+    how = {"missing_user_values": {"age": ["a", "b"]}, "variable_value_labels": {"age": {"a": "Refused"}}}
+    pyreadstat.write_dta(frame, tmp_path / "a.dta", variable_format={"day": "%td"}, **how)
+    table = read("a.dta", (tmp_path / "a.dta").read_bytes())
+    assert (table.column("day"), table.column("age")) == (
+        ["2024-03-14", "2000000000", "1960-01-01"],
+        ["30", "Refused", ".b"],
+    )
+
+
+def test_an_odd_date_or_duration_costs_no_row_of_a_workbook():
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(1, 1, ["when", "text"])
+        for row, (number, form) in enumerate([(45365, "yyyy-mm-dd"), (1e10, "[h]:mm"), (3e6, "yyyy-mm-dd")]):
+            sheet.write_number(row + 2, 1, number, book.add_format({"num_format": form}))
+            sheet.write(row + 2, 2, WHY[row])
+    assert read("a.xlsx", out.getvalue()).data.to_pydict() == {
+        "when": ["2024-03-14", "10000000000", "3000000"],
+        "text": WHY,
+    }
+
+
+CHOICES = "".join(
+    f"{one};{other};{why}\n" for one, other, why in zip(["Ja", "Nein"] * 3, ["Gut"] * 6, WHY * 2, strict=True)
+)
+
+
+@pytest.mark.parametrize("options", [{}, {"header_rows": 2}, {"header_row": 1}])
+def test_questions_over_several_columns_need_no_numbers_below(options):
+    table = read(
+        "a.csv", f"Wie?;;Warum?\nBus;Ich fahre lieber mit der Bahn als mit dem Bus.;Gründe\n{CHOICES}", **options
+    )
+    assert (table.texts(), table.columns[0], table.text_columns) == (WHY * 2, "Wie? - Bus", ("Warum? - Gründe",))
+
+
+def test_a_row_that_may_belong_to_the_header_is_pointed_out():
+    content = f"A1;A2;A3\nBus;Bahn;Gründe\n{CHOICES}"
+    assert "Row 2 was read as a document, but it is unlike the rest" in read("a.csv", content).notes[0]
+    assert (read("a.csv", content, header_rows=2).texts(), len(read("a.csv", content, header_rows=0))) == (WHY * 2, 8)
+
+
+def test_a_choice_of_header_asks_for_a_table_and_a_useless_choice_is_named():
+    for options in {"header_row": 1}, {"header_rows": 1}, {"separator": ","}:
+        assert read("a.txt", survey("id,why", "{n},{why}"), **options).texts() == WHY
+    assert "choice of sheet makes no difference" in read("a.csv", survey("id,why", "{n},{why}"), sheet="A").notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("own", "other"),
+    [("Review Text", "Developer Reply Text"), ("content", "replyContent"), ("review_text", "owner_answer")],
+)
+def test_a_businesss_replies_are_not_the_text_but_are_offered(own, other):
+    table = read(
+        "a.csv", survey(f"id,{own},{other}", "{n},{why},We are sorry to hear of trip {n} and will look into it")
+    )
+    assert table.texts() == WHY
+    assert f'There is text in "{other}" too' in table.warnings[0]

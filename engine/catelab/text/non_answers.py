@@ -46,6 +46,7 @@ _SOUND = r"inaudible|unintelligible|crosstalk|silence|pause|music|applause|laugh
 # Without brackets, "removed by staff" is something that a person might answer.
 _MARK = re.compile(
     rf"[\[(<] ?(?:{_NOTICE}|{_SOUND}) ?[\])>]|(?=this |.* omitted)(?:{_NOTICE})\.?|you deleted this message\.?"
+    r"|\[(?:notice|reaction|attachment)\]"
 )
 _DELETED_PART = re.compile(r"^\[ ?(?:deleted|removed)(?: by [\w ]{1,30})? ?\]$", re.IGNORECASE | re.MULTILINE)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import Categories, Category
+from catelab.text.categories.codebook import MAX_CATEGORIES, Categories, Category
 from catelab.text.categories.formats import liwc, tabbed
 from catelab.text.categories.formats.codes import Code, Layouts, Parsed, assemble, codes_of
 from catelab.text.categories.formats.headed import is_header
@@ -36,6 +36,8 @@ LAYOUTS = {
     "outline": "categories with subcategories",
     "names": "a category on every line",
     "headings": "what its column headings say",
+    "filled": "what its column headings say, where a blank parent is the one above",
+    "unfilled": "what its column headings say, where a blank parent is none",
     "columns": "a category a column, with its seeds below",
     "words": "each word followed by its category",
     "matrix": "a word a row, ticked under its categories",
@@ -120,6 +122,8 @@ class CodebookFile:
 
     def _open(self) -> Layouts:
         suffix, content = self._file.suffix, self._file.read()
+        if content.startswith(b"PK\x03\x04") and suffix in (*_TABLES, ".docx"):
+            open_package(content, limits.CATEGORY_TEXT_BYTES).close()
         if suffix in _TABLES:
             return self._open_table(content)
         if suffix == ".docx":
@@ -153,12 +157,14 @@ class CodebookFile:
         if self._file.suffix == ".dicx":
             source = Upload(f"{self._file.name}.csv", content)
         table = read_table([source], options)
-        self._notes += table.warnings
+        self._notes += [warning for warning in table.warnings if "text column" not in warning]
         layouts = _open_cells(_cells(table))
         if len(table.sheets) < 2:
             return layouts
 
         def by_sheets() -> Parsed:
+            if len(table.sheets) > MAX_CATEGORIES:
+                raise InputError(f"It has more sheets than the limit of {MAX_CATEGORIES} categories. Remove some.")
             sheets = {name: _cells(read_table([source], replace(options, sheet=name))) for name in table.sheets}
             return Parsed([Code((name,), [quote(row[0].strip()) for row in rows]) for name, rows in sheets.items()])
 
@@ -231,7 +237,8 @@ def _open_text(text: str, suffix: str) -> Layouts:
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("# ")]
     if len(piped := [line.strip() for line in lines if re.fullmatch(r"\s*\|.*\|\s*", line)]) > 2:
         return read_grid([line[1:-1].replace("| ", "|").lstrip().split("|") for line in piped if line.strip("|-: ")])
-    if len(lines) > 1 and all(re.match(r"[^\s:•*-][^\t:]*\t", line) for line in lines):
+    is_qualcoder = any(re.match(r"[^\t:]*\w>>\w", line) for line in lines) and not re.search(r"(?m)^[^\t\n]*:", text)
+    if is_qualcoder or (len(lines) > 1 and all(re.match(r"[^\s:•*-][^\t:]*\t", line) for line in lines)):
         return read_grid([line.split("\t") for line in lines])
     if len(lines) > 1 and all(re.fullmatch(r"\w[^:：\t>→=(]*[,;|][^:：\t]*", line) for line in lines):
         rows = list(map(split_terms, lines))
@@ -258,6 +265,7 @@ def _unpacked(content: bytes) -> bytes:
 
 
 def _cells(table: Table) -> list[list[str]]:
+    limits.CATEGORY_CELLS.check(len(table) * len(table.columns))
     return [list(map(unguard_cell, row)) for row in zip(*map(table.column, table.columns), strict=True)]
 
 

@@ -14,7 +14,8 @@ from catelab.text.reading.columns import repeated, stack
 from catelab.text.reading.damage import damage_warnings, encoding_warnings
 from catelab.text.reading.decoding import decode_text, detect_encoding
 from catelab.text.reading.forms import PROSE_READERS, READERS, TEXT_READERS, reader_for
-from catelab.text.reading.known_tables import with_whole_tweets
+from catelab.text.reading.known_tables import abstract_column, with_whole_tweets
+from catelab.text.reading.notices import without_copyright
 from catelab.text.reading.sources import Source, Unpacker, Upload, naming
 from catelab.text.reading.speakers import without_speakers
 from catelab.text.reading.text_column import with_guessed_text_column
@@ -24,6 +25,7 @@ __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
 
 SUFFIXES = (*READERS, ".zip")
 _DETECT_ALL = ReadOptions()
+_CHOICES = ("separator", "sheet", "header_row", "header_rows", "unit", "layout")
 _ENCODING_SAMPLE = 128 * limits.MB
 _FILES_AS_DOCUMENTS = 20  # fewer files than this are too few documents to learn from, so they are cut up
 
@@ -57,7 +59,9 @@ def read_table(
         table = table.with_text_columns(options.text_columns)
     elif not table.text_columns:
         table = with_guessed_text_column(table)
-    return table.with_warnings(*damage_warnings(table))
+    unused = [name for name in _CHOICES if getattr(options, name) and getattr(table.options, name) is None]
+    notes = (f"The choice of {name.replace('_', ' ')} makes no difference to a file of this kind." for name in unused)
+    return table.with_warnings(*damage_warnings(table)).with_notes(*notes)
 
 
 def _holds_files(source: Path | Upload) -> bool:
@@ -83,6 +87,8 @@ def _read_file(
             remedy = "Check the header row, or choose" if table.options.header_row else "Choose"
             raise InputError(f"There are no documents in it. {remedy} a file with text in it.")
     table = with_whole_tweets(table).with_options(encoding=how.encoding if reader in TEXT_READERS else None)
+    if abstract := abstract_column(table):
+        table = without_copyright(table, abstract)
     return table.with_warnings(*encoding_warnings(table)) if is_guessed else table
 
 
@@ -154,5 +160,6 @@ def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
         return combined.with_warnings(note) if lacking else combined
     # Files with different columns each bring their own text column, so that none comes out blank.
     guesses = [with_guessed_text_column(replace(table, notes=(), warnings=())) for table in layouts.values()]
-    notes = tuple(dict.fromkeys(note for guess in guesses for note in guess.notes))
-    return replace(combined, notes=notes).with_text_columns([name for guess in guesses for name in guess.text_columns])
+    combined = combined.with_notes(*dict.fromkeys(note for guess in guesses for note in guess.notes))
+    combined = combined.with_warnings(*dict.fromkeys(note for guess in guesses for note in guess.warnings))
+    return combined.with_text_columns([name for guess in guesses for name in guess.text_columns])

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from catelab.text.reading.columns import named_rows
+from catelab.text.reading.notices import LEFT_OUT
 from catelab.text.table import TEXT, Table
 
 Article = dict[str, str]
 
-_COLUMNS = ("title", "source", "date", "section", "byline", TEXT)
+_COLUMNS = ("title", "source", "date", "section", "byline", LEFT_OUT, TEXT)
 _DATE = re.compile(r"[^\W\d]{3,10}\.? \d\d?,? \d{4}|\d\d?\.? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}|\d{4}-\d\d-\d\d")
 _MONTH = re.compile(r"[^\W\d]{3,10},? \d{4}")
 _LONGEST_DATE_LINE = 70
@@ -33,7 +34,8 @@ _FACTIVA_END = re.compile(r"(?:AN\s+)?Do[ck]umento? (?=\S*\d{8})[A-Za-z0-9]{18,3
 _FACTIVA_LENGTH = re.compile(r"(?:WC\s+)?[\d,. ]+ (?:words|Wörter|mots|palabras|parole|palavras|woorden)")
 _FACTIVA_LANGUAGE = re.compile(r"English|German|Deutsch|French|Français|Spanish|Español|Italian|Italiano|Portuguese")
 _FACTIVA_TAG = re.compile(
-    r"(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|ART|CT|RF|CO|IN|NS|RE|IPC|IPD|PUB|AN)(?:\s+|$)(.*)"
+    r"(SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|N?GC|ED|PG|VOL|LA|CY|LP|TD|ART|CT|RF|IPC|IPD|PUB"
+    r"|(?:CO|IN|NS|RE|AN)(?=$|\s+\w+ ?:))(?:\s+|$)(.*)"
 )
 _FACTIVA_FIELDS = {"HD": "title", "SN": "source", "PD": "date", "SE": "section", "BY": "byline", "LP": TEXT, "TD": TEXT}
 _FACTIVA_HEAD_LINES = 12
@@ -69,7 +71,8 @@ def read_articles(lines: Iterable[str]) -> Table | None:
         list(piece) for is_edge, piece in groupby(stripped, lambda line: bool(boundary.fullmatch(line))) if not is_edge
     )
     rows = ([article.get(name, "").strip() for name in _COLUMNS] for article in map(read, pieces) if article)
-    return named_rows(_COLUMNS, rows).with_options(layout="articles")
+    note = f'The database\'s own lines are not text. Those of an article are in the column "{LEFT_OUT}".'
+    return named_rows(_COLUMNS, rows).with_options(layout="articles").with_notes(note)
 
 
 def _form(lines: Sequence[str]) -> tuple[re.Pattern[str], Callable[[list[str]], Article]] | None:
@@ -103,7 +106,7 @@ def _nexis(lines: list[str]) -> Article:
         titles = head[: max(1, dated - 1)]
         found = {"title": " ".join(titles if len(titles) < 4 else titles[-1:]), "date": _date(head[dated])}
         found["source"] = head[dated - 1] if dated > 1 else ""
-    return found | _nexis_fields(head) | {TEXT: _nexis_text(lines[body + 1 :])}
+    return found | _nexis_parts(head[fields_at:], lines[body + 1 :])
 
 
 def _old_nexis(lines: list[str]) -> Article:
@@ -117,20 +120,14 @@ def _old_nexis(lines: list[str]) -> Article:
     dated = _first([block[0] for block in blocks[:fields_at]], _date)
     found = {"source": flat[0], "title": " ".join(flat[dated + 1 : fields_at])}
     found["date"] = _date(blocks[dated][0]) if dated < fields_at else ""
-    return (
-        found
-        | _nexis_fields(flat[:body])
-        | {TEXT: _nexis_text([line for block in flat[body:] for line in (block, "")])}
-    )
+    return found | _nexis_parts(flat[fields_at:body], [line for block in flat[body:] for line in (block, "")])
 
 
-def _nexis_fields(head: Iterable[str]) -> Article:
+def _nexis_parts(head: list[str], body: list[str]) -> Article:
     fields = ((match[1].lower(), match[2]) for match in map(_NEXIS_HEAD.match, head) if match)
-    return {_NEXIS_FIELDS.get(name, name): value for name, value in fields}
-
-
-def _nexis_text(lines: list[str]) -> str:
-    return _joined(lines[: _first(lines, _NEXIS_TAIL.match)])
+    tail = _first(body, _NEXIS_TAIL.match)
+    parts = {TEXT: _joined(body[:tail]), LEFT_OUT: "\n".join(filter(None, head + body[tail:]))}
+    return {_NEXIS_FIELDS.get(name, name): value for name, value in fields} | parts
 
 
 def _factiva(lines: list[str]) -> Article:
@@ -149,7 +146,8 @@ def _factiva(lines: list[str]) -> Article:
     byline = above.pop() if is_signed else ""
     source = next((line for line in below[1:] if not re.match(r"\d\d?:\d\d", line)), "")
     found = {"title": "".join(above[-1:]), "section": "".join(above[:-1]), "byline": byline, "source": source}
-    return found | {"date": _date(below[0]), TEXT: _joined(lines[body:])}
+    left_out = "\n".join(filter(None, lines[filled[length] : body]))
+    return found | {"date": _date(below[0]), LEFT_OUT: left_out, TEXT: _joined(lines[body:])}
 
 
 def _is_byline(line: str, line_above: str) -> bool:
@@ -158,18 +156,25 @@ def _is_byline(line: str, line_above: str) -> bool:
 
 def _proquest(lines: list[str]) -> Article:
     found = _tagged(lines, _PROQUEST_FIELD, _PROQUEST_FIELDS)
-    text = found.get(TEXT, "")
-    return found and found | {TEXT: found.get("abstract", "") if text in ("", "Not available.") else text}
+    text, abstract = found.get(TEXT, ""), found.get("abstract", "")
+    if text in ("", "Not available."):
+        return found and found | {TEXT: abstract}
+    return found | {LEFT_OUT: f"{abstract}\n{found.get(LEFT_OUT, '')}"}
 
 
-def _tagged(lines: Iterable[str], tag: re.Pattern[str], names: dict[str, str]) -> Article:
-    """A field runs from its tag to the next."""
+def _tagged(lines: Sequence[str], tag: re.Pattern[str], names: dict[str, str]) -> Article:
+    """A field runs from its tag to the next. A line of the text may start like a tag that the article has elsewhere."""
+    matches = list(map(tag.fullmatch, lines))
+    last = {match[1]: at for at, match in enumerate(matches) if match}
     fields: dict[str, list[str]] = {}
-    current: list[str] = []
-    for line in lines:
-        if match := tag.fullmatch(line):
-            current = fields.setdefault(names[match[1]], []) if match[1] in names else []
-        current.append(match[2] if match else line)
+    name, seen = "", set()
+    for at, (line, match) in enumerate(zip(lines, matches, strict=True)):
+        if match and not (name == TEXT and (match[1] in seen or at < last[match[1]])):
+            name = names.get(match[1], LEFT_OUT)
+            seen.add(match[1])
+            fields.setdefault(name, []).append(line if name == LEFT_OUT else match[2])
+        elif name:
+            fields[name].append(line)
     return {name: _joined(value) for name, value in fields.items()}
 
 

@@ -1,7 +1,10 @@
 """SPSS and Stata data files. A variable's label is its question, and a value's label stands in for the value."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
 import pyarrow as pa
@@ -12,6 +15,15 @@ from catelab.text.reading.records import cell_text
 from catelab.text.reading.sources import Source
 from catelab.text.table import ReadOptions, Table, strings, unique_names
 
+# By display format: the moment that is zero, which a time of day lacks, and the seconds in a unit.
+_CLOCKS = {
+    re.compile(r"[AEJS]?DATE|YMDHMS|MOYR|QYR|WKYR"): (datetime(1582, 10, 14), 1),
+    re.compile(r"[DM]?TIME"): (None, 1),
+    re.compile(r"%-?t[cC]HH"): (None, 0.001),
+    re.compile(r"%-?t[cC]"): (datetime(1960, 1, 1), 0.001),
+    re.compile(r"%-?t?d"): (datetime(1960, 1, 1), 86_400),
+}
+
 
 def read_data_file(source: Source, options: ReadOptions) -> Table:
     def read(**how: Any) -> Any:
@@ -21,14 +33,24 @@ def read_data_file(source: Source, options: ReadOptions) -> Table:
 
     _, about = read(metadataonly=True)
     limits.SHEET_CELLS.check((about.number_rows or 0) * about.number_columns)
-    columns, about = read()
+    # The library would refuse the whole file for one date that the calendar lacks.
+    columns, about = read(user_missing=True, disable_datetime_conversion=True)
 
     def cells(name: str) -> Iterator[str]:
-        labels = about.variable_value_labels.get(name, {})
-        return (cell_text(labels.get(value, value)) for value in columns[name])
+        labels, shown = about.variable_value_labels.get(name, {}), about.original_variable_types.get(name) or ""
+        clock = next((clock for form, clock in _CLOCKS.items() if form.match(shown)), None)
+        labels = {letter: f".{letter}" for letter in about.missing_user_values.get(name, ())} | labels  # Stata's .a
+        return (cell_text(labels.get(value) or (_moment(value, *clock) if clock else value)) for value in columns[name])
 
     names = unique_names(columns)
     table = Table(pa.table([strings(list(cells(name))) for name in columns], names=names))
     return replace(
         table, questions={name: label for name, label in zip(names, about.column_labels, strict=True) if label}
     )
+
+
+def _moment(value: Any, zero: datetime | None, seconds: float) -> Any:
+    with suppress(OverflowError, ValueError, TypeError):
+        since = timedelta(seconds=value * seconds)
+        return zero + since if zero else (datetime.min + since).time() if not since.days else since
+    return value

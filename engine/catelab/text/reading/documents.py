@@ -21,46 +21,82 @@ _HTML_BLOCKS = (
     *("p", "div", "li", "dt", "dd", "tr", "blockquote", "pre", "section", "article", "header", "footer"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "figcaption", "table", "ul", "ol", "hr"),
 )
+_HTML_HIDDEN = ("title", "script", "style", "xml", "nav", "noscript", "template")
 _PARAGRAPH_MARK = "\u2029"
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _BROKEN_WORD = re.compile(r"\b([^\W\d]+)[-\u00ad\u2010]\n([^\W\d]+)")
 _MARGIN_LINES = 2
 _PAGE_NUMBER = re.compile(r"(?:Page|Seite) \d+(?: (?:of|von) \d+)?(?: ©.*)?")
 _WIDEST_CELL = 100
+_WORD_ASIDES = ("footnotes", "endnotes", "comments")
 
 
 def read_html(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
-    from lxml import etree, html
+    from lxml import etree
 
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    page = etree.fromstring(read_text(source, options.encoding).encode(), parser)
-    if page is None:
-        return read_document(Document([]), options, usual_unit)
-    etree.strip_elements(page, "head", "script", "style", "nav", "noscript", "template", with_tail=False)
-
-    def paragraphs(element: Any) -> list[str]:
-        text = "".join(_html_pieces(etree.iterwalk(element, events=("start", "end"))))
-        return [" ".join(words) for block in text.split(_PARAGRAPH_MARK) if (words := block.split())]
-
-    def cells(row: Any) -> Row:
-        return _spread((paragraphs(cell), cell.get("colspan", "")) for cell in row.xpath("./td | ./th"))
-
-    tables = [list(map(cells, table.iter("tr"))) for table in page.xpath("//table[not(.//table)]")]
-    return read_document(Document(paragraphs(page), tables), options, usual_unit)
+    page = _Page()
+    etree.fromstring(
+        read_text(source, options.encoding).encode(), etree.HTMLParser(encoding="utf-8", target=page, huge_tree=True)
+    )
+    table = read_document(Document(page.paragraphs(), page.tables), options, usual_unit)
+    return table.with_notes("The page's navigation was left out.") if page.has_navigation else table
 
 
-def _html_pieces(events: Iterable[tuple[str, Any]]) -> Iterator[str]:
-    for event, element in events:
-        yield _PARAGRAPH_MARK if element.tag in _HTML_BLOCKS else " " if element.tag in ("br", "td", "th") else ""
-        yield (element.text if event == "start" else element.tail) or ""
+class _Page:
+    """Follows the parser. Left to build a tree, it would stop without a word at 2,048 unclosed elements."""
+
+    def __init__(self) -> None:
+        self.tables: list[list[Row]] = []
+        self.has_navigation = False
+        self._pieces: list[str] = []
+        self._hiding: list[str] = []
+        self._rows: list[list[str]] | None = None  # of the open table, unless it has held another
+        self._cell = (0, "")  # its first piece, and its span
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._hiding += [tag] * (tag in _HTML_HIDDEN)
+        self._part(tag)
+        if tag == "table":
+            self._rows = []
+        elif tag == "tr" and self._rows is not None:
+            self._rows.append([])
+        elif tag in ("td", "th"):
+            self._cell = len(self._pieces), attributes.get("colspan", "")
+
+    def end(self, tag: str) -> None:
+        self._part(tag)
+        if tag in _HTML_HIDDEN:
+            del self._hiding[-1:]
+        elif tag in ("td", "th") and self._rows:
+            self._rows[-1] += _spread([(self.paragraphs(self._cell[0]), self._cell[1])])
+        elif tag == "table" and self._rows is not None:
+            self.tables.append(list(self._rows))
+            self._rows = None
+
+    def data(self, text: str) -> None:
+        if not self._hiding:
+            self._pieces.append(text)
+        elif self._hiding[-1] == "nav" and text.strip():
+            self.has_navigation = True
+
+    def close(self) -> None:
+        """The parser asks for it."""
+
+    def paragraphs(self, first_piece: int = 0) -> list[str]:
+        blocks = "".join(self._pieces[first_piece:]).split(_PARAGRAPH_MARK)
+        return [" ".join(words) for block in blocks if (words := block.split())]
+
+    def _part(self, tag: str) -> None:
+        self._pieces.append(_PARAGRAPH_MARK if tag in _HTML_BLOCKS else " " if tag in ("br", "td", "th") else "")
 
 
 def read_word(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
     import docx
 
     content = source.read()
-    with open_package(content) as package:
-        limits.WORD_BYTES.check(sum(part.file_size for part in package.infolist() if part.filename.endswith(".xml")))
+    with open_package(content, limits.WORD_BYTES) as package:
+        asides = [name for name in _WORD_ASIDES if f"word/{name}.xml" in package.namelist()]
+        asides = [name for name in asides if b"</w:t>" in package.read(f"word/{name}.xml")]
     body = docx.Document(io.BytesIO(content)).element.body
 
     def paragraphs(element: Any) -> list[str]:
@@ -73,7 +109,8 @@ def read_word(source: Source, options: ReadOptions, usual_unit: Unit | None = No
         return _spread((paragraphs(cell), str(cell.grid_span)) for cell in row.xpath("./w:tc | ./w:sdt/*/w:tc"))
 
     tables = [list(map(cells, table.xpath("./w:tr"))) for table in body.xpath(".//w:tbl[not(ancestor::w:tbl)]")]
-    return read_document(Document(paragraphs(body), tables), options, usual_unit)
+    table = read_document(Document(paragraphs(body), tables), options, usual_unit)
+    return table.with_notes(f"Its {' and '.join(asides)} were left out.") if asides else table
 
 
 def _spread(cells: Iterable[tuple[list[str], str]]) -> Row:

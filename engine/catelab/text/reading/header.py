@@ -1,7 +1,7 @@
 """Finds the header in the rows of a CSV file or a sheet, and makes a table of the rows below it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
@@ -10,9 +10,9 @@ import pyarrow as pa
 from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.columns import Row, from_rows, repeated
-from catelab.text.reading.survey_headers import header_depth, is_number, labels_and_questions
+from catelab.text.reading.survey_headers import header_depth, is_number, labels_and_questions, stands_out
 from catelab.text.reading.text_column import USUAL_NAMES
-from catelab.text.table import ReadOptions, Table, counted, name_key, unique_names
+from catelab.text.table import ReadOptions, Table, counted, listing, name_key, unique_names
 
 _HEAD_ROWS = 100
 _MOST_TITLE_ROWS = 20
@@ -29,13 +29,7 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     start, depth = find_header(head, options)
     labels, questions = labels_and_questions(list(filter(any, _trimmed(head[start : start + depth]))))
 
-    notes = []
-    if options.header_row is None and not depth:
-        notes.append("No header was found, so the first row is a document. If it is one, choose the header row.")
-    elif options.header_row is None and (titles := sum(map(any, _trimmed(head[:start])))):
-        notes.append(f"Row {start + 1} was taken for the header, and {titles} above it left out as titles.")
-    if depth > 1 and not options.header_rows:
-        notes.append(f"The header was taken to be {depth} rows deep. If not, choose its depth (--header-rows).")
+    notes = list(_header_notes(_trimmed(head), start, depth, options))
 
     # In a single column, an empty cell is a blank answer. Anywhere else an empty row is only spacing.
     single = all(len(row) <= 1 for row in head)
@@ -57,7 +51,8 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     names = unique_names(labels + [""] * (len(columns) - len(labels)))
     kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in columns[at])]
     if options.header_row is None and len(labels) == len(kept) == 1 and name_key(labels[0]) not in USUAL_NAMES:
-        notes.append(f'"{labels[0][:60]}" was taken for the header. If it is a document, set the header row to 0.')
+        remedy = "If it is a document, set the header row to 0 (--header-row)."
+        notes.append(f'"{labels[0][:60]}" was taken for the header. {remedy}')
     return Table(
         pa.table({names[at]: columns[at] for at in kept}),
         ReadOptions(header_row=start + 1 if depth else 0, header_rows=depth),
@@ -66,17 +61,50 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     )
 
 
+def choose_sheet(
+    names: list[str], visible: list[str], options: ReadOptions, amount_of_text: Callable[[str], float]
+) -> tuple[str, tuple[str, ...]]:
+    """The one asked for, or else the fullest, with a note on the others."""
+    if options.sheet is None:
+        fullest = max(visible, key=amount_of_text)
+        others = [name for name in visible if name != fullest]
+        return fullest, (f'The sheet "{fullest}" was read. You can choose {listing(others)} instead.',) * bool(others)
+    for name in names:
+        if name_key(name) == name_key(options.sheet):
+            return name, ()
+    raise InputError(f'There is no sheet "{options.sheet}". Choose one of: {listing(names)}.')
+
+
 def find_header(head: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
     """The header's first row, counted from 0, and its depth, which is 0 if there is none."""
-    rows = _trimmed(head[: _HEAD_ROWS + (options.header_row or 0)])
-    start = _table_start(rows) if options.header_row is None else options.header_row - 1
-    if start < 0:
+    if 0 in (options.header_row, options.header_rows):
         return 0, 0
+    rows = _trimmed(head[: _HEAD_ROWS + (options.header_row or 0)])
+    start = options.header_row - 1 if options.header_row else _table_start(rows)
+    # Questions that each stand over several columns make a row that is short, like a title.
+    is_below_questions = not options.header_row and start > 0 and _filled(rows[start - 1]) > 1
+    if is_below_questions and not _is_caption(rows[start - 1]):
+        start -= (options.header_rows or header_depth(rows[start - 1 :])) > header_depth(rows[start:])
     used = [at for at in range(start, len(rows)) if at == start or any(rows[at])]
     depth = used[header_depth([rows[at] for at in used]) - 1] + 1 - start if used else 1
-    if options.header_row is None and depth == 1 and not _is_header(rows[start:]):
+    if not (options.header_row or options.header_rows or depth > 1 or _is_header(rows[start:])):
         return 0, 0
     return start, options.header_rows or depth
+
+
+def _header_notes(rows: list[Row], start: int, depth: int, options: ReadOptions) -> Iterator[str]:
+    remedy = "choose the header row (--header-row)."
+    if options.header_row is None and options.header_rows is None and not depth:
+        yield f"No header was found, so the first row is a document. If it is a header, {remedy}"
+    elif options.header_row is None and (titles := sum(map(any, rows[:start]))):
+        yield f"Row {start + 1} was taken for the header, and {titles} above it left out as titles. If not, {remedy}"
+    if depth > 1 and not options.header_rows:
+        yield f"The header was taken to be {depth} rows deep. If not, choose its depth (--header-rows)."
+    elif depth and not options.header_rows and stands_out(rows[start + depth :]):
+        yield (
+            f"Row {start + depth + 1} was read as a document, but it is unlike the rest. "
+            "If it belongs to the header, choose the header's depth (--header-rows)."
+        )
 
 
 def _trimmed(rows: Iterable[Row]) -> list[Row]:
@@ -89,6 +117,11 @@ def _filled(row: Row) -> int:
 
 def _extent(row: Row) -> int:
     return max((at for at, cell in enumerate(row, 1) if cell), default=0)
+
+
+def _is_caption(row: Row) -> bool:
+    """As in "Exported:", "1 May"."""
+    return _filled(row) <= 2 and next(filter(None, row)).endswith(":")
 
 
 def _is_labels(row: Row) -> bool:
@@ -108,11 +141,10 @@ def _table_start(rows: Sequence[Row]) -> int:
         row = rows[at]
         cells = [cell for cell in row if cell]
         spans = _extent(row) >= width or len(cells) >= max(3, width / 2)
-        is_caption = len(cells) <= 2 and cells[0].endswith(":")  # as in "Exported:", "1 May"
         is_set_off = at + 2 < len(rows) and not any(rows[at + 1]) and _is_labels(rows[at + 2]) and not _is_labels(row)
         unnamed_index = width == 2 and not row[0]
         names_the_text = len(cells) > 1 and any(name_key(cell) in USUAL_NAMES for cell in cells)
-        if names_the_text or (spans and not (is_caption or is_set_off) and (len(cells) > 1 or unnamed_index)):
+        if names_the_text or (spans and not (_is_caption(row) or is_set_off) and (len(cells) > 1 or unnamed_index)):
             return at
     return used[0]
 

@@ -28,6 +28,10 @@ def with_whole_tweets(table: Table) -> Table:
     return replace(table, data=table.data.append_column(_FULL_TEXT, whole))
 
 
+def abstract_column(table: Table) -> str | None:
+    return table.find("abstract", "abstract note") or (table.find("PT", "UT") and table.find("AB"))
+
+
 def with_known_text_columns(table: Table) -> Table | None:
     if full := table.find(_FULL_TEXT):
         note = f'"{full}" was taken for the text column, since "{TEXT}" may be cut short.'
@@ -36,10 +40,8 @@ def with_known_text_columns(table: Table) -> Table | None:
         columns = [name for each in ("title", "selftext", "body") if (name := table.find(each))]
         return table.with_text_columns(columns).with_notes("Each post's title and body were taken for its text.")
     is_bibliography = table.options.layout == "references" or (table.find(*_BIBLIOGRAPHIC) and not table.find(TEXT))
-    abstract = (
-        table.find("AB") if table.find("PT", "UT") else is_bibliography and table.find("abstract", "abstract note")
-    )
-    if not abstract:
+    abstract = abstract_column(table)
+    if not abstract or not (is_bibliography or table.find("PT", "UT")):
         return None
     title = table.find("TI", "title", "article title", "document title")
     lacking = sum(not cell.strip() for cell in table.column(abstract))

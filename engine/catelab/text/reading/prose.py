@@ -13,12 +13,11 @@ from catelab.text.reading.header import tabulate
 from catelab.text.reading.plain import detect_unit, from_lines
 from catelab.text.reading.references import is_references, read_references
 from catelab.text.reading.sources import Source
-from catelab.text.reading.subtitles import caption_form, read_subtitles
-from catelab.text.reading.transcripts import is_transcript, read_transcript
+from catelab.text.reading.subtitles import is_subtitles, read_subtitles
+from catelab.text.reading.transcripts import is_transcript, read_transcript, starts_with_turn
 from catelab.text.table import Layout, ReadOptions, Table, Unit
 
 _SAMPLE_CHARACTERS = 1 << 18
-_TRANSCRIPT_LINES = 400
 _TABLE_SHARE = 0.6
 _NOT_FOUND: dict[Layout | None, str] = {
     "table": "table",
@@ -43,11 +42,10 @@ def read_plain(source: Source, options: ReadOptions, usual_unit: Unit | None = N
             yield from file
 
     sample = read_text(source, options.encoding, _SAMPLE_CHARACTERS)
-    if options.layout in (None, "transcript") and caption_form(sample):
-        return read_subtitles(source, options)
-    layout = options.layout or (None if options.unit else "table" if options.separator else _detect(sample.split("\n")))
-    if not (options.layout or options.unit) and looks_tabular(sample) and not _starts_with_turn(sample.split("\n")):
-        layout = "table"
+    if options.layout in (None, "transcript") and is_subtitles(sample):
+        return read_subtitles(read_text(source, options.encoding), options.unit)
+    head = sample.split("\n")
+    layout = _asked(options) or ("table" if looks_tabular(sample) and not starts_with_turn(head) else _detect(head))
     if layout == "table":
         return read_delimited(source, options).with_options(layout=layout)
     return _read_as(layout, lines(), options) or from_lines(lines(), options.unit or usual_unit or detect_unit(sample))
@@ -59,9 +57,9 @@ def read_document(document: Document, options: ReadOptions, usual_unit: Unit | N
     cells = [cell for row in rows for cell in row]
     in_table, in_all = (sum(map(str.isalpha, "".join(texts))) for texts in (cells, document.paragraphs))
     is_tabular = len(rows) > 2 and in_table >= _TABLE_SHARE * in_all
-    if is_tabular and _starts_with_turn(_as_lines(cells)):
+    if is_tabular and starts_with_turn(_as_lines(cells)):
         lines, is_tabular = _as_lines(cells), False
-    layout = options.layout or (None if options.unit else _detect(lines))
+    layout = _asked(options) or _detect(lines)
     if is_tabular and not (options.layout or options.unit or usual_unit or layout == "articles"):
         layout = "table"
     if rows and layout == "table":
@@ -75,19 +73,19 @@ def _as_lines(paragraphs: Iterable[str]) -> list[str]:
     return [line for each in paragraphs if each.strip() for line in (*each.splitlines(), "")]
 
 
+def _asked(options: ReadOptions) -> Layout | None:
+    """The layout that was chosen, or that another choice implies."""
+    if options.layout or options.unit:
+        return options.layout or ("transcript" if options.without_speakers else "prose")
+    return "table" if options.separator or options.header_row or options.header_rows else None
+
+
 def _detect(lines: Sequence[str]) -> Layout | None:
     if is_references(lines):
         return "references"
     if is_articles(lines):
         return "articles"
-    return "transcript" if is_transcript(lines[:_TRANSCRIPT_LINES]) else None
-
-
-def _starts_with_turn(lines: Sequence[str]) -> bool:
-    """A transcript may be set with tabs or in a table. Unlike a real table, it then has no header to leave out."""
-    head = lines[:_TRANSCRIPT_LINES]
-    table = read_transcript(head, None) if is_transcript(head) else None
-    return bool(table and not table.notes)
+    return "transcript" if is_transcript(lines) else None
 
 
 def _read_as(layout: Layout | None, lines: Iterable[str], options: ReadOptions) -> Table | None:

@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, islice, zip_longest
@@ -13,27 +14,33 @@ from catelab.text.reading import limits
 from catelab.text.reading.columns import Row, from_rows
 from catelab.text.reading.decoding import open_text
 from catelab.text.reading.sources import Source
-from catelab.text.table import TEXT, ReadOptions, Table, unique_names
+from catelab.text.table import TEXT, ReadOptions, Table, listing, unique_names
 
-# Numbers stay as they were typed, and a raw line break in a string is let through.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1e\x1a]+|window\.YTD\.[\w.]+ =)*")  # the last opens a Twitter archive
 _LONG_NUMBERS = (1e15, 1e21)  # ids, which are written out in full
 _BLOCK_CHARACTERS = limits.MB
+_FIRST_RECORDS = 500
+_MOST_FIELDS = 100  # of an object, beyond ten times as many as one record has
 
 
 def read_json(source: Source, options: ReadOptions) -> Table:
+    notes: list[str] = []
     with open_text(source, options.encoding) as file:
-        return from_records(post for record in _records(_values(file), source.suffix) for post in _posts(record))
+        records = _records(_values(file), source.suffix, notes)
+        return from_records(post for record in records for post in _posts(record)).with_notes(*notes)
 
 
 def from_records(records: Iterable[Any]) -> Table:
-    fields: dict[str, int] = {}
+    flattener, records = _Flattener(), iter(records)
     try:
-        data = from_rows(_rows(records, fields))
+        flattener.learn(first := list(islice(records, _FIRST_RECORDS)))
+        data = from_rows(map(flattener.row, chain(first, records)))
     except RecursionError as error:
         raise limits.JSON_DEPTH.error() from error
-    return Table(data.rename_columns(unique_names(fields or [TEXT])[: data.num_columns]))
+    table = Table(data.rename_columns(unique_names(flattener.columns or [TEXT])[: data.num_columns]))
+    keys = [_below(path, "key") for path in sorted(flattener.keyed_by_ids)]
+    note = f"Its records keep bringing new keys, so those are in {listing(keys, 5)}, with their values beside them."
+    return table.with_notes(note) if keys else table
 
 
 def cell_text(value: Any) -> str:
@@ -60,15 +67,31 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Under a key that comes again, a text gains a line, and anything else is numbered."""
+    if len(members := dict(pairs)) < len(pairs):
+        members = {}
+        for at, (key, value) in enumerate(pairs, 1):
+            if isinstance(value, str) and isinstance(members.get(key), str):
+                members[key] += f"\n{value}" * (value != members[key])
+            else:
+                members[f"{key} ({at})" if key in members else key] = value
+    return members
+
+
 def _values(file: IO[str]) -> Iterator[Any]:
     """One JSON value after another, however they are spread over lines."""
+    # Numbers stay as they were typed, and a raw line break in a string is let through.
+    decoder = json.JSONDecoder(
+        parse_int=str, parse_float=str, parse_constant=str, strict=False, object_pairs_hook=_object
+    )
     text, lines_before = "", 0
     # Blocks grow while a value is unfinished, so that a large one is parsed a few times only.
     while block := file.read(max(_BLOCK_CHARACTERS, 4 * len(text))) + file.readline():
         text, done = text + block, 0
         try:
             while (start := _BETWEEN_VALUES.match(text, done).end()) < len(text):  # type: ignore[union-attr]
-                value, done = _DECODER.raw_decode(text, start)
+                value, done = decoder.raw_decode(text, start)
                 yield value
             failure = None
         except json.JSONDecodeError as error:
@@ -84,17 +107,17 @@ def _values(file: IO[str]) -> Iterator[Any]:
         raise failure
 
 
-def _records(values: Iterator[Any], suffix: str) -> Iterator[Any]:
+def _records(values: Iterator[Any], suffix: str, notes: list[str]) -> Iterator[Any]:
     first, second = list(islice(values, 1)), list(islice(values, 1))
     if first and not second and suffix == ".json" and isinstance(first[0], dict):
-        yield from _unwrap(first[0])
+        yield from _unwrap(first[0], notes)
         return
     for value in chain(first, second, values):
         yield from value if isinstance(value, list) else [value]
 
 
 def _posts(record: Any) -> Iterator[Any]:
-    """A record, or the posts in it if it is one of the envelopes that Reddit, Twitter and Whisper use."""
+    """A record, or the posts in it if it is one of the envelopes that Reddit, Twitter, Telegram and Whisper use."""
     match record:
         case {"kind": "Listing", "data": {"children": list(members)}} | {
             "data": list(members),
@@ -110,13 +133,15 @@ def _posts(record: Any) -> Iterator[Any]:
             return
         case {"segments": [{"start": _, "text": _}, *_] as segments}:
             yield from segments
+        case {"messages": [{"type": "message" | "service", "text": _}, *_] as messages}:
+            yield from ({"chat": record.get("name"), **message} for message in messages)
         case {"tweet": dict(post)} if len(record) == 1:
             yield post
         case _:
             yield record
 
 
-def _unwrap(whole: dict[str, Any]) -> list[Any]:
+def _unwrap(whole: dict[str, Any], notes: list[str]) -> list[Any]:
     """The records in a file that is one object: wrapped in it, keyed by id, or laid out by column."""
     members = list(whole.values())
     if not members or isinstance(whole.get(TEXT), str):
@@ -127,52 +152,103 @@ def _unwrap(whole: dict[str, Any]) -> list[Any]:
         and isinstance(next(iter(whole["data"]), None), list)
     ):
         return [dict(zip(map(cell_text, whole["columns"]), row, strict=False)) for row in whole["data"]]
-    if lists := list(_record_lists(whole)):
-        return max(lists, key=len)
+    if lists := dict(_record_lists(whole, "")):
+        main = max(lists, key=lambda name: _words(lists[name]))
+        alike = [name for name, records in lists.items() if records[0].keys() == lists[main][0].keys()]
+        if others := [
+            name for name in whole if name not in alike and _words(whole[name]) and not main.startswith(f"{name}.")
+        ]:
+            notes.append(f"The records in {listing(alike, 5)} were read, and not {listing(others, 5)}.")
+        return lists[main] if len(alike) == 1 else [{"list": name, **each} for name in alike for each in lists[name]]
     if all(isinstance(member, list) for member in members):
         return [dict(zip(whole, row, strict=True)) for row in zip_longest(*members)]
     if all(isinstance(member, dict) for member in members):
         if all(key.isdigit() for member in members for key in member):  # pandas' default: a column at a time
-            return [{name: cells.get(key) for name, cells in whole.items()} for key in members[0]]
+            numbers = dict.fromkeys(key for member in members for key in member)
+            limits.CELLS.check(len(numbers) * len(members))
+            return [{name: cells.get(key) for name, cells in whole.items()} for key in numbers]
         return [{"key": key, **member} for key, member in whole.items()]
-    return [whole]
+    is_keyed_by_id = len(whole) > _MOST_FIELDS
+    return [{"key": key, TEXT: member} for key, member in whole.items()] if is_keyed_by_id else [whole]
 
 
-def _record_lists(whole: dict[str, Any]) -> Iterator[list[Any]]:
+def _record_lists(whole: dict[str, Any], path: str) -> Iterator[tuple[str, list[Any]]]:
     inner = [member for member in whole.values() if isinstance(member, dict)]
     is_keyed_by_id = len(inner) == len(whole) > 1 and inner[0].keys() == inner[1].keys()
-    for member in () if is_keyed_by_id else whole.values():
+    for key, member in () if is_keyed_by_id else whole.items():
         if isinstance(member, dict):
-            yield from _record_lists(member)
+            yield from _record_lists(member, _below(path, key))
         elif isinstance(member, list) and member and isinstance(member[0], dict):
-            yield member
+            yield _below(path, key), member
 
 
-def _rows(records: Iterable[Any], fields: dict[str, int]) -> Iterator[Row]:
-    """Cells by position. `fields` gains each field's position when it is first met."""
-    for record in records:
+def _words(value: Any) -> int:
+    """Roughly how much running text it holds."""
+    if isinstance(value, dict | list):
+        return sum(map(_words, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str) and (" " in value or not value.isascii()) else 0
+
+
+def _below(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
+
+
+class _Flattener:
+    """Records to rows. An object's keys are columns, unless new ones keep coming, as ids do."""
+
+    def __init__(self) -> None:
+        self.columns: dict[str, int] = {}
+        self.keyed_by_ids: set[str] = set()
+        self._uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def learn(self, records: list[Any]) -> None:
+        """So that the first ids get no columns either."""
+        for record in records:
+            list(self._cells(record, "", 1))
+        for path in self.keyed_by_ids:
+            self._uses[path] = Counter({key: uses for key, uses in self._uses[path].items() if uses > 4})
+
+    def row(self, record: Any) -> Row:
         if isinstance(record, list):
-            record = {f"column {at}": value for at, value in enumerate(record, 1)}  # noqa: PLW2901
-        row = [""] * max(len(fields), 1)
-        for name, cell in _flatten(record, "", 1):
-            at = fields.setdefault(name, len(fields))
+            record = {f"column {at}": value for at, value in enumerate(record, 1)}
+        row = [""] * max(len(self.columns), 1)
+        for name, cell in self._cells(record, "", 1):
+            at = self.columns.setdefault(name, len(self.columns))
             row.extend([""] * (at + 1 - len(row)))
             row[at] = f"{row[at]}\n{cell}" if row[at] else cell
-        yield row
+        return row
 
+    def _cells(self, value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
+        if isinstance(value, dict):
+            limits.JSON_DEPTH.check(depth)
+            uses, by_id = self._uses[path], []
+            for key, member in value.items():
+                if key in uses or (path not in self.keyed_by_ids and len(uses) < _MOST_FIELDS + 10 * len(value)):
+                    uses[key] += 1
+                    yield from self._cells(member, _below(path, key), depth + 1)
+                else:
+                    by_id.append((key, member))
+            if by_id:
+                self.keyed_by_ids.add(path)
+                for name, members in zip(("key", "value"), zip(*by_id, strict=True), strict=True):
+                    yield from self._cells(list(members), _below(path, name), depth)
+        elif isinstance(value, list):
+            limits.JSON_DEPTH.check(depth)
+            yield from self._listed(value, path, depth)
+        else:
+            yield path or TEXT, cell_text(value)
 
-def _flatten(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
-    """The members of a list share their columns, a line each."""
-    if isinstance(value, dict):
-        limits.JSON_DEPTH.check(depth)
-        for key, member in value.items():
-            yield from _flatten(member, f"{path}.{key}" if path else key, depth + 1)
-    elif isinstance(value, list):
-        limits.JSON_DEPTH.check(depth)
+    def _listed(self, members: list[Any], path: str, depth: int) -> Iterator[tuple[str, str]]:
+        """They share their columns, a line each. Styled pieces of one text, as Telegram has them, are joined again."""
+        is_styled = any(
+            isinstance(each, dict) and "type" in each and isinstance(each.get(TEXT), str) for each in members
+        )
+        is_mixed = any(isinstance(each, str) for each in members)
         cells: dict[str, list[str]] = {}
-        for member in value:
-            for name, cell in _flatten(member, path, depth + 1):
-                cells.setdefault(name, []).append(cell)
-        yield from ((name, "\n".join(lines)) for name, lines in cells.items())
-    else:
-        yield path or TEXT, cell_text(value)
+        for member in members:
+            for name, cell in self._cells(member, path, depth + 1):
+                is_own = (is_styled or is_mixed) and name == _below(path, TEXT)
+                cells.setdefault(path if is_own else name, []).append(cell)
+        for name, lines in cells.items():
+            is_spaced = is_mixed or any(line != line.strip() for line in lines)
+            yield name, ("" if is_styled and is_spaced and name == path else "\n").join(lines)

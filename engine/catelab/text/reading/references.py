@@ -3,26 +3,42 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
 
 from catelab.text.reading.records import from_records
 from catelab.text.table import Table, counted
 
+Fields = list[tuple[str, str]]
+
 _STARTS = {
-    "ris": re.compile(r"^TY  - \w+ *\n+[A-Z][A-Z\d]  - ", re.MULTILINE),
-    "wos": re.compile(r"\A(?:FN .*\nVR .*\n+)?PT [A-Z]\n[A-Z][A-Z\d] "),
+    "ris": re.compile(r"^TY +- .*\n+[A-Z][A-Z\d] +-(?: |$)", re.MULTILINE),
+    "wos": re.compile(r"\A(?:.*FN .*\n)?(?:VR .*\n)?\n*PT \w+\n[A-Z][A-Z\d] "),
     "pubmed": re.compile(r"\APMID- \d+\n"),
-    "bibtex": re.compile(r"^@[a-zA-Z]+ ?\{[^\s,]*,\s*\w+\s*=", re.MULTILINE),
+    "bibtex": re.compile(r"^ *@[a-zA-Z]+ ?\{[^\n,]*,\s*[\w-]+\s*=", re.MULTILINE),
 }
-_PUBMED_TAG = re.compile(r"([A-Z]{2,4}) {0,2}- (.*)")
+_RIS_TAG = re.compile(r"([A-Z][A-Z\d](?= {1,2}-)|\w{2,4}(?=  -)) +-(?: +|$)(.*)")
+_WOS_TAG = re.compile(r"([A-Z][A-Z\d])(?: |$)(.*)")
+_PUBMED_TAG = re.compile(r"([A-Z]{2,4}) {0,2}-(?: |$)(.*)")
 _PUBMED_FIELDS = {"PMID": "pmid", "TI": "title", "AB": "abstract", "DP": "year", "JT": "journal", "AU": "authors"}
-_SYNONYMS = {
-    "primary_title": "title",
-    "document_title": "title",
-    "notes_abstract": "abstract",
-    "publication_year": "year",
+_STAND_INS = {
+    "title": ("primary_title", "document_title"),
+    "abstract": ("notes_abstract", "OAB"),
+    "year": ("publication_year",),
 }
+_BIBTEX_FIELD = re.compile(r"^[\s,]*(\w[\w -]*?) *= *(?=[{\"\d])", re.MULTILINE)
+_TEX = re.compile(r"\\(?:[`'^\"~=.]|[bcdHkruv](?=[ {])) ?(?:\{\\?\w\}|\\?\w)|\\[a-zA-Z]+(?:\{\}?)?|\\.|[{}]")
+_TEX_SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "copyright": "©", "par": " "}
+_TEX_FONTS = ("it", "bf", "em", "rm", "sc", "tt", "sl", "sf")
 _HEAD_LINES = 30
+
+
+@dataclass
+class _Flaws:
+    unended: int = 0
+    between: list[str] = field(default_factory=list)
 
 
 def is_references(lines: Sequence[str]) -> bool:
@@ -33,16 +49,13 @@ def read_references(lines: Iterable[str]) -> Table | None:
     stripped = [line.rstrip().lstrip("\ufeff") for line in lines]
     if not (form := _form(stripped)):
         return None
-    entries, opener = {
-        "ris": (_ris, r"TY  -"),
-        "wos": (_web_of_science, r"PT "),
-        "pubmed": (_pubmed, r"PMID-"),
-        "bibtex": (_bibtex, r"(?i)@(?!string|comment|preamble)\w+ ?\{"),
-    }[form]
-    table = from_records(map(_tidied, entries(stripped))).with_options(layout="references")
-    if (lost := sum(bool(re.match(opener, line)) for line in stripped) - len(table)) > 0:
-        return table.with_warnings(f"{counted(lost, 'reference')} could not be read. Export the search again.")
-    return table
+    flaws = _Flaws()
+    entries = _bibtex("\n".join(stripped), flaws) if form == "bibtex" else _tagged(stripped, form, flaws)
+    table = from_records(map(_record, entries)).with_options(layout="references")
+    if between := flaws.between:
+        table = table.with_notes(f'Left out {counted(len(between), "line")} between references: "{between[0][:60]}".')
+    cut = f"{counted(flaws.unended, 'reference')} could not be read to a proper end, and may be cut short."
+    return table.with_warnings(f"{cut} If so, export the search again.") if flaws.unended else table
 
 
 def _form(lines: Sequence[str]) -> str | None:
@@ -50,40 +63,84 @@ def _form(lines: Sequence[str]) -> str | None:
     return next((form for form, start in _STARTS.items() if start.search(head)), None)
 
 
-def _tidied(entry: dict[str, Any]) -> dict[str, Any]:
-    fields = {_SYNONYMS.get(name, name): value for name, value in entry.items() if name != "unknown_tag"}
-    if year := re.search(r"\d{4}", str(fields.get("year", ""))):
-        fields["year"] = year[0]
-    return fields
+def _record(fields: Fields) -> dict[str, list[str]]:
+    """A field that comes again gains a line."""
+    record: dict[str, list[str]] = {}
+    for name, value in fields:
+        record.setdefault(name, []).extend(filter(None, [value.strip()]))
+    for name, others in _STAND_INS.items():
+        for other in others:
+            if other in record and not record.get(name):
+                record[name] = record.pop(other)
+    if year := re.search(r"\d{4}", " ".join(record.get("year", ()))):
+        record["year"] = [year[0]]
+    return record
 
 
-def _ris(lines: list[str]) -> list[dict[str, Any]]:
-    import rispy
+def _tagged(lines: Iterable[str], form: str, flaws: _Flaws) -> Iterator[Fields]:
+    """rispy gives the tags their names. Its parser keeps one value of a repeated tag, and no record without an end."""
+    from rispy import config
 
-    return rispy.RisParser(enforce_list_tags=False).parse_lines(filter(None, lines))
+    tag, opener, names, lists = {
+        "ris": (_RIS_TAG, "TY", config.TAG_KEY_MAPPING, config.LIST_TYPE_TAGS),
+        "wos": (_WOS_TAG, "PT", config.WOK_TAG_KEY_MAPPING, config.WOK_LIST_TYPE_TAGS),
+        "pubmed": (_PUBMED_TAG, "PMID", _PUBMED_FIELDS, []),
+    }[form]
+    fields: list[list[str]] = []  # each a tag, and then its lines
+    is_open = False
+    for line in (*filter(None, lines), None):
+        found = tag.fullmatch(line or "")
+        name = found[1] if found else None
+        if fields and (line is None or name == "ER" or (name == opener and is_open)):
+            flaws.unended += name != "ER" and form != "pubmed"
+            yield [(names.get(own, own), ("\n" if own in lists else " ").join(value)) for own, *value in fields]
+            fields, is_open = [], False
+        if line is None or name == "ER" or (form == "wos" and name in ("FN", "VR", "EF") and not fields):
+            continue
+        if found:
+            fields.append(list(found.groups()))
+            is_open = is_open or name == opener
+        else:
+            (fields[-1] if fields else flaws.between).append(line.strip())
 
 
-def _web_of_science(lines: list[str]) -> list[dict[str, Any]]:
-    import rispy
-
-    return rispy.WokParser().parse_lines(filter(None, lines))
-
-
-def _pubmed(lines: list[str]) -> Iterator[dict[str, Any]]:
-    for record in re.split(r"\n(?=PMID-)", re.sub(r"\n {6}", " ", "\n".join(lines).strip())):
-        entry: dict[str, list[str]] = {}
-        for match in filter(None, map(_PUBMED_TAG.fullmatch, record.split("\n"))):
-            entry.setdefault(_PUBMED_FIELDS.get(match[1], match[1]), []).append(match[2])
-        yield entry
-
-
-def _bibtex(lines: list[str]) -> Iterator[dict[str, Any]]:
+def _bibtex(text: str, flaws: _Flaws) -> Iterator[Fields]:
     import bibtexparser
+    from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock
 
     for library in ("bibtexparser", "pylatexenc"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
-    # Scopus leaves per cent signs bare, and to LaTeX the rest of such a line is a comment.
-    text = re.sub(r"(?<!\\)(?<!^)([%&])", r"\\\1", "\n".join(lines), flags=re.MULTILINE)
-    decoding = bibtexparser.middlewares.LatexDecodingMiddleware()
-    for entry in bibtexparser.parse_string(text, append_middleware=[decoding]).entries:
-        yield {"key": entry.key} | {field.key.lower(): " ".join(str(field.value).split()) for field in entry.fields}
+    for block, following in pairwise([*bibtexparser.parse_string(text).blocks, None]):
+        entry = block
+        while isinstance(entry, ParsingFailedBlock) and entry.ignore_error_block:  # a key or a field comes twice
+            entry = entry.ignore_error_block
+        rest = following.comment if isinstance(following, ImplicitComment) and following.comment.endswith("}") else ""
+        if isinstance(entry, Entry) and not (rest and rest[0] != "%"):
+            fields = [("key", entry.key), *((each.key, str(each.value)) for each in entry.fields)]
+        elif isinstance(entry, Entry | ParsingFailedBlock):  # its braces don't pair up, so its lines are the guide
+            flaws.unended += 1
+            parts = _BIBTEX_FIELD.split(f"{entry.raw} {rest}")[1:] or ["note", f"{entry.raw} {rest}"]
+            fields = [(name, value.rstrip(", \n}")) for name, value in zip(parts[::2], parts[1::2], strict=True)]
+        else:
+            continue
+        yield [(name.lower(), _from_tex(value.strip('"') if entry is not block else value)) for name, value in fields]
+
+
+def _from_tex(value: str) -> str:
+    """Only the commands are read as TeX, because exports leave %, $ and & bare."""
+    text = _TEX.sub(lambda found: _command(found[0]), re.sub(r"(?<=[\w.])~(?=\w)", " ", value))
+    return " ".join(re.sub("``|''", '"', text).replace("---", "—").replace("--", "–").split())
+
+
+@lru_cache(1024)
+def _command(tex: str) -> str:
+    """One that sets its argument in some way leaves nothing, and an unknown one leaves its name."""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    name = tex.strip("\\{}")
+    if tex in "{}" or (name and tex.endswith("{") and name not in _TEX_SIGNS) or name in _TEX_FONTS:
+        return ""
+    with suppress(Exception):  # it fails in many ways on a command that lacks its arguments
+        if (sign := _TEX_SIGNS.get(name) or LatexNodes2Text().latex_to_text(tex)) and "%s" not in sign:
+            return sign.replace("\xad", "")
+    return f" {name}" if name.isalnum() else ""

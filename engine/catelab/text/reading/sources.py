@@ -99,11 +99,14 @@ def naming(name: str) -> Iterator[None]:
         raise InputError(f'"{name}": There is not enough memory to read it. Use a part of it.') from error
     except (KeyboardInterrupt, SystemExit, ImportError, Stopped):
         raise
-    except BaseException as error:  # parsers raise anything on a damaged file, and a Rust panic is no Exception
-        raise InputError(
-            f'"{name}": It is damaged, locked with a password, or not what its name says. '
-            "Open it and save a new copy, as CSV or plain text if you can."
-        ) from error
+    except BaseException as error:  # parsers raise anything, and a Rust panic is no Exception
+        is_verdict = type(error).__module__.partition(".")[0] not in ("builtins", "pyo3_runtime", "catelab")
+        cause = (
+            "It is damaged, locked with a password, or not what its name says."
+            if is_verdict
+            else f"catelab could not read it, though it may be sound ({type(error).__name__}: {str(error)[:80]})."
+        )
+        raise InputError(f'"{name}": {cause} Open it and save a new copy, as CSV or plain text if you can.') from error
 
 
 @dataclass

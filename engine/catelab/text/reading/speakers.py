@@ -36,20 +36,36 @@ _FIELDS = frozenset(
 )
 _PARTICLES = frozenset(["de", "del", "della", "da", "di", "du", "la", "le", "van", "von", "der", "den", "al", "bin"])
 _ASIDE = re.compile(r"\([^()]*\)")
-_NAME = re.compile(r"(?:[^\W\d][^!?\"“”;=<>/。，]*)?[^\s!?\"“”;=<>/,。，]")
+_NAME = re.compile(r"(?:[^\W\d][^!?\"“”;=<>/。，\[\]]*)?[^\s!?\"“”;=<>/,。，\[\]]|\+\d[\d -]{6,}")
 _MOST_WORDS = 5
 
 
 def is_name(label: str, recurs: bool = False) -> bool:
-    """Capitalised words, as in "Dr. Ann de Vries (Guest)", or a short label that keeps coming back."""
+    """Capitalised words, as in "Dr. Ann de Vries (Guest)". A label that keeps coming back may be much odder."""
     bare = _ASIDE.sub("", label).strip()
     words = bare.split()
-    if not _NAME.fullmatch(bare) or len(words) > _MOST_WORDS or name_key(bare).rstrip("0123456789 #") in _FIELDS:
+    if not words or _is_field(bare):
         return False
-    if recurs and len(words) <= 2:
+    small = sum(word[0].islower() and word not in _PARTICLES for word in words)
+    is_sentence = bare.endswith((".", "!", "?")) and (len(words[-1]) > 3 or len(words) == 1)
+    if recurs and any(map(str.isalpha, bare)) and not is_sentence and (len(words) <= 2 or 3 * small <= len(words)):
         return True
-    is_sentence = bare.endswith(".") and len(words[-1]) > 3
-    return not is_sentence and all(not word[0].islower() or word in _PARTICLES for word in words)
+    is_initial = bare.endswith(".") and len(words[-1]) <= 3
+    return bool(_NAME.fullmatch(bare)) and len(words) <= _MOST_WORDS and not small and (is_initial or not is_sentence)
+
+
+def names_among(labels: Counter[str], *, is_marked: bool, is_each: bool = False) -> set[str]:
+    """Beside a time, any label that comes back is a name. If each time has one and most are names, all are."""
+    names = {
+        label
+        for label, count in labels.items()
+        if is_name(label, recurs=count > 1) or (is_marked and count > 1 and not _is_field(label))
+    }
+    return set(labels) if is_each and 2 * sum(labels[name] for name in names) >= labels.total() else names
+
+
+def _is_field(label: str) -> bool:
+    return name_key(label).rstrip("0123456789 #") in _FIELDS
 
 
 def speakers(table: Table) -> dict[str, int]:

@@ -1,70 +1,57 @@
 """WebVTT, SubRip and SBV captions: a row for each cue."""
 
 import html
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from catelab.errors import InputError
-from catelab.text.reading.decoding import read_text
-from catelab.text.reading.sources import Source
-from catelab.text.reading.speakers import is_name
+from catelab.text.reading.speakers import names_among
 from catelab.text.reading.transcripts import Turn, from_turns
-from catelab.text.table import ReadOptions, Table, counted
+from catelab.text.table import Table, Unit, counted
 
-_STARTS = {
-    "vtt": re.compile(r"WEBVTT\b"),
-    "srt": re.compile(r"\d+ *\n[\d:]+[,.]\d+ *--> *[\d:]+[,.]\d"),
-    "sbv": re.compile(r"\d+:\d\d:\d\d\.\d{3},\d+:\d\d:\d\d\.\d{3} *\n"),
-}
+_TIMING = r" *(\d+:[\d:]+(?:[.,]\d+)?)(?: *--> *\d.*|,\d+:\d\d:\d\d\.\d{3} *)$"
+_START = re.compile(rf"WEBVTT\b|(?:\d+ *\n|(?=[\d:.]+,\d+:)){_TIMING}", re.MULTILINE)
+_NUMBERED_CUE = re.compile(rf"^(?:\d+ *\n)?{_TIMING}", re.MULTILINE)
+_NAMED_CUE = re.compile(rf"^(?:\d+ *\n|(?<=\n\n)(?!.*-->).+\n)?{_TIMING}", re.MULTILINE)
+_COMMENT = re.compile(r"(?<=\n\n)NOTE\b.*(?:\n(?!.*-->).+)*")
 _VOICE = re.compile(r"<v(?:\.[\w.]+)?\s+([^>]+)>")
-_MARKUP = re.compile(r"</?(?:[a-zA-Z][^<>]*|[\d:.]+)>|\{\\[^{}]*\}")
-_LABEL = re.compile(r"(?:\[(?P<bracketed>[^\]]{1,50})\]:|(?P<name>[^:：]{1,50})(?::(?=\s|$)|：))\s*(?P<said>.*)")
+_MARKUP = re.compile(r"</?(?:[a-zA-Z][\w.-]*(?: [^<>=]*=[^<>]*| [\w-]+)?|[\d:.]+)>|\{\\[^{}]*\}")
+_LABEL = re.compile(r"(?:\[(?P<bracketed>[^\]]{1,150})\]:|(?P<name>[^:：]{1,150})(?::(?=\s|$)|：))\s*(?P<said>.*)")
 _CHANGE_MARK = re.compile(r"^(?:>>+|[-–](?!\d))\s*")
 
 
-def caption_form(sample: str) -> str | None:
-    return next((form for form, start in _STARTS.items() if start.match(sample.lstrip())), None)
+def is_subtitles(sample: str) -> bool:
+    return bool(_START.match(sample.lstrip()))
 
 
-def read_subtitles(source: Source, options: ReadOptions) -> Table:
-    import webvtt
-
-    lines = "\n".join(map(str.rstrip, read_text(source, options.encoding).lstrip().split("\n")))
-    # YouTube starts a cue with an empty line, which the library would take for the cue's end.
-    text = re.sub(r"(-->.*\n)\n(?=.*<c>)", r"\1", lines)
-    form = caption_form(text)
-    try:
-        cues = webvtt.from_buffer(io.StringIO(text), format=form or source.suffix[1:]).captions
-    except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
-        raise InputError(
-            "Its cues can't be read. Export the captions again, or read it as prose (--layout)."
-        ) from error
-    table = from_turns(_with_labels_as_speakers(list(_turns(cues, is_rolling="<c>" in text))), options.unit)
-    if (lost := len(re.findall(r"\d *--> *\d.*\n.*\S", text)) - sum(bool(cue.lines) for cue in cues)) > 0:
-        return table.with_warnings(f"{counted(lost, 'cue')} could not be read. Check that blank lines part the cues.")
-    return table
+def read_subtitles(text: str, unit: Unit | None) -> Table:
+    """A cue runs to the next one's times. Caption libraries stop at a blank line, and drop a cue that is misshapen."""
+    is_vtt = text.lstrip().startswith("WEBVTT")
+    text, comments = _COMMENT.subn("", text) if is_vtt else (text, 0)
+    _, *cues = (_NAMED_CUE if is_vtt else _NUMBERED_CUE).split(text)
+    turns = _turns(zip(cues[::2], cues[1::2], strict=True), is_rolling="<c>" in text)
+    table = from_turns(_with_labels_as_speakers(list(turns)), unit)
+    return table.with_notes(f"Left out {counted(comments, 'comment')} between the cues.") if comments else table
 
 
-def _turns(cues: Iterable[Any], is_rolling: bool) -> Iterator[Turn]:
+def _turns(cues: Iterable[tuple[str, str]], is_rolling: bool) -> Iterator[Turn]:
     """Rolling captions show each line again in the next cue."""
     previous = ""
-    for cue in cues:
-        pieces = ["", *_VOICE.split(cue.raw_text)]
+    for start, cue in cues:
+        pieces = ["", *_VOICE.split(cue)]
         for voice, said in zip(pieces[::2], pieces[1::2], strict=True):
             lines = [line for typed in said.split("\n") if (line := html.unescape(_MARKUP.sub("", typed)).strip())]
             fresh = lines[1:] if lines[:1] == [previous] and (is_rolling or len(lines) > 1) else lines
             previous = lines[-1] if lines else previous
-            if fresh:
-                yield Turn(html.unescape(voice).strip(), cue.start, [_CHANGE_MARK.sub("", line) for line in fresh])
+            if fresh := [_CHANGE_MARK.sub("", line) for line in fresh]:
+                yield Turn(html.unescape(voice).strip(), start.replace(",", "."), fresh)
 
 
 def _with_labels_as_speakers(turns: list[Turn]) -> Iterator[Turn]:
     """Zoom writes "Ann: ..." in the cue. A label holds until the next."""
-    labels = Counter(_label(line)[0] for turn in turns if not turn.speaker for line in turn.lines)
-    names = {label for label, count in labels.items() if is_name(label, recurs=count > 1)}
+    labels = Counter(label for turn in turns if not turn.speaker for line in turn.lines if (label := _label(line)[0]))
+    is_each = all(len(turn.lines) == 1 for turn in turns) and labels.total() >= 0.9 * len(turns)
+    names = names_among(labels, is_marked=is_each, is_each=is_each)
     if sum(labels[name] for name in names) < 0.5 * len(turns):  # then "Remember: ..." is likelier than a speaker
         names = {name for name in names if labels[name] > 2 or name.isupper()}
     speaker = ""

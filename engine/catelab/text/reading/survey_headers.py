@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 
 from catelab.text.reading.columns import Row
 from catelab.text.table import name_key
@@ -42,6 +42,7 @@ def header_depth(rows: Sequence[Row]) -> int:
         or _is_orange(second)
         or _is_survey_monkey(rows)
         or _is_qualtrics(first, second, rows[2:])
+        or (_is_grouped(first, second) and stands_out(rows[1:]))
     ):
         return 2
     depth = 1
@@ -55,13 +56,30 @@ def labels_and_questions(header: Sequence[Row]) -> tuple[list[str], list[str]]:
     if len(header) < 2 or _is_orange(header[1]):
         return [cell for row in header[:1] for cell in row], []
     first, second = zip(*zip_longest(header[0], header[1], fillvalue=""), strict=True)
-    if _has_monkey_labels(second) or (first[0] and not second[0]):
+    if _has_monkey_labels(second) or (first[0] and not second[0]) or _is_grouped(first, second):
         return _grouped_labels(first, second), []
     if all(second) and " " not in "".join(second) and " " in "".join(first):  # LimeSurvey puts the codes below
         first, second = second, first
     pairs = list(zip(first, second, strict=True))
     questions = ["" if below == above or below.startswith("{") else below for above, below in pairs]
     return [above or below for above, below in pairs], questions
+
+
+def stands_out(rows: Sequence[Row]) -> bool:
+    """Whether the first row has other words in all the columns where the rest give the same few answers, or numbers."""
+    verdicts = []
+    for first, *cells in zip_longest(*rows, fillvalue=""):
+        below = list(filter(None, cells))
+        is_typed = len(below) > 1 and all(map(is_value, below))
+        if first and (is_typed or (len(below) > 2 and len(set(below)) < 0.7 * len(below))):
+            verdicts.append(first not in below and not is_value(first))
+    return len(verdicts) > 1 and all(verdicts)
+
+
+def _is_grouped(first: Row, second: Row) -> bool:
+    """Whether a question stands over several columns, which the second row names."""
+    pairs = dropwhile(lambda pair: not pair[0], zip_longest(first, second, fillvalue=""))
+    return sum(map(bool, first)) > 1 and any(below and not above for above, below in pairs)
 
 
 def _grouped_labels(first: Row, second: Row) -> list[str]:

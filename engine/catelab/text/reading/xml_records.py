@@ -1,11 +1,12 @@
 """XML: the element that repeats is a row, and its attributes and children are the columns."""
 
+from dataclasses import replace
 from typing import Any
 
 from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.decoding import read_text
-from catelab.text.reading.header import tabulate
+from catelab.text.reading.header import choose_sheet, tabulate
 from catelab.text.reading.records import from_records
 from catelab.text.reading.sources import Source
 from catelab.text.table import TEXT, ReadOptions, Table, Unit
@@ -28,14 +29,17 @@ def read_xml(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
             f"The XML is not valid at line {error.lineno:,}. Correct that line, or export the file again."
         ) from error
     if root.tag == f"{_SPREADSHEET}Workbook":
-        sheet = max(root.iter(f"{_SPREADSHEET}Table"), key=len, default=())
-        return tabulate((_cells(row) for row in sheet if _name(row.tag) == "Row"), options)
+        sheets = {each.getparent().get(f"{_SPREADSHEET}Name", ""): each for each in root.iter(f"{_SPREADSHEET}Table")}
+        name, notes = choose_sheet(list(sheets), list(sheets), options, lambda name: len(sheets[name]))
+        table = tabulate((_cells(row) for row in sheets[name] if _name(row.tag) == "Row"), options)
+        return replace(table, sheets=tuple(sheets)).with_options(sheet=name).with_notes(*notes)
     records = _records(root)
     is_one_text = (options.unit or usual_unit) == "file" and not any(map(len, records))
     if is_one_text or not records:
         return from_records([_value(root)])
     table = from_records(map(_value, records))
-    return table.with_notes(f'Each "{_name(records[0].tag)}" element was taken for a row.')
+    around = ", and what is around them left out" * (sum(map(_size, records)) < _size(root))
+    return table.with_notes(f'Each "{_name(records[0].tag)}" element was taken for a row{around}.')
 
 
 def _records(root: Element) -> list[Element]:
@@ -70,8 +74,8 @@ def _value(element: Element, is_record: bool = True) -> Any:
             is_named = _name(child.tag) in ("field", "column")  # database dumps write <field name="comment">
             name = (is_named and child.get("name")) or _name(child.tag)
             members.setdefault(name, []).append(_value(child, is_record=False))
-        return fields | members
-    return fields | {TEXT: text} if is_record else text
+        return fields | {name: [*filter(None, [fields.get(name)]), *values] for name, values in members.items()}
+    return fields | {TEXT: [*filter(None, [fields.get(TEXT)]), text]} if is_record else text
 
 
 def _cells(row: Element) -> list[str]:

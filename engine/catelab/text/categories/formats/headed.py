@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile, pairwise
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import MAX_DEPTH, label_key
@@ -13,6 +14,7 @@ from catelab.text.categories.formats.headings import Role, is_broad, is_telling,
 from catelab.text.categories.formats.lines import add_field
 from catelab.text.categories.formats.outlines import without_numbering
 from catelab.text.categories.formats.typed import is_prose, quote, split_path, unquote
+from catelab.text.table import listing
 
 Grid = list[list[str]]
 
@@ -33,7 +35,8 @@ def is_header(row: list[str], at: int) -> bool:
     return not at and len(filled) <= 2 and is_telling(filled[0]) and (len(filled) == 2 or roles == ["label"])
 
 
-def by_headings(header: list[str], grid: Grid) -> Parsed:
+def by_headings(header: list[str], grid: Grid, blanks: str | None = None) -> Parsed:
+    """`blanks` is "filled" if a blank parent is the one above, and "unfilled" if it is none."""
     grid = [row for row in grid if label_key(row[0]) not in _TOTALS or label_key(header[0]) not in _TOTALS]
     rows = [[cell.strip() for cell in row] for row in grid]
     columns = [[row[at] for row in rows] for at in range(len(header))]
@@ -43,7 +46,13 @@ def by_headings(header: list[str], grid: Grid) -> Parsed:
     ]
     if not levels:
         raise InputError('No column names the categories. Head one "category".')
-    paths = list(levels_in([[row[at] for at in levels] for row in rows]))
+    top = levels[0] if len(levels) > 1 else roles.index("parent") if "parent" in roles else None
+    fills, notes = (
+        (True, [])
+        if top is None
+        else _blank_parents(header[top], columns[top], columns[levels[-1]], top in levels, blanks)
+    )
+    paths = list(levels_in([[row[at] for at in levels] for row in rows], fills or top not in levels))
     if len(levels) == 1:
         paths = _indented(paths, [row[levels[0]] for row in grid])
     by_role = {role: columns[at] for at, role in reversed(list(enumerate(roles)))}
@@ -51,7 +60,10 @@ def by_headings(header: list[str], grid: Grid) -> Parsed:
         by_id = dict(zip(by_role["id"], paths, strict=True))
         paths = _under_parents(paths, [by_id.get(parent, ()) if parent else () for parent in by_role["parent id"]])
     elif "parent" in by_role:
-        paths = _under_parents(paths, paths_in(by_role["parent"]))
+        parents = [[cell] for cell in by_role["parent"]]
+        paths = _under_parents(
+            paths, list(levels_in(parents)) if fills and top not in levels else paths_in(by_role["parent"])
+        )
     elif "id" in by_role and any("." in number.rstrip(".") for number in by_role["id"]):
         by_id = {number.rstrip("."): path for number, path in zip(by_role["id"], paths, strict=True)}
         paths = _under_parents(paths, [by_id.get(n.rstrip(".").rpartition(".")[0] or "?", ()) for n in by_role["id"]])
@@ -68,7 +80,25 @@ def by_headings(header: list[str], grid: Grid) -> Parsed:
                 add_field(codes[-1], role, cell)
         codes[-1].terms = _with_endings(codes[-1].terms, {name: cells[number] for name, cells in switches.items()})
     unread = [name for name, role, column in zip(header, roles, columns, strict=True) if not role and any(column)]
-    return Parsed(_atlas_subcodes(codes) if "comment" in switches else codes, left_out(unread, "column", "columns"))
+    notes += left_out(unread, "column", "columns")
+    return Parsed(_atlas_subcodes(codes) if "comment" in switches else codes, notes)
+
+
+def _blank_parents(
+    heading: str, parents: list[str], labels: list[str], is_level: bool, choice: str | None
+) -> tuple[bool, list[str]]:
+    """Whether a blank stands for the parent above, as under a merged cell, and a note if that is a guess."""
+    rows = list(dict.fromkeys(zip(parents, labels, strict=True)))
+    named = {name for parent, label in rows if parent for name in (parent, label)}
+    blank = [label for parent, label in dropwhile(lambda row: not row[0], rows) if label and label not in named]
+    repeats = any(one[0] == other[0] and all(one + other) for one, other in pairwise(rows))
+    fills = choice == "filled" if choice else is_level and not repeats
+    is_plain = any(parent and not label for parent, label in rows) if is_level else not set(parents).isdisjoint(labels)
+    if choice or not blank or (is_plain and fills == is_level):  # parents with rows of their own leave no doubt
+        return fills, []
+    taken, other = ("the one above", "unfilled") if fills else ("none", "filled")
+    remedy = f"If not, choose the other reading (--categories-layout {other})."
+    return fills, [f'A blank under "{heading}" was taken to mean {taken}, for {listing(blank, 5)}. {remedy}']
 
 
 def _roles(header: list[str], columns: Grid) -> list[Role | None]:
@@ -167,10 +197,11 @@ def paths_in(labels: Sequence[str]) -> list[Path]:
     return [split_path(_ROOTS.sub("", next(filled))) if label else () for label in labels]
 
 
-def levels_in(rows: Grid) -> Iterator[Path]:
-    """Each column is a level. An empty cell before a full one stands for the cell above it."""
+def levels_in(rows: Grid, fills: bool = True) -> Iterator[Path]:
+    """Each column is a level. With `fills`, an empty cell before a full one stands for the cell above it."""
     above: list[Path] = []
     for row in zip(*map(paths_in, zip(*rows, strict=True)), strict=True):
         if filled := [at for at, path in enumerate(row) if path]:
-            above = [*above[: filled[0]], *[()] * (filled[0] - len(above)), *row[filled[0] :]]
+            kept = above[: filled[0]] if fills else []
+            above = [*kept, *[()] * (filled[0] - len(kept)), *row[filled[0] :]]
         yield tuple(label for path in above for label in path)

@@ -12,6 +12,7 @@ from catelab.text.categories.formats.codes import JOINER, Code, Parsed, Path, se
 from catelab.text.categories.formats.headings import role_of
 from catelab.text.categories.formats.lines import add_field
 from catelab.text.categories.formats.typed import is_prose, quote
+from catelab.text.reading import limits
 
 _OWN_TERMS = "__"  # quanteda's key for the terms of a category that has children too
 _CHILDREN = ("children", "subcodes", "subcategories", "codes", "categories", "codebook", "themes")
@@ -19,13 +20,17 @@ _CHILDREN = ("children", "subcodes", "subcategories", "codes", "categories", "co
 
 def read_yaml(text: str) -> Parsed:
     try:
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text, yaml.BaseLoader)):
-            raise InputError("A term starts with *, which YAML takes for an alias. Put it in quotes.")
+        depth = 0
+        for event in yaml.parse(text, yaml.BaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            limits.JSON_DEPTH.check(depth)
+            if isinstance(event, yaml.AliasEvent):
+                raise InputError("A term starts with *, which YAML takes for an alias. Put it in quotes.")
         # Nodes, unlike loaded values, keep the seed `no` a word and a repeated label's first terms.
         root = yaml.compose(text, yaml.BaseLoader)
         reader = _Reader()
         codes = list(reader.codes(root, ())) if root else []
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
         raise InputError(f'The YAML is not valid{where}. Write each category as "Label: [seed, seed]".') from error

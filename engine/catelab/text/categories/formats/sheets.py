@@ -45,6 +45,9 @@ def read_grid(cells: Sequence[Sequence[str]]) -> Layouts:
     if start is None:
         return Layouts.preferring(_likeliest(body), readers, is_sure=len(rows[0]) == 1)
     readers["headings"] = partial(by_headings, rows[start], grid[start + 1 :])
+    readers |= {
+        layout: partial(by_headings, rows[start], grid[start + 1 :], layout) for layout in ("filled", "unfilled")
+    }
     return Layouts.preferring("headings", readers, is_sure=is_sure)
 
 
@@ -113,7 +116,7 @@ def _likeliest(rows: Grid) -> str:
     has_capitals = all(cell[:1].isupper() for cell in top)
     if not others or len(rows) == 1:
         return "columns" if has_capitals and len(top) > 2 else "seeds"
-    if _is_mostly(others[0], is_prose):
+    if _is_mostly(others[0], is_prose) or any(">>" in cell for cell in first):  # QualCoder: a path, and its memo
         return "descriptions"
     if not all(top):
         return "outline" if all(sum(map(bool, row)) == 1 for row in rows) else "seeds"

@@ -12,8 +12,8 @@ LONGEST_SEED = 4
 _SEPARATORS = ",;\t\n，、；،|"
 _TERM = re.compile(rf"\s*(-?{QUOTED}(?= *(?:[{_SEPARATORS}]|$))|[:;]-?[()](?= *(?:,|$))|[^{_SEPARATORS}]+)")
 _ODD_TERM = re.compile(rf'[{_SEPARATORS}:："]|^[-%*•\ufeff]|^#(?!\w)|(?:^| )--(?: |$)')
-_ODD_LABEL = re.compile(rf'[{_SEPARATORS}:："\\=]|^\W|[>›→] | [-–—]|^\w{{1,4}}[.)]|^\d|[*_]$')
-_STEP = re.compile(rf"\s*({QUOTED}|.+?)\s*(?:(?<=\s)(?:>|›|→|->)\s(?!\s*[\d$€£])|\\+(?=\w)|$)")
+_ODD_LABEL = re.compile(rf'[{_SEPARATORS}:："\\=]|^\W|[>›→] |>>| [-–—]|^\w{{1,4}}[.)]|^\d|[*_]$')
+_STEP = re.compile(rf"\s*({QUOTED}|.+?)\s*(?:(?<=\s)(?:>|›|→|->)\s(?!\s*[\d$€£])|>>(?=.)|\\+(?=\w)|$)")
 _DESCRIBING = re.compile(
     r"(?:use (?:when|for|if|this)|any(?:thing)? (?:about|on|comment|mention)"
     r"|(?:comment|mention|reference|statement|refer)s? (?:about|of|on|to))\s",
@@ -45,7 +45,7 @@ def unquote(text: str) -> str:
 
 
 def split_path(label: str) -> tuple[str, ...]:
-    r"""The steps of "Food > Taste", or of "Food\Taste" as MAXQDA and NVivo write it. "Age > 65" is one."""
+    r"""The steps of "Food > Taste", of "Food\Taste" from MAXQDA and NVivo, or of "Food>>Taste". "Age > 65" is one."""
     if not re.search(r"[>›→\\]", label):
         return (unquote(label.strip()),)
     return tuple(map(unquote, _STEP.findall(" ".join(label.split()))))

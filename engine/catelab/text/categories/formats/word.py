@@ -14,25 +14,22 @@ from catelab.text.categories.formats.codes import Layouts
 from catelab.text.categories.formats.lines import read_lines
 from catelab.text.categories.formats.sheets import read_grid
 from catelab.text.reading import limits
-from catelab.text.reading.office import open_package
 
 _EMU_A_SPACE = 45_720  # a twentieth of an inch
 _LEVEL_STYLE = re.compile(r"(Heading|List Bullet|List Number) ?(\d?)")
 
 
 def read_word(content: bytes) -> Layouts:
-    with open_package(content) as package:
-        limits.WORD_BYTES.check(
-            sum(member.file_size for member in package.infolist() if member.filename.endswith(".xml"))
-        )
     document = docx.Document(io.BytesIO(content))
+    body, styles = document.element.body, {style.style_id: style.name or "" for style in document.styles}
+    limits.CATEGORY_PARAGRAPHS.check(body.xpath("count(.//w:p) + sum(.//w:gridSpan/@w:val)"))
     tables = [
         [[_cell_text(cell.paragraphs) for cell in row.cells] for row in table.rows]
         for table in document.tables
         if len(table.columns) > 1
     ]
     if not tables:
-        return read_lines("\n".join(_line(paragraph) for paragraph in document.paragraphs))
+        return read_lines("\n".join(_line(each, styles.get(each._p.style or "", "")) for each in document.paragraphs))
     # A codebook may be cut into a table for each theme, all with one header. Other tables are not part of it.
     longest = max(tables, key=len)
     alike = [rows for rows in tables if rows[0] == longest[0]]
@@ -47,8 +44,7 @@ def _indent(paragraph: Paragraph) -> str:
     return " " * min((paragraph.paragraph_format.left_indent or 0) // _EMU_A_SPACE, 200)
 
 
-def _line(paragraph: Paragraph) -> str:
-    style = (paragraph.style and paragraph.style.name) or ""
+def _line(paragraph: Paragraph, style: str) -> str:
     if style in ("Title", "Subtitle") or not paragraph.text.strip():
         return ""
     named = _LEVEL_STYLE.fullmatch(style)

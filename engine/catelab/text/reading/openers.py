@@ -1,0 +1,120 @@
+"""The lines that open a turn. A time and a label can stand in few orders, and a file repeats one of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from catelab.text.reading.speakers import INTERVIEWER, ROLE, is_name, names_among
+
+_HALF_DAY = r"(?:[AaPp]\.? ?[Mm]\b\.?|[上下中]午|[早晚]上|凌晨|午[前後]|오[전후]|[صم]\b)"
+CLOCK = (
+    rf"(?:{_HALF_DAY} ?)?\d{{1,3}}(?::\d\d?(?::\d\d?)?|\.\d\d\.\d\d\b)(?:[.,:-]\d{{1,3}}\b(?!:\d))?(?: ?{_HALF_DAY})?"
+)
+_DAY = (
+    r"(?P<day>\d{1,4}[-./年년] ?\d\d?(?:[-./月월] ?\d{1,4})?[.日일]?"
+    r"|(?:\d\d?\.? \p{L}{3,10}\.?,?|\p{L}{3,10}\.? \d\d?,) \d{4})"
+)
+# Beside a date, a clock may have any marks and words: "klo 14.05", "14 h 05", "2:05 da tarde".
+_ANY_CLOCK = (
+    rf"(?P<time>(?:{_HALF_DAY} ?)?\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?"
+    rf"(?: ?{_HALF_DAY}|(?: ?\p{{Lu}}{{2}}|[^\d\p{{Lu}}:\]-]{{1,20}})(?=\]| - ))?)"
+)
+_SPAN = rf"(?P<time>{CLOCK})(?:\s*(?:-->|->|[-–])\s*{CLOCK})?"
+_WHEN = rf"(?>{_DAY}[,،]?\s\D{{0,12}}?{_ANY_CLOCK}|{_ANY_CLOCK},? {_DAY}|{_SPAN})"
+_STAMP = rf"[\[(#]?{_WHEN}[\])#]?+"
+_LABEL = r"(?P<name>[^\s:：][^:：\t]{0,149}?)"
+_COLON = r"\s?(?::(?:\s+|$)|：\s*)"
+_SAID = r"(?P<said>.*)"
+
+_STAMP_FIRST = regex.compile(rf"{_STAMP}\s*+(?:[-–:]\s+)?+(?:~\s?)?+{_LABEL}{_COLON}{_SAID}")
+_ORDERS = [
+    _STAMP_FIRST,
+    regex.compile(rf"{_LABEL},?\s*[\[(]{_WHEN}[\])](?:{_COLON}|\s*){_SAID}"),
+    regex.compile(rf"(?:\[{_LABEL}\]\s*{_STAMP}:?\s*|{_LABEL}\s+{_STAMP}{_COLON}){_SAID}"),
+    regex.compile(rf"{_LABEL}(?:(?P<apart>\s\s+|\t)|\s(?:[-–—|•]\s+)?){_STAMP}"),
+    regex.compile(rf"{_STAMP}\s+(?:[-–]\s+)?\[?{_LABEL}\]?"),
+    regex.compile(rf"(?:\d{{1,4}}\.?\s+)?{_LABEL}{_COLON}(?:{_STAMP}(?<=[\])#])\s*)?{_SAID}"),  # lines may be numbered
+]
+# A name alone, or before a tab, could be anything. It opens a turn only among names such as "Interviewer".
+_BARE = regex.compile(rf"{_LABEL}(?:\t+|$|(?<=^[QA])\.\s+){_SAID}")
+_MAY_OPEN = regex.compile(r"[:：]|\d\.\d\d")
+_LONGEST_OPENER = 200
+_FROM = ("from", "von", "de", "da", "van")
+
+# "10:30 was too late" starts with a time too, so a bare one must stand alone, or have seconds or an end.
+TIMED_LINE = regex.compile(
+    rf"(?=[\[(#][^\])#]+[\])#]|[\d:.,]+(?:$|\t|\s*-->)|\d+:\d\d:\d\d\b)(?=\D?\d+:)"
+    rf"[\[(#]?{_SPAN}[\])#]?\s*(?:[-–] )?{_SAID}"
+)
+DATED_LINE = regex.compile(rf"\[?{_WHEN}(?(day)|(?!))(?:\] | - |: ){_SAID}")
+
+
+class Opener(NamedTuple):
+    name: str
+    time: str
+    day: str
+    said: str
+
+
+def find_openers(lines: Sequence[str]) -> list[Opener | None]:
+    """For each line, how it opens a turn: in the file's usual order, or in another for a speaker who comes back."""
+    found = [_in_order(lines, order) for order in _ORDERS]
+    usual = max([*found, _bare(lines)], key=lambda openers: sum(map(bool, openers)))
+    if any(opener and opener.day for opener in usual) and usual is found[0]:
+        return usual  # a chat app writes every one alike, and the lines between are what people typed
+    counts = Counter(opener.name for opener in usual if opener)
+    is_timed = 10 * sum(bool(opener and opener.time) for opener in usual) > 9 * counts.total()
+    others = Counter(opener.name for openers in found for opener in openers if opener)
+    known = {name for name, count in others.items() if count > 1 and (name in counts or not is_timed or is_name(name))}
+    return [
+        opener or next((other for other in alternatives if other and other.name in known), None)
+        for opener, *alternatives in zip(usual, *found, strict=True)
+    ]
+
+
+def _in_order(lines: Sequence[str], order: regex.Pattern[str]) -> list[Opener | None]:
+    matches = [order.fullmatch(line) if _MAY_OPEN.search(line, 0, _LONGEST_OPENER) else None for line in lines]
+    found = [match for match in matches if match]
+    labels = Counter(match["name"].strip() for match in found)
+    if order is _STAMP_FIRST:
+        names = _senders(labels)
+        is_dated = any(match["day"] for match in found)
+        is_each = is_dated or len(found) >= 0.9 * sum(bool(regex.match(_STAMP, line)) for line in lines)
+        believed = names_among(Counter(names[label] for label in labels.elements()), is_marked=True, is_each=is_each)
+        names = {label: name for label, name in names.items() if name in believed}
+    elif _COLON in order.pattern:
+        names = {name: name for name in names_among(labels, is_marked=order is not _ORDERS[-1])}
+    else:  # without a colon or a gap, "Closed at 17:00" would pass for a label
+        apart = Counter(match["name"].strip() for match in found if match.groupdict().get("apart"))
+        names = {name: name for name in (*filter(is_name, labels), *names_among(apart, is_marked=True, is_each=True))}
+    return [_opener(match, names.get(match["name"].strip())) if match else None for match in matches]
+
+
+def _bare(lines: Sequence[str]) -> list[Opener | None]:
+    matches = list(map(_BARE.fullmatch, lines))
+    counts = Counter(match["name"] for match in matches if match)
+    names = {name: name for name, count in counts.items() if count > 1 and is_name(name)}
+    has_role = any(INTERVIEWER.fullmatch(name) and name != "I" for name in names)
+    return [_opener(match, names.get(match["name"])) if match and has_role else None for match in matches]
+
+
+def _opener(match: regex.Match[str], name: str | None) -> Opener | None:
+    parts = match.groupdict("")
+    return Opener(name, parts.get("time", "").strip(), parts.get("day", ""), parts.get("said", "")) if name else None
+
+
+def _senders(labels: Counter[str]) -> dict[str, str]:
+    """The name in each label. In "From Ann to Everyone", the words that all labels share are none, in any language."""
+    words = {label: label.split() for label in labels}
+    openings = Counter(words[label][0] for label in labels.elements())
+    inner = Counter(word for label in labels.elements() for word in set(map(str.lower, words[label][2:-1])))
+    shared = [word for word, count in inner.items() if count >= 0.8 * labels.total()]
+    opening, count = openings.most_common(1)[0] if openings else ("", 0)
+    is_framed = opening.lower() in _FROM or (shared and len(labels) > 1 and not ROLE.fullmatch(opening))
+    if count < 0.9 * labels.total() or not is_framed:
+        return {label: label for label in labels}
+    to = "to" if "to" in inner or not shared else min(shared, key=len)
+    frame = regex.compile(rf"{regex.escape(opening)}\s+(.+?)(?:\s+(?i:{regex.escape(to)})\s.*)?")
+    return {label: found[1] if (found := frame.fullmatch(label)) else label for label in labels}

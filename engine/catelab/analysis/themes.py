@@ -15,6 +15,7 @@ from catelab.analysis.maps.projection import pca
 from catelab.analysis.sampling import excerpt, sample
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER
+from catelab.text.corpus import Corpus
 from catelab.text.stemming import stem_key
 from catelab.training.bags import count_terms
 from catelab.training.model import Model
@@ -82,12 +83,14 @@ def find_themes(model: Model, count: int = 8, rows: RowNumbers | None = None, se
     vectors, fitted = _centred(model, documents), sample(len(documents), FITTED_DOCUMENTS)
     closeness = vectors @ spherical_kmeans(vectors[fitted], count, seed)[1].T
     clusters = closeness.argmax(axis=1)
-    scores = _distinctiveness(model, documents[fitted], clusters[fitted], count)
+    texts = excerpt(model.corpus, documents[fitted])
+    holds = count_terms(texts.tokens, texts.offsets, ~model.corpus.is_stop).sign()
+    scores = distinctiveness(holds, clusters[fitted], count)
     themes: list[Theme] = []
     taken = {*model.categories.seeds, *(model.corpus.terms[term] for term in flatten(model.seed_ids))}
     labels = {label.lower() for label in (*model.labels, OTHER)}
     for cluster in sorted(np.unique(clusters), key=lambda cluster: -np.count_nonzero(clusters[twin] == cluster)):
-        terms = _best_terms(model, scores[cluster])
+        terms = best_terms(model.corpus, scores[cluster], THEME_TERMS)
         seeds = tuple(term for term in terms if term not in taken)[:THEME_SEEDS]
         label = " / ".join(seeds[:2]).capitalize()
         if not label or label.lower() in labels:
@@ -136,14 +139,15 @@ def _spread_out(vectors: np.ndarray, k: int, random: np.random.Generator) -> np.
 
 def _settle(vectors: np.ndarray, centres: np.ndarray, rounds: int = 100) -> np.ndarray:
     for _ in range(rounds):
-        sums = _membership((vectors @ centres.T).argmax(axis=1), len(centres)) @ vectors
+        sums = membership((vectors @ centres.T).argmax(axis=1), len(centres)) @ vectors
         before, centres = centres, np.where(sums.any(axis=1, keepdims=True), unit(sums), centres)
         if np.array_equal(before, centres):
             break
     return centres
 
 
-def _membership(clusters: np.ndarray, k: int) -> sparse.csr_array:
+def membership(clusters: np.ndarray, k: int) -> sparse.csr_array:
+    """Clusters by documents: 1 where the document is in the cluster."""
     n = len(clusters)
     return sparse.csr_array((np.ones(n, np.float32), (clusters, np.arange(n))), (k, n))
 
@@ -162,18 +166,17 @@ def _centred(model: Model, documents: np.ndarray) -> np.ndarray:
     return unit(vectors - vectors.mean(axis=0))
 
 
-def _distinctiveness(model: Model, documents: np.ndarray, clusters: np.ndarray, k: int) -> np.ndarray:
+def distinctiveness(holds: sparse.csr_array, clusters: np.ndarray, k: int) -> np.ndarray:
     """Clusters by terms: high where many of the cluster's documents hold the term, and few others do."""
-    texts = excerpt(model.corpus, documents)
-    holds = count_terms(texts.tokens, texts.offsets, ~model.corpus.is_stop).sign()
-    found, sizes = (_membership(clusters, k) @ holds).toarray(), np.bincount(clusters, minlength=k)[:, None]
+    found, sizes = (membership(clusters, k) @ holds).toarray(), np.bincount(clusters, minlength=k)[:, None]
     inside = found / sizes.clip(1)
-    outside = (found.sum(axis=0) - found + 1) / (len(documents) - sizes + 1)
+    outside = (found.sum(axis=0) - found + 1) / (len(clusters) - sizes + 1)
     return np.where(inside > outside, inside * (1 - outside / inside.clip(1e-9)) ** 4, 0)
 
 
-def _best_terms(model: Model, scores: np.ndarray) -> tuple[str, ...]:
+def best_terms(corpus: Corpus, scores: np.ndarray, count: int) -> tuple[str, ...]:
+    """Those with the highest scores above zero, and of a word's forms only the best."""
     by_stem: dict[str, str] = {}
-    for term in islice(descending(scores, scores > 0, THEME_TERMS), 3 * THEME_TERMS):
-        by_stem.setdefault(stem_key(model.corpus.terms[term], model.corpus.languages), model.corpus.terms[term])
-    return tuple(by_stem.values())[:THEME_TERMS]
+    for term in islice(descending(scores, scores > 0, count), 3 * count):
+        by_stem.setdefault(stem_key(corpus.terms[term], corpus.languages), corpus.terms[term])
+    return tuple(by_stem.values())[:count]

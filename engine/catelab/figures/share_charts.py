@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from catelab.analysis.coding.groups import SMALL_BASE
-from catelab.analysis.coding.shares import Shares
+from catelab.analysis.coding.shares import Shares, share_text
 from catelab.figures.style import Look, plot_text
 
 _LONGEST_LABEL = 32
@@ -48,7 +48,7 @@ def _overall(shares: Shares, look: Look) -> go.Figure:
         beyond, reach = shares.shares[0] - reach, np.fmax(reach, shares.shares[0])
         in_the_way = (beyond > 0) & (beyond < _top(reach, 0.2))  # of the text, which then follows the diamond
         traces[1].x = np.where(in_the_way, reach, shares.corrected.high[0])[order].tolist()
-    traces[1].text = [f"   {_percent(shares.best[0, at])} ({_detail(shares, 0, at)})" for at in order]
+    traces[1].text = [f"   {share_text(shares.best[0, at])} ({_detail(shares, 0, at)})" for at in order]
     depths, parents = shares.outline.depths, shares.outline.parents
     names = [plot_text(label, 2 * _LONGEST_LABEL) for label in shares.labels]
     names = [f"<b>{name}</b>" if label in parents else name for label, name in zip(shares.labels, names, strict=True)]
@@ -72,7 +72,7 @@ def _by_group(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
     for panel, at in enumerate(shown):
         bars, texts = _bars(shares, look, [(group, at) for group in range(len(names))], _colour(shares, look, at))
         reach = _same_scale(_reach(shares), at, shown)
-        texts.text = ["" if np.isnan(value) else f" {_percent(value)}" for value in shares.best[:, at]]
+        texts.text = ["" if np.isnan(value) else f" {share_text(value)}" for value in shares.best[:, at]]
         if shares.corrected:  # a figure alone at the end of a range would be taken for that end
             texts.x = np.nan_to_num(shares.corrected.high[:, at]).tolist()
             texts.text = [text and f"{text} ({_detail(shares, g, at)})" for g, text in enumerate(texts.text)]
@@ -200,8 +200,4 @@ def _detail(shares: Shares, group: int, at: int) -> str:
     """A corrected share's range, or else the count."""
     if not shares.corrected:
         return f"{shares.counts[group, at]:,}"
-    return f"{_percent(shares.corrected.low[group, at])[:-1]} to {_percent(shares.corrected.high[group, at])}"
-
-
-def _percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0995 else f"{np.nan_to_num(share):.0%}"
+    return f"{share_text(shares.corrected.low[group, at])[:-1]} to {share_text(shares.corrected.high[group, at])}"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import regex
 
 Span = tuple[int, int]
@@ -20,6 +22,14 @@ _CUT = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
+_SENTENCE_END = r"""
+      (?<=[.!?…؟।]["”’')]?)(?<!\b(?:\p{L}|mr|mrs|ms|dr|st|mt|prof)\.)\s+
+    | (?<=[。！？]) | \n[ \t\r]*\n | (?:<br\ ?/?>)+
+"""
+_TURN = r"\b(?:but|although|though|however|whereas|yet|except)\b"
+_SENTENCES = regex.compile(_SENTENCE_END, regex.VERBOSE | regex.IGNORECASE)
+_STATEMENTS = regex.compile(f"{_SENTENCE_END} | (?<=[;；]) | (?={_TURN})", regex.VERBOSE | regex.IGNORECASE)
+_TURNS = regex.compile(f"{_SENTENCE_END} | {_TURN}", regex.VERBOSE | regex.IGNORECASE)
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\S+")
 
 
@@ -36,6 +46,50 @@ def clauses(text: str) -> list[Span]:
 def passages(text: str, allowance: int) -> list[Span]:
     """The clauses; of a text with more than so many characters, evenly spaced ones of about that length in all."""
     return clauses(text)[:: max(1, round(len(text) / allowance))]
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence.strip() for sentence in _SENTENCES.split(text) if sentence.strip()]
+
+
+def sentence_around(text: str, clause: Span) -> Span:
+    """The clause's sentence, or as much of an endless one as lies near it."""
+    return _widened(text, clause, _near(text, clause), _SENTENCES)
+
+
+def context_of(text: str, clause: Span, others: Collection[Span] = ()) -> Span:
+    """All that is said along with a clause: a short text, or a sentence of a long one.
+
+    If `others` of its clauses are about something else, it stops short of them, and at a turn such as "but".
+    """
+    if not (others := [span for span in others if span[1] <= clause[0] or span[0] >= clause[1]]):
+        return _trimmed(text, 0, len(text)) if len(text) <= SHORT_TEXT else sentence_around(text, clause)
+    start, end = _near(text, clause)
+    start = max([start, *(last for _, last in others if last <= clause[0])])
+    end = min([end, *(first for first, _ in others if first >= clause[1])])
+    return _widened(text, clause, (start, end), _STATEMENTS)
+
+
+def sides_of(passage: str) -> list[str]:
+    """Its sentences, cut at turns such as "but": the parts that may differ in tone."""
+    sides = [side.strip() for side in _TURNS.split(passage) if _has_words(side, 0, len(side), 2)]
+    return sides if len(sides) > 1 else [passage]
+
+
+def _near(text: str, clause: Span) -> Span:
+    start, end = max(0, clause[0] - SHORT_TEXT // 2), min(len(text), clause[1] + SHORT_TEXT // 2)
+    start = start and max(start, text.find(" ", start, clause[0]) + 1)
+    return start, end if end == len(text) or (space := text.rfind(" ", clause[1], end)) < 0 else space
+
+
+def _widened(text: str, clause: Span, within: Span, bounds: regex.Pattern[str]) -> Span:
+    start, end = within
+    for bound in bounds.finditer(text, start, end):
+        if bound.end() <= clause[0]:
+            start = bound.end()
+        elif bound.start() >= clause[1]:
+            return _trimmed(text, start, bound.start())
+    return _trimmed(text, start, end)
 
 
 def _has_words(text: str, start: int, end: int, least: int) -> bool:

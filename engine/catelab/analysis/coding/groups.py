@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import product
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Groups:
     notes: tuple[str, ...] = ()
     column: str | None = None
     period: str | None = None  # set if the groups are periods, in order and with none missing
+    parts: tuple[Groups, Groups] | None = None  # set if each group is a pair of theirs, the second changing fastest
 
 
 def count_values(table: Table, column: str, most: int) -> int:
@@ -56,8 +58,8 @@ def by_column(table: Table, column: str) -> Groups:
     if sum(np.isinf(number) for number in numbers.values()) <= len(shown) / 3:  # a scale, with a "don't know"
         shown.sort(key=numbers.__getitem__)
     groups, notes = [values[at] for at in shown], []
-    if pooled := len(values) - len(shown):
-        groups.append(f"({pooled:,} other values)")
+    if rest := len(values) - len(shown):
+        groups.append(f"({rest:,} other values)")
         notes.append(
             f'"{column}" has {len(values):,} values. The {len(shown)} most common are shown, and the rest pooled.'
         )
@@ -85,6 +87,25 @@ def over_time(table: Table, column: str, period: str | None = None, order: Order
             f'Left out because "{column}" is not a date: {rows_text(unreadable)}, such as {listing(dates.examples)}.'
         )
     return Groups(groups, places, tuple(notes), column, period)
+
+
+def crossed(first: Groups, second: Groups) -> Groups:
+    """A group for every pair of theirs."""
+    names = [f"{one}, {other}" for one, other in product(first.names, second.names)]
+    places = np.where(np.minimum(first.places, second.places) < 0, -1, first.places * len(second.names) + second.places)
+    return Groups(names, places, (*first.notes, *second.notes), f"{first.column}, {second.column}", parts=(first, second))
+
+
+def pooled(periods: Groups, most: int) -> Groups:
+    """At most so many stretches of periods, with about as many rows in each."""
+    sizes = np.bincount(periods.places[periods.places >= 0], minlength=len(periods.names))
+    if len(sizes) <= most:
+        return periods
+    middles = (sizes.cumsum() - sizes / 2) / sizes.sum()
+    _, firsts, stretch = np.unique((most * middles).astype(int), return_index=True, return_inverse=True)
+    ends = zip(firsts, np.append(firsts[1:], len(sizes)) - 1, strict=True)
+    names = [" to ".join(dict.fromkeys(periods.names[at] for at in pair)) for pair in ends]
+    return replace(periods, names=names, places=np.append(stretch, -1)[periods.places])
 
 
 def periods_for(dates: Dates) -> list[str]:

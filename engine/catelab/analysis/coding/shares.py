@@ -12,7 +12,7 @@ import numpy as np
 
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.groups import SMALL_BASE, Groups, rows_text
-from catelab.analysis.coding.inference import Estimates, Totals, estimate_shares, sum_by_group
+from catelab.analysis.coding.inference import Estimates, Totals, estimate_shares, sum_by_group, wilson
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.outline import Outline, membership_of
 from catelab.errors import InputError
@@ -55,9 +55,18 @@ class Shares:
         return self.corrected.value if self.corrected else self.shares
 
     @property
+    def ranges(self) -> Estimates:
+        """The corrected shares' intervals or, without a sample, the room that chance alone leaves around a count."""
+        return self.corrected or Estimates(self.shares, *wilson(self.shares, self.bases[:, None]))
+
+    @property
     def fields(self) -> list[str]:
         counted, corrected = ["rows", "base", "share"], ["corrected_share", "low", "high", "sample_rows"]
-        return ["group", "category", *counted, *corrected, "method", *["parent"] * self.outline.nested]
+        return ["group", "category", *counted, *corrected, "method", *["parent"] * self.outline.nested, *["period"] * self._by_period]
+
+    @property
+    def _by_period(self) -> bool:
+        return bool(self.groups.parts and self.groups.parts[0].period)
 
     def records(self) -> Iterator[dict[str, str | float | None]]:
         """For a table with `fields`: a record for each group that has answers, and each label."""
@@ -74,7 +83,16 @@ class Shares:
                 cells += [*(end[g, c] for end in self.corrected), self.sampled[g], "corrected by a random sample"]
             else:
                 cells += [None, None, None, None, "uncorrected count"]
-            yield dict(zip(fields, [*cells, self.outline.parents[c]], strict=False))
+            cells += [self.outline.parents[c]] * self.outline.nested
+            if self.groups.parts and self._by_period:
+                periods, groups = (part.names for part in self.groups.parts)
+                cells = [groups[g % len(groups)], *cells[1:], periods[g // len(groups)]]
+            yield dict(zip(fields, cells, strict=True))
+
+
+def share_text(share: float) -> str:
+    """With a decimal only where the share is small."""
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{np.nan_to_num(share):.0%}"
 
 
 def check_rows(table: Table, coding: Coding) -> None:

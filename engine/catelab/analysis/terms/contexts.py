@@ -134,11 +134,15 @@ def _sentences(corpus: Corpus, table: Table, term: int, wanted: int) -> Iterator
     word, seen = corpus.terms[term], set()
     for document in np.random.default_rng(0).permutation(documents)[: 10 * wanted]:
         row = int((corpus.row_document == document).argmax())
-        for sentence in sentences_with(table.texts([row])[0], word)[:1]:
-            text = _around(sentence, word)
-            if text not in seen and (spans := find_spans(text, [word])):
-                seen.add(text)
-                yield Sentence(row, text, spans)
+        if (found := sentence_with(word, row, table.texts([row])[0])) and found.text not in seen:
+            seen.add(found.text)
+            yield found
+
+
+def sentence_with(term: str, row: int, text: str) -> Sentence | None:
+    """The first that uses the term, cut short on both sides if it is long."""
+    shown = next((_around(sentence, term) for sentence in sentences_with(text, term)), "")
+    return Sentence(row, shown, spans) if (spans := find_spans(shown, [term])) else None
 
 
 def _around(sentence: str, word: str) -> str:

@@ -1,0 +1,90 @@
+"""How a study splits its rows, by time and by group, and what it calls them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from catelab.analysis.coding.codes import Coding
+from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns
+from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns, over_time, pooled
+from catelab.errors import InputError
+from catelab.text.table import Table
+
+ERAS = 4
+LONGEST_ROW_NAME = 40
+
+_BY_LAYOUT = {"transcript": "turns", "articles": "articles", "references": "references"}
+_BY_UNIT = {"line": "lines", "paragraph": "paragraphs", "file": "documents"}
+_NAMED = re.compile(
+    r"\b(review|comment|answer|response|tweet|post|message|sentence|paragraph|headline|abstract|ticket|complaint)s?\b"
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has chosen for profiles and the report. None leaves a choice to catelab, and "" is "none"."""
+
+    dates: str | None = None  # a column
+    period: str | None = None
+    date_order: Order | None = None
+    groups: str | None = None  # a column
+    group_set: str | None = None  # a category set whose main codes are the groups, in place of a column
+    tone: bool = False
+    row_name: str | None = None  # in the plural
+
+    def __post_init__(self) -> None:
+        if len(self.row_name or "") > LONGEST_ROW_NAME:
+            raise InputError(f'The name for the rows is over {LONGEST_ROW_NAME} characters. Use one like "reviews".')
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    periods: Groups | None = None
+    groups: Groups | None = None
+    question: AmbiguousDates | None = None  # why there are no periods
+
+    @classmethod
+    def of(cls, table: Table, choices: Choices, groups: Groups | None = None) -> Breakdown:
+        """A chosen column that this table lacks is chosen afresh. `groups` take the place of a column's."""
+        dated = date_columns(table)
+        dates = _column(table, choices.dates, dated)
+        column = _column(table, choices.groups, [name for name in group_columns(table) if name not in dated])
+        groups = groups or (by_column(table, column) if column else None)
+        period, order = (choices.period, choices.date_order) if choices.dates in (dates, None) else (None, None)
+        try:
+            return cls(over_time(table, dates, period, order) if dates else None, groups)
+        except AmbiguousDates as question:
+            return cls(None, groups, question)
+
+    @cached_property
+    def eras(self) -> Groups | None:
+        """The periods in a few stretches, each with texts enough to compare."""
+        return self.periods and pooled(self.periods, ERAS)
+
+    @cached_property
+    def cells(self) -> Groups | None:
+        return crossed(self.periods, self.groups) if self.periods and self.groups else None
+
+
+def by_codes(coding: Coding, strictness: float, name: str) -> Groups:
+    """Each row's main code in another category set. Those that fit none of its categories are left out."""
+    main, size = coding.positions(strictness), len(coding.labels)
+    note = f'The groups are the main codes of the set "{name}". Rows with none of its categories are left out.'
+    return Groups(list(coding.labels), np.where(main < size, main, -1), (note,), name)
+
+
+def row_name(table: Table) -> str:
+    """What the rows are, in the plural, as far as the file tells."""
+    known = _BY_LAYOUT.get(table.options.layout or "") or _BY_UNIT.get(table.options.unit or "")
+    if known or (known := "answers" * any(name in table.questions or "?" in name for name in table.text_columns)):
+        return known
+    named = _NAMED.search(" ".join([*table.text_columns, *table.names]).lower().replace("_", " "))
+    return f"{named[1]}s" if named else "texts"
+
+
+def _column(table: Table, chosen: str | None, likely: list[str]) -> str | None:
+    return None if chosen == "" else (chosen and table.find(chosen)) or next(iter(likely), None)

@@ -1,0 +1,222 @@
+"""A coded table under a breakdown, and the profile of each of its categories."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from catelab.analysis.coding.codes import STRICTNESS, Coding
+from catelab.analysis.coding.groups import EMPTY, SMALL_BASE, Groups
+from catelab.analysis.coding.quality import Quality
+from catelab.analysis.coding.shares import Shares, check_rows, count_shares
+from catelab.analysis.profiles.breakdown import Breakdown
+from catelab.analysis.profiles.mentions import Mentions
+from catelab.analysis.profiles.quotes import BEST_LENGTH, Quote, Quoter
+from catelab.analysis.profiles.subtopics import find_subtopics
+from catelab.analysis.profiles.tone import NEGATIVE, NO_CODE, POSITIVE, TONES, Tones
+from catelab.analysis.profiles.wording import GroupWording, Wording, compare_wording
+from catelab.analysis.terms.contexts import Sentence, sentence_with
+from catelab.errors import InputError
+from catelab.text.categories.codebook import OTHER, plain
+from catelab.text.clauses import Span, context_of, sentence_around, sentences_of
+from catelab.text.table import Table, listing
+from catelab.training.model import Model
+
+T = TypeVar("T")
+
+FEWEST_PROFILED = SMALL_BASE
+QUOTES, TONE_QUOTES = 3, 2
+_SENTENCES_OFFERED, _CHARACTERS_OFFERED = 8, 2000  # of a text without a clause
+_SHORT_DATE = len("2024-03-31")
+
+
+class Subtopic(NamedTuple):
+    terms: tuple[str, ...]
+    rows: np.ndarray  # among the profile's `described`
+    share: float  # of those
+    quote: Quote | None
+    tones: np.ndarray | None  # its rows by TONES
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.terms[:3])
+
+
+class Side(NamedTuple):
+    """What is praised, or what is faulted."""
+
+    wording: GroupWording | None  # against the other side
+    quotes: list[Quote]
+
+
+class ToneProfile(NamedTuple):
+    counts: np.ndarray  # rows by TONES
+    praise: Side
+    fault: Side
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """With too few rows it has only quotes."""
+
+    label: str
+    size: int  # rows with the code
+    described: np.ndarray  # those that the subtopics and the wording come from: all, or a random sample
+    quotes: list[Quote]
+    subtopics: list[Subtopic] = field(default_factory=list)
+    tone: ToneProfile | None = None
+    by_group: Wording | None = None
+    by_era: Wording | None = None
+
+    @property
+    def is_thin(self) -> bool:
+        return self.size < FEWEST_PROFILED
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`table` and `coding` may be of another file than the model's. Each result is worked out once, when asked for."""
+
+    table: Table
+    coding: Coding
+    model: Model
+    strictness: float = STRICTNESS
+    quality: Quality = field(default_factory=Quality)
+    breakdown: Breakdown = field(default_factory=Breakdown)
+    tones: Tones | None = None
+    row_name: str = "texts"
+    _made: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_rows(self.table, self.coding)
+
+    @property
+    def labels(self) -> list[str]:
+        """Parents included, and Other last."""
+        return self.shares().labels
+
+    @property
+    def ranked_labels(self) -> list[str]:
+        overall = self.shares()
+        return [self.labels[at] for at in overall.outline.ranked(np.nan_to_num(overall.best[0]))]
+
+    def label_named(self, typed: str) -> str:
+        if not (found := [label for label in self.labels if plain(label) == plain(typed)]):
+            raise InputError(f'There is no category "{typed}". Choose one of: {listing(self.labels, 20)}.')
+        return found[0]
+
+    def shares(self, groups: Groups | None = None) -> Shares:
+        given: dict[str, Any] = {"categories": self.model.categories, "sample": self.quality.sample}
+        return self._once(groups, lambda: count_shares(self.coding, self.strictness, groups, **given))
+
+    def profile(self, label: str) -> Profile:
+        return self._once(label, lambda: self._profile(label))
+
+    def rows_of(self, label: str) -> np.ndarray:
+        if label == OTHER:
+            return np.flatnonzero(self.coding.positions(self.strictness) == len(self.coding.labels))
+        return np.flatnonzero(self._membership[:, self._columns(label)].any(axis=1))
+
+    def tones_of(self, label: str) -> np.ndarray | None:
+        """For every row. Other has no clause to judge."""
+        return self.tones.of(self._columns(label)) if self.tones and label != OTHER else None
+
+    def sentences(self, term: str, rows: tuple[int, ...], count: int) -> list[Sentence]:
+        """Different ones with the term, from these rows."""
+        found: dict[str, Sentence] = {}
+        for row in rows[: 4 * count]:
+            if len(found) < count and (sentence := sentence_with(term, row, self._text(row))):
+                found.setdefault(sentence.text, sentence)
+        return list(found.values())
+
+    def source(self, row: int) -> str:
+        """The row's date and group."""
+        periods, groups = self.breakdown.periods, self.breakdown.groups
+        names = [each.names[each.places[row]] if each and each.places[row] >= 0 else "" for each in (periods, groups)]
+        if periods and names[0] and len(cell := self.table.data[periods.column][row].as_py().strip()) <= _SHORT_DATE:
+            names[0] = cell if not cell.isdigit() or len(cell) == 4 else names[0]
+        return ", ".join(name for name in names if name not in ("", EMPTY))
+
+    def passage(self, row: int, label: str) -> tuple[str, Span | None]:
+        """The row's text, and where the clause is that earned it the code."""
+        text = self._text(row)
+        return text, self._clause(self.coding.spans(row, text, self.strictness), label)
+
+    def _profile(self, label: str) -> Profile:
+        rows, columns, corpus = self.rows_of(label), self._columns(label), self.model.corpus
+        if not len(rows):
+            return Profile(label, 0, rows, [])
+        has_others = np.delete(self._membership, columns, axis=1).any(axis=1)
+        mentions = Mentions.of(self.model, rows, lambda r: self._said(r, label) if has_others[r] else self._text(r))
+        chances = self.shares().outline.roll_up(np.nan_to_num(self.coding.probabilities[mentions.rows]))
+        sure = np.where(self.coding.is_corrected[mentions.rows], 1, chances[:, self.labels.index(label)])
+        quoter = Quoter(self.model, mentions, sure, cache(lambda row: self._quotable(row, label)))
+        quotes = quoter.pick(np.arange(len(mentions.rows)), QUOTES)
+        if len(rows) < FEWEST_PROFILED:
+            return Profile(label, len(rows), mentions.rows, quotes)
+
+        tones, subtopics = self.tones_of(label), []
+        for terms, members in find_subtopics(self.model, mentions, [plain(label)]):
+            own, quote = mentions.rows[members], next(iter(quoter.pick(members, 1, terms)), None)
+            counts = None if tones is None else np.bincount(tones[own], minlength=len(TONES))
+            subtopics.append(Subtopic(terms, own, len(own) / len(mentions.rows), quote, counts))
+        periods, groups, eras = self.breakdown.periods, self.breakdown.groups, self.breakdown.eras
+        return Profile(
+            label,
+            len(rows),
+            mentions.rows,
+            quotes,
+            subtopics,
+            self._tone_profile(label, mentions, quoter),
+            groups and compare_wording(corpus, mentions, groups, periods),
+            eras and compare_wording(corpus, mentions, eras),
+        )
+
+    def _tone_profile(self, label: str, mentions: Mentions, quoter: Quoter) -> ToneProfile | None:
+        if not self.tones or (tones := self.tones_of(label)) is None:
+            return None
+        sides = Groups(["positive", "negative"], np.select([tones == POSITIVE, tones == NEGATIVE], [0, 1], -1))
+        wordings = compare_wording(self.model.corpus, mentions, sides).groups or (None, None)
+        certainty = self.tones.certainty[mentions.rows][:, self._columns(label)].max(axis=1)
+        praise, fault = (
+            Side(wording, quoter.pick(np.flatnonzero(sides.places[mentions.rows] == at), TONE_QUOTES, merit=certainty**4))
+            for at, wording in enumerate(wordings)
+        )
+        return ToneProfile(np.bincount(tones[tones != NO_CODE], minlength=len(TONES)), praise, fault)
+
+    def _said(self, row: int, label: str) -> str:
+        """Of a row that is about other things too, only what goes with this code's clause."""
+        spans = self.coding.spans(row, text := self._text(row), self.strictness)
+        clause = self._clause(spans, label)
+        return text[slice(*context_of(text, clause, spans.values()))] if clause else text
+
+    def _quotable(self, row: int, label: str) -> list[Quote]:
+        text, clause = self.passage(row, label)
+        if len(text) <= BEST_LENGTH:
+            offered = [text]
+        elif clause:
+            offered = [text[slice(*sentence_around(text, clause))]]
+        else:
+            offered = sentences_of(text[:_CHARACTERS_OFFERED])[:_SENTENCES_OFFERED] or [text]
+        return [Quote(row, " ".join(each.split()), self.source(row)) for each in offered]
+
+    def _clause(self, spans: dict[str, Span], label: str) -> Span | None:
+        return next(filter(None, (spans.get(self.coding.labels[at]) for at in self._columns(label))), None)
+
+    def _columns(self, label: str) -> list[int]:
+        """The positions among the coded labels of the category, or of a parent's children. Other has none."""
+        return [] if label == OTHER else self.shares().outline.members[self.labels.index(label)]
+
+    def _text(self, row: int) -> str:
+        return self.table.texts([row])[0]
+
+    @cached_property
+    def _membership(self) -> np.ndarray:
+        return self.coding.membership(self.strictness)
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+        return self._made[key] if key in self._made else self._made.setdefault(key, make())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import product
@@ -93,7 +94,9 @@ def crossed(first: Groups, second: Groups) -> Groups:
     """A group for every pair of theirs."""
     names = [f"{one}, {other}" for one, other in product(first.names, second.names)]
     places = np.where(np.minimum(first.places, second.places) < 0, -1, first.places * len(second.names) + second.places)
-    return Groups(names, places, (*first.notes, *second.notes), f"{first.column}, {second.column}", parts=(first, second))
+    return Groups(
+        names, places, (*first.notes, *second.notes), f"{first.column}, {second.column}", parts=(first, second)
+    )
 
 
 def pooled(periods: Groups, most: int) -> Groups:
@@ -158,5 +161,6 @@ def _number(cell: str) -> float:
         return np.inf
 
 
-def rows_text(count: int | np.integer) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
+def rows_text(count: int | np.integer, name: str = "rows") -> str:
+    """`name` is in the plural."""
+    return f"1 {re.sub('s$', '', re.sub('ies$', 'y', name))}" if count == 1 else f"{count:,} {name}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from catelab.analysis.coding.checks import Check, percent
-from catelab.analysis.coding.shares import FEWEST_SAMPLED, Shares
+from catelab.analysis.coding.shares import FEWEST_SAMPLED, QUOTABLE_SAMPLE, Shares
 from catelab.analysis.coding.truth import Truth
 
 POOR_F1 = 0.5
@@ -51,7 +51,12 @@ def sample_warnings(check: Check, shares: Shares) -> Iterator[str]:
         counted, (value, low, high) = shares.shares[0], (end[0] for end in shares.corrected)
         gaps = np.where((counted < low) | (counted > high), np.abs(counted - value), 0)
         if gaps[at := gaps.argmax()] >= FAR_OFF:
+            if shares.sampled[0] < QUOTABLE_SAMPLE:
+                found = f"{low[at]:.0%} to {high[at]:.0%}. That is too wide to quote: check at least "
+                found += f"{QUOTABLE_SAMPLE} texts first"
+            else:
+                found = f"about {value[at]:.0%}. Quote the corrected shares, or teach the coder more texts"
             yield (
                 f'Counting the codes misleads: "{shares.labels[at]}" has {counted[at]:.0%} of the rows, where the '
-                f"random sample shows about {value[at]:.0%}. Quote the corrected shares, or teach the coder more texts."
+                f"random sample shows {found}."
             )

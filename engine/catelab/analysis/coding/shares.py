@@ -22,6 +22,9 @@ from catelab.text.table import Table, listing
 FEWEST_SAMPLED = 20
 """A smaller sample would add more noise to the shares than it took error away."""
 
+QUOTABLE_SAMPLE = 100
+"""With fewer rows, a range can be over 20 points wide."""
+
 THIN_SAMPLE = 10
 UNCORRECTED = "The shares are uncorrected: they count the model's codes, mistakes and all, and can be far off."
 ALL_TAUGHT = "Every row has the analyst's own codes, so the counts need no correction."
@@ -39,6 +42,7 @@ class Shares:
     notes: tuple[str, ...]  # what the bases leave out, and what to read with care
     corrected: Estimates | None = None
     sampled: tuple[int, ...] = ()  # by group: its rows in the sample
+    row_name: str = "rows"
 
     @property
     def labels(self) -> list[str]:
@@ -55,6 +59,14 @@ class Shares:
         return self.corrected.value if self.corrected else self.shares
 
     @property
+    def overlap(self) -> str:
+        """Why the first group's shares add up to more than 100%, if they do."""
+        total = sum(share for share, depth in zip(self.best[0], self.outline.depths, strict=True) if not depth)
+        if not total >= 1.005:
+            return ""
+        return f"The shares add up to {total:.0%}, as some {self.row_name} are about several categories."
+
+    @property
     def ranges(self) -> Estimates:
         """The corrected shares' intervals or, without a sample, the room that chance alone leaves around a count."""
         return self.corrected or Estimates(self.shares, *wilson(self.shares, self.bases[:, None]))
@@ -62,7 +74,15 @@ class Shares:
     @property
     def fields(self) -> list[str]:
         counted, corrected = ["rows", "base", "share"], ["corrected_share", "low", "high", "sample_rows"]
-        return ["group", "category", *counted, *corrected, "method", *["parent"] * self.outline.nested, *["period"] * self._by_period]
+        return [
+            "group",
+            "category",
+            *counted,
+            *corrected,
+            "method",
+            *["parent"] * self.outline.nested,
+            *["period"] * self._by_period,
+        ]
 
     @property
     def _by_period(self) -> bool:
@@ -110,12 +130,13 @@ def count_shares(
     further: bool = True,
     categories: Categories | None = None,
     sample: Mapping[int, Codes] | None = None,
+    row_name: str = "rows",
 ) -> Shares:
     """Overall, or by `groups`. Without `further`, a row counts only for its main code, and nothing is corrected.
 
     `categories` adds the parents. `sample` has the right codes of rows that were drawn at random.
     """
-    tally = Tally(coding, strictness, groups, further, categories)
+    tally = Tally(coding, strictness, groups, further, categories, row_name)
     return tally.corrected(sample) if further and sample else tally.counted
 
 
@@ -123,7 +144,13 @@ class Tally:
     """The passes over all rows, which serve for any sample."""
 
     def __init__(
-        self, coding: Coding, strictness: float, groups: Groups | None, further: bool, categories: Categories | None
+        self,
+        coding: Coding,
+        strictness: float,
+        groups: Groups | None,
+        further: bool,
+        categories: Categories | None,
+        row_name: str = "rows",
     ) -> None:
         outline, main = Outline.of(coding.labels, categories), coding.positions(strictness)
         groups, n_labels = groups or Groups(["All"], np.zeros(len(main), np.intp)), len(coding.labels)
@@ -131,13 +158,13 @@ class Tally:
         coded = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(n_labels))
         counts, bases = sum_by_group(coded, places, size).astype(int), np.bincount(places[places >= 0], minlength=size)
 
-        base = f"The base is {rows_text(bases.sum())} with an answer, Other and repeated texts included."
+        base = f"The base is {rows_text(bases.sum(), row_name)}, Other and repeats included."
         blank, declined = (np.count_nonzero(main == n_labels + at) for at in (1, 2))
         if blank or declined:
             base += f" It leaves out blanks ({blank:,}) and non-answers ({declined:,})."
         notes = [base, *groups.notes]
         if further:
-            notes.append("A row counts for every category that it is about, so shares can add up to more than 100%.")
+            notes.append("Each counts for every category that it is about, so shares can add up to more than 100%.")
         if outline.nested:
             notes.append("A parent counts each row of its children once.")
         if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
@@ -145,7 +172,7 @@ class Tally:
         self._coding, self._untaught = coding, np.where(coding.is_corrected, -1, places)
         self._taught = sum_by_group(coded, np.where(self._untaught < 0, places, -1), size)
         method = ALL_TAUGHT if bases.any() and (self._untaught < 0).all() else UNCORRECTED
-        self.counted = Shares(outline, groups, counts, bases, method, tuple(notes))
+        self.counted = Shares(outline, groups, counts, bases, method, tuple(notes), row_name=row_name)
 
     def corrected(self, sample: Mapping[int, Codes]) -> Shares:
         """Rows that the coder was taught count as they are. They aren't random, so the sample speaks for the rest."""
@@ -159,9 +186,13 @@ class Tally:
         rest = estimate_shares(self._totals, self._untaught[rows], self._predicted[rows], true)
         bases = np.where(counted.bases > 0, counted.bases, np.nan)[:, None]
         sampled = np.bincount(self._untaught[rows], minlength=len(bases))
+        method = f"The shares are corrected with a random sample of {len(rows):,} {counted.row_name}."
+        method += " Ranges are 95% intervals."
+        if len(rows) < min(QUOTABLE_SAMPLE, self._totals.rows.sum()):
+            method += f" They are still wide: check at least {QUOTABLE_SAMPLE} before you quote a share."
         return replace(
             counted,
-            method=f"The shares are corrected with a random sample of {len(rows):,} rows. Ranges are 95% intervals.",
+            method=method,
             notes=(*counted.notes, *self._cautions(sampled, true.sum(axis=0))),
             corrected=Estimates(*((self._taught + self._totals.rows[:, None] * end) / bases for end in rest)),
             sampled=tuple(sampled.tolist()),

@@ -16,7 +16,7 @@ LEVEL = 0.01
 """The chance of a false claim, shared among all the comparisons that could have made it."""
 FEWEST_IN_CELL = 10
 FEWEST_PERIODS = 4
-"""From so many, a gap must also be steady from period to period, as texts of one time and group are seldom independent."""
+"""From so many, a gap must also be steady across periods: one group's texts of one time are seldom independent."""
 
 _WIDTH = 2 * float(ndtri(0.975))
 
@@ -51,6 +51,7 @@ class Gap(NamedTuple):
     first_share: float
     second_share: float
     strength: float  # its z, as a multiple of what a claim needs
+    periods: int = 1  # that it was measured within
 
     @property
     def is_clear(self) -> bool:
@@ -82,7 +83,7 @@ def gap_within_periods(cells: Rates, n_groups: int, first: int, second: int) -> 
         swings = value[shared, 0] - value[shared, 1] - (one - other)
         spread = np.sqrt(weights**2 @ swings**2 * n / (n - 1)) + 1e-12
         strength = min(strength, abs(one - other) / spread / stdtrit(n - 1, 0.975))
-    return Gap(first, second, float(one), float(other), float(strength))
+    return Gap(first, second, float(one), float(other), float(strength), n)
 
 
 def clear_peak(rates: Rates) -> int | None:

@@ -10,6 +10,7 @@ import numpy as np
 from catelab.analysis.coding.groups import SMALL_BASE, Groups
 from catelab.analysis.coding.shares import share_text
 from catelab.analysis.profiles.differences import (
+    FEWEST_PERIODS,
     Gap,
     Rates,
     clear_peak,
@@ -56,7 +57,12 @@ def summary(study: Study) -> list[Finding]:
     return _findings(
         (HOW_MUCH, _sizes(study, labels)),
         (CHANGE, _clearest([_change(study, label) for label in labels], "No category's share changed clearly.")),
-        (WHO, _clearest([_who(study, label) for label in labels], "No category's share shows a clear gap between groups.")),
+        (
+            WHO,
+            _clearest(
+                [_who(study, label) for label in labels], "No category's share shows a clear gap between groups."
+            ),
+        ),
         (TONE, _liking(study, labels)),
         (NEW, [*_subtopics(study, other), *_subtopic_changes(study, other, (True,))]),
     )
@@ -65,8 +71,8 @@ def summary(study: Study) -> list[Finding]:
 def findings_of(study: Study, label: str) -> list[Finding]:
     profile = study.profile(label)
     if profile.is_thin:
-        few = f"{_name(label)} has too few {study.row_name} to describe: {profile.size}, where {FEWEST_PROFILED} are needed."
-        return [Finding(HOW_MUCH, (few,))]
+        few = f"{_name(label)} has too few {study.row_name} to describe"
+        return [Finding(HOW_MUCH, (f"{few}: {profile.size}, where {FEWEST_PROFILED} are needed.",))]
     verb = "fit no category" if label == OTHER else f"are about {_name(label)}"
     size = f"Of the {study.shares().bases[0]:,} {study.row_name}, {_share(study, label)} {verb}."
     change, who = ([claim.sentence] if claim else [] for claim in (_change(study, label), _who(study, label)))
@@ -88,10 +94,13 @@ def _sizes(study: Study, labels: list[str]) -> Iterator[str]:
     tops = [label for label in labels if not overall.outline.depths[study.labels.index(label)]]
     if tops:
         first, *rest = tops[:MOST_NAMED]
-        then = f", followed by {_listed([f'{_name(label)} at {_share(study, label)}' for label in rest])}" if rest else ""
+        then = (
+            f", followed by {_listed([f'{_name(label)} at {_share(study, label)}' for label in rest])}" if rest else ""
+        )
         yield f"Of the {overall.bases[0]:,} {study.row_name}, {_share(study, first)} are about {_name(first)}{then}."
     if overall.bases[0]:
         yield f"Those that fit no category make up {_share(study, OTHER)}."
+        yield from filter(None, [overall.overlap])
     if thin := [_name(label) for label in study.ranked_labels[:-1] if label not in labels]:
         named = _listed(thin) if len(thin) <= MOST_NAMED else f"{len(thin)} categories"
         yield f"There are too few {study.row_name} about {named} to say more."
@@ -127,11 +136,16 @@ def _who(study: Study, label: str) -> _Claim | None:
         return None
 
     def within(gap: Gap) -> Gap | None:
-        return cells and gap_within_periods(Rates.of(study.shares(cells), at), len(groups.names), gap.first, gap.second)
+        if not cells:
+            return None
+        return gap_within_periods(Rates.of(study.shares(cells), at), len(groups.names), gap.first, gap.second)
+
+    def lasts(gap: Gap) -> bool:
+        own, needed = within(gap), min(FEWEST_PERIODS, len(periods.names)) if periods else 0
+        return not periods or bool(own and own.is_clear and own.periods >= needed)
 
     largest = max(found, key=lambda gap: rates.base[gap.first] + rates.base[gap.second])
-    lasting = (gap for gap in (largest, *found) if gap.is_clear and (not cells or ((own := within(gap)) and own.is_clear)))
-    gap = next(lasting, largest) if cells or not found[0].is_clear else found[0]
+    gap = next((gap for gap in found if gap.is_clear and lasts(gap)), largest)
     higher = f"{groups.names[gap.first]} ({share_text(gap.first_share)})"
     lower = f"{groups.names[gap.second]} ({share_text(gap.second_share)})"
     if not gap.is_clear:
@@ -221,8 +235,8 @@ def _tone_differences(study: Study, label: str) -> Iterator[str]:
             f"The negative share is higher for {groups.names[gap.first]} ({share_text(gap.first_share)}) than for "
             f"{groups.names[gap.second]} ({share_text(gap.second_share)})."
         )
-    if (eras := study.breakdown.eras) and (gap := _first_to_last(negative(eras))) and gap.is_clear:
-        yield f"The negative share {_moved(gap, eras)}."
+    if (eras := study.breakdown.eras) and (move := _first_to_last(negative(eras))) and move.is_clear:
+        yield f"The negative share {_moved(move, eras)}."
 
 
 def _first_to_last(rates: Rates, n_tried: int = 1) -> Gap | None:
@@ -232,7 +246,9 @@ def _first_to_last(rates: Rates, n_tried: int = 1) -> Gap | None:
 
 def _moved(gap: Gap, eras: Groups) -> str:
     verb = "rose" if gap.second_share > gap.first_share else "fell"
-    return f"{verb} from {_share_in(gap.first_share, eras, gap.first)} to {_share_in(gap.second_share, eras, gap.second)}"
+    return (
+        f"{verb} from {_share_in(gap.first_share, eras, gap.first)} to {_share_in(gap.second_share, eras, gap.second)}"
+    )
 
 
 def _share_in(share: float, eras: Groups, at: int) -> str:

@@ -12,7 +12,7 @@ from catelab.text.building import encode_texts
 from catelab.training.model import Model
 from catelab.training.vectors import unit
 
-MOST_ROWS, MOST_CHARACTERS, LONGEST = 6000, 2_000_000, 10_000
+MOST_ROWS, MOST_CHARACTERS, LONGEST = 6000, 1_200_000, 10_000
 """A larger category is described from a random sample, so that its profile opens at once."""
 
 

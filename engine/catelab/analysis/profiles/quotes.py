@@ -14,7 +14,7 @@ from catelab.text.cleaning import clean
 from catelab.training.model import Model
 from catelab.training.vectors import unit
 
-SHORTLIST = 40
+SHORTLIST = 30
 ENOUGH_TERMS = 8
 """A quote with fewer content words says less: "The food is delicious" is typical, and tells nothing."""
 BEST_LENGTH, LONGEST_QUOTE = 220, 420
@@ -33,21 +33,27 @@ class Quote(NamedTuple):
 class Quoter:
     """Never gives a row twice, so the parts of one profile don't repeat each other."""
 
-    def __init__(self, model: Model, mentions: Mentions, fitness: np.ndarray, offer: Callable[[int], list[Quote]]) -> None:
+    def __init__(
+        self, model: Model, mentions: Mentions, fitness: np.ndarray, offer: Callable[[int], list[Quote]]
+    ) -> None:
         """`fitness` says from 0 to 1 how surely each mention belongs. `offer` gives what could be quoted of a row."""
         self._model, self._mentions, self._offer = model, mentions, offer
         self._fitness = fitness * _specificity(np.diff(mentions.weights.indptr))
         self._free = mentions.is_first.copy()
         self._mean = mentions.vectors.mean(axis=0)
 
-    def pick(self, members: np.ndarray, count: int, terms: Sequence[str] = (), merit: np.ndarray | None = None) -> list[Quote]:
+    def pick(
+        self, members: np.ndarray, count: int, terms: Sequence[str] = (), merit: np.ndarray | None = None
+    ) -> list[Quote]:
         """Of these mentions. With a subtopic's `terms`, a quote should show what sets it apart from the others."""
         vectors, origin = self._mentions.vectors, self._mean * bool(terms)
         fitness = self._fitness if merit is None else self._fitness * merit
         if not len(free := members[self._free[members]]):
             return []
         target = unit(vectors[members].mean(axis=0) - origin)
-        shortlist = free[np.argsort(-(unit(vectors[free] - origin) @ target) * fitness[free], kind="stable")[:SHORTLIST]]
+        shortlist = free[
+            np.argsort(-(unit(vectors[free] - origin) @ target) * fitness[free], kind="stable")[:SHORTLIST]
+        ]
         offers = [(at, quote) for at in shortlist for quote in self._offer(int(self._mentions.rows[at]))]
         owners, texts = np.array([at for at, _ in offers]), [quote.text for _, quote in offers]
         encoded = encode_texts(self._model.corpus, texts.copy)
@@ -57,7 +63,8 @@ class Quoter:
         scores *= [self._readability(text) for text in texts]
         scores *= 1 + weights[:, [self._model.corpus.index[term] for term in terms]].sign().sum(axis=1).clip(max=2) / 2
         scores /= scores.max() or 1
-        said, chosen, likeness = unit(said - self._mean), [], np.zeros(len(texts))
+        said, likeness = unit(said - self._mean), np.zeros(len(texts))
+        chosen: list[Quote] = []
         while len(chosen) < count and self._free[owners].any():
             best = int(np.where(self._free[owners], scores - REPETITION * likeness, -np.inf).argmax())
             self._free[owners[best]] = False

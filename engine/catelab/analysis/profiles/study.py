@@ -109,9 +109,10 @@ class Study:
             raise InputError(f'There is no category "{typed}". Choose one of: {listing(self.labels, 20)}.')
         return found[0]
 
-    def shares(self, groups: Groups | None = None) -> Shares:
+    def shares(self, groups: Groups | None = None, further: bool = True) -> Shares:
         given: dict[str, Any] = {"categories": self.model.categories, "sample": self.quality.sample}
-        return self._once(groups, lambda: count_shares(self.coding, self.strictness, groups, **given))
+        given |= {"further": further, "row_name": self.row_name}
+        return self._once((groups, further), lambda: count_shares(self.coding, self.strictness, groups, **given))
 
     def profile(self, label: str) -> Profile:
         return self._once(label, lambda: self._profile(label))
@@ -150,7 +151,7 @@ class Study:
         rows, columns, corpus = self.rows_of(label), self._columns(label), self.model.corpus
         if not len(rows):
             return Profile(label, 0, rows, [])
-        has_others = np.delete(self._membership, columns, axis=1).any(axis=1)
+        has_others = np.delete(self._membership, columns, axis=1).sum(axis=1)
         mentions = Mentions.of(self.model, rows, lambda r: self._said(r, label) if has_others[r] else self._text(r))
         chances = self.shares().outline.roll_up(np.nan_to_num(self.coding.probabilities[mentions.rows]))
         sure = np.where(self.coding.is_corrected[mentions.rows], 1, chances[:, self.labels.index(label)])
@@ -172,8 +173,8 @@ class Study:
             quotes,
             subtopics,
             self._tone_profile(label, mentions, quoter),
-            groups and compare_wording(corpus, mentions, groups, periods),
-            eras and compare_wording(corpus, mentions, eras),
+            compare_wording(corpus, mentions, groups, periods) if groups else None,
+            compare_wording(corpus, mentions, eras) if eras else None,
         )
 
     def _tone_profile(self, label: str, mentions: Mentions, quoter: Quoter) -> ToneProfile | None:
@@ -183,7 +184,9 @@ class Study:
         wordings = compare_wording(self.model.corpus, mentions, sides).groups or (None, None)
         certainty = self.tones.certainty[mentions.rows][:, self._columns(label)].max(axis=1)
         praise, fault = (
-            Side(wording, quoter.pick(np.flatnonzero(sides.places[mentions.rows] == at), TONE_QUOTES, merit=certainty**4))
+            Side(
+                wording, quoter.pick(np.flatnonzero(sides.places[mentions.rows] == at), TONE_QUOTES, merit=certainty**4)
+            )
             for at, wording in enumerate(wordings)
         )
         return ToneProfile(np.bincount(tones[tones != NO_CODE], minlength=len(TONES)), praise, fault)

@@ -93,7 +93,10 @@ class _Uses:
         """Groups by terms: the texts that use it, and its score, which is 0 unless they are more than expected."""
         counts = (self.holders @ np.eye(self.n_groups, dtype=np.float32)[places]).T
         share, totals = np.bincount(places, self.lengths) / self.lengths.sum(), counts.sum(axis=0)
-        scores, (g, t) = np.zeros(counts.shape), np.nonzero((counts > share[:, None] * totals) & (counts >= FEWEST_USES))
+        scores, (g, t) = (
+            np.zeros(counts.shape),
+            np.nonzero((counts > share[:, None] * totals) & (counts >= FEWEST_USES)),
+        )
         own, rest, expected = counts[g, t], totals[t] - counts[g, t], share[g] * totals[t]
         scores[g, t] = 2 * (xlogy(own, own / expected) + xlogy(rest, rest / (totals[t] - expected)))
         return counts, scores

@@ -10,7 +10,7 @@ from catelab.analysis.terms.lists import Term, TermList, band_scale, band_terms,
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
-from catelab.text.categories.files import Form, write_categories, write_dictionary
+from catelab.text.categories.files import Form, write_categories, write_dictionary, writing_notes
 from catelab.training.model import Model
 
 _TERM_COLUMNS = ["term", "similarity", "kappa", "count", "specificity"]
@@ -56,7 +56,8 @@ def write_dictionary_file(path: Path, model: Model, count: int = 10, ranking: st
     with drafting(path) as draft:
         draft.write_bytes(write_dictionary(terms, form, model.categories))
     shared = ", ".join(sorted({text for _, text, label in ranked if owner[text] != label}))
-    return _notes(lists) + [f"Terms in several lists are kept in the closest category only: {shared}."] * bool(shared)
+    notes = _notes(lists) + writing_notes(model.categories, form, terms)
+    return notes + [f"Terms in several lists are kept in the closest category only: {shared}."] * bool(shared)
 
 
 def write_codebook(path: Path, model: Model) -> list[str]:
@@ -68,7 +69,8 @@ def write_codebook(path: Path, model: Model) -> list[str]:
     is_cut = form in ("yaml", "dic") and any(
         each.description or each.examples or each.rejected for each in model.categories
     )
-    return ["This format holds only seeds and nesting. For descriptions too, write .xlsx, .csv, .txt or .qdc."] * is_cut
+    cut = "This format holds only seeds and nesting. For descriptions too, write .xlsx, .csv, .txt or .qdc."
+    return [cut] * is_cut + writing_notes(model.categories, form)
 
 
 def check_has_categories(model: Model) -> None:

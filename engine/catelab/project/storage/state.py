@@ -9,6 +9,7 @@ from typing import Annotated, NewType
 
 from msgspec import Meta
 
+from catelab.analysis.profiles.breakdown import Choices
 from catelab.errors import InputError
 from catelab.project.storage.drafts import CategorySet, Draft
 from catelab.text.corpus import TextSettings
@@ -77,7 +78,18 @@ class Round:
     def passages(self) -> Item | None:
         """Where the encoder's vectors of the text are kept, once they are made. Rounds on one text share them."""
         is_read = self.plan.edition > 1 and self.plan.pretrained
-        return item_for("passages", self.text.corpus, self.plan.pretrained) if is_read else None
+        pooling = ["own pooling"] * (self.plan.edition > 2)  # edition 2 mean-pooled every encoder
+        return item_for("passages", self.text.corpus, self.plan.pretrained, *pooling) if is_read else None
+
+    @property
+    def meaning(self) -> Item | None:
+        """Where the coder that was fitted on the encoder's vectors is kept."""
+        return item_for("meaning", self.model) if self.model and self.passages else None
+
+    @property
+    def codes(self) -> Item | None:
+        """Where the scores of the round's own rows are kept, once they are made."""
+        return item_for("codes", self.model) if self.model else None
 
     @property
     def iterations_left(self) -> int:
@@ -96,6 +108,9 @@ class State:
     rounds: tuple[Round, ...] = ()  # the oldest first
     rounds_made: int = 0
     warm_up: Item | None = None  # the latest, which may have no round yet
+    profile_choices: Choices = field(default_factory=Choices)
+    tones: dict[str, dict[str, dict[int, str]]] = field(default_factory=dict)  # the user's: by table, category key, row
+    opinions: dict[str, Item] = field(default_factory=dict)  # what the tone's models have read, by their names
 
     def __post_init__(self) -> None:
         if self.active_set not in self.sets or any(each.set_name not in self.sets for each in self.rounds):
@@ -146,8 +161,9 @@ class State:
 
     def items(self) -> frozenset[Item]:
         """Everything in the store that is still wanted. Tables can't be made again, so any mention keeps one."""
-        wanted = [self.warm_up, *((self.text.table, self.text.corpus) if self.text else ())]
+        wanted = [self.warm_up, *self.opinions.values(), *((self.text.table, self.text.corpus) if self.text else ())]
         for each in self.rounds:
             wanted += [each.text.table, *each.snapshots.values()]
             wanted += [each.model, each.text.corpus, each.warm_up, each.passages] if each.model else []
+            wanted += [each.meaning, each.codes]
         return frozenset(filter(None, wanted))

@@ -11,7 +11,9 @@ from scipy.special import softmax
 
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.training.pretrained.download import _cached as cached_file, _cause as download_failure_cause, _download as download_file
+from catelab.training.pretrained.download import _cause as download_failure_cause
+from catelab.training.pretrained.download import _download as download_file
+from catelab.training.pretrained.download import _local as cached_file
 
 SENTIMENT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 MEGABYTES = 270

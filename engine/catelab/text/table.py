@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal
@@ -114,15 +114,8 @@ class Table:
             yield from columns[0] if len(columns) == 1 else map(_joined, zip(*columns, strict=True))
 
     def save(self, path: Path) -> None:
-        about = {
-            "options": asdict(self.options),
-            "sheets": self.sheets,
-            "questions": dict(self.questions),
-            "notes": self.notes,
-            "names": self.names,
-            "warnings": self.warnings,
-        }
-        data = self.data.replace_schema_metadata({_METADATA_KEY: json.dumps(about)})
+        about = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "data"}
+        data = self.data.replace_schema_metadata({_METADATA_KEY: json.dumps(about, default=asdict)})
         # Written beside the target, because a loaded table may be mapping the old file.
         partial = path.with_name(path.name + ".partial")
         with partial.open("wb") as file, pa.ipc.new_file(file, data.schema) as writer:
@@ -136,24 +129,14 @@ class Table:
                 data = pa.ipc.open_file(pa.py_buffer(map_file(file))).read_all()
             data.validate(full=True)
             about = json.loads(data.schema.metadata[_METADATA_KEY])
-            return cls(
-                data.replace_schema_metadata(),
-                msgspec.convert(about["options"], ReadOptions),
-                tuple(about["sheets"]),
-                about["questions"],
-                tuple(about["notes"]),
-                tuple(about["names"]),
-                tuple(about.get("warnings", ())),
-            ).with_text_columns(about["options"]["text_columns"])
+            table = msgspec.convert(about | {"data": data.replace_schema_metadata()}, cls)
+            return table.with_text_columns(table.text_columns)
         except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
             raise InputError(f"The saved documents in {path} are missing or damaged. Load your files again.") from error
 
     def _spelling(self, name: str) -> str:
         """The column that a typed name, or a survey question, stands for."""
-        for spelling, column in [
-            *((column, column) for column in self.columns),
-            *((q, c) for c, q in self.questions.items()),
-        ]:
+        for column, spelling in (*zip(self.columns, self.columns, strict=True), *self.questions.items()):
             if name_key(spelling) == name_key(name):
                 return column
         raise InputError(f'There is no column "{name}". Choose one of: {listing(self.columns)}.')

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 import pyarrow as pa
-import pyreadstat
 
 from catelab.text.reading import limits
 from catelab.text.reading.records import cell_text
@@ -26,6 +24,8 @@ _CLOCKS = {
 
 
 def read_data_file(source: Source, options: ReadOptions) -> Table:
+    import pyreadstat
+
     def read(**how: Any) -> Any:
         reader: Any = pyreadstat.read_dta if source.suffix == ".dta" else pyreadstat.read_sav
         with source.open() as file:
@@ -43,10 +43,8 @@ def read_data_file(source: Source, options: ReadOptions) -> Table:
         return (cell_text(labels.get(value) or (_moment(value, *clock) if clock else value)) for value in columns[name])
 
     names = unique_names(columns)
-    table = Table(pa.table([strings(list(cells(name))) for name in columns], names=names))
-    return replace(
-        table, questions={name: label for name, label in zip(names, about.column_labels, strict=True) if label}
-    )
+    questions = {name: label for name, label in zip(names, about.column_labels, strict=True) if label}
+    return Table(pa.table([strings(list(cells(name))) for name in columns], names=names), questions=questions)
 
 
 def _moment(value: Any, zero: datetime | None, seconds: float) -> Any:

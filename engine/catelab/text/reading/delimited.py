@@ -21,7 +21,7 @@ ONE_COLUMN = "none"
 _NEVER_TYPED = "\uffff"
 _SAMPLE_CHARACTERS = 1 << 20
 _SAMPLE_ROWS = 200
-_MOST_TITLES = 20
+_DIALECT_CHARACTERS = 1 << 15
 _EVEN_SHARE = 0.9
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
@@ -99,28 +99,16 @@ def _is_padded(sample: str, separator: str) -> bool:
     return 2 * sum(padded) > len(padded) and padded[0]
 
 
-def _widths(sample: str, separator: str) -> list[int]:
-    return list(map(len, _sample_rows(sample, separator, skipinitialspace=_is_padded(sample, separator))))
-
-
 def _detect_separator(sample: str, suffix: str) -> str:
-    usual = "," if suffix == ".csv" else "\t"
-    fits = {separator: _fit(sample, separator) for separator in (usual, "\t", ";", ",", "|")}
-    best = max(fits, key=lambda separator: fits[separator])
-    return best if fits[best] > 0 else ONE_COLUMN
+    """The library finds one in any file, so it has to divide the rows evenly, and not be the punctuation of prose."""
+    from clevercsv import Detector
 
-
-def _fit(sample: str, separator: str) -> float:
-    """How evenly a separator divides the rows; 0 if it is only punctuation in a single column."""
-    widths = _widths(sample, separator)
-    divided = [width for width in widths if width > 1]
-    if not divided:
-        return 0
-    width, count = Counter(divided).most_common(1)[0]
-    titles = widths.index(divided[0])
-    like_prose = separator != "\t" and _is_padded(sample, separator)
-    if like_prose and count < len(widths):
-        return 0
-    if titles > _MOST_TITLES or (titles and count < max(2, len(widths) / 3)):
-        return 0
-    return count / len(widths) + (width in divided[:3]) / 2 + (not titles) / 4 - like_prose / 2
+    found = Detector().detect(sample[:_DIALECT_CHARACTERS].replace("\0", ""), list(",;\t|"))
+    for separator in filter(None, [found and found.delimiter, *(",;\t" if suffix == ".csv" else "\t,;")]):
+        is_padded = _is_padded(sample, separator)
+        widths = list(map(len, _sample_rows(sample, separator, skipinitialspace=is_padded)))
+        even = max(Counter(width for width in widths if width > 1).values(), default=0)
+        fewest = len(widths) if is_padded and separator != "\t" else max(2, len(widths) / 3) if widths[:1] == [1] else 1
+        if even >= max(1, fewest):
+            return separator
+    return ONE_COLUMN

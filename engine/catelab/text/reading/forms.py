@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 from catelab.errors import InputError
+from catelab.text.reading.data_files import read_data_file
 from catelab.text.reading.delimited import read_delimited
 from catelab.text.reading.documents import read_html, read_pdf, read_rtf, read_word
+from catelab.text.reading.parquet import read_parquet
 from catelab.text.reading.prose import read_plain
 from catelab.text.reading.records import read_json
 from catelab.text.reading.sources import Source
+from catelab.text.reading.workbook import read_workbook
 from catelab.text.reading.xml_records import read_xml
-from catelab.text.table import ReadOptions, Table
+from catelab.text.table import Table
 
 Reader = Callable[..., Table]
 """Takes a source and the options. One of `PROSE_READERS` also takes the unit to use unless one is chosen."""
@@ -23,34 +26,16 @@ _REMEDIES = {
 }
 
 
-def _read_workbook(source: Source, options: ReadOptions) -> Table:
-    from catelab.text.reading.workbook import read_workbook
-
-    return read_workbook(source, options)
-
-
-def _read_parquet(source: Source, options: ReadOptions) -> Table:
-    from catelab.text.reading.parquet import read_parquet
-
-    return read_parquet(source, options)
-
-
-def _read_data_file(source: Source, options: ReadOptions) -> Table:
-    from catelab.text.reading.data_files import read_data_file
-
-    return read_data_file(source, options)
-
-
 READERS: dict[str, Reader] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), read_delimited),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _read_workbook),
-    **dict.fromkeys((".sav", ".zsav", ".dta"), _read_data_file),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_workbook),
+    **dict.fromkeys((".sav", ".zsav", ".dta"), read_data_file),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
     **dict.fromkeys((".txt", ".text", ".md", ".markdown"), read_plain),
     **dict.fromkeys((".srt", ".vtt", ".sbv", ".ris", ".ciw", ".nbib", ".bib"), read_plain),
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
     **dict.fromkeys((".xml", ".rss", ".atom"), read_xml),
-    ".parquet": _read_parquet,
+    ".parquet": read_parquet,
     ".docx": read_word,
     ".rtf": read_rtf,
     ".pdf": read_pdf,
@@ -75,7 +60,7 @@ def reader_for(source: Source) -> Reader:
     reader = READERS.get(source.suffix, read_plain)
     is_office = head.startswith((b"PK\x03\x04", _OLD_OFFICE))
     if reader is read_delimited and is_office:
-        return _read_workbook
+        return read_workbook
     if source.suffix == ".xls" and not is_office:
         return read_xml if start.startswith(b"<?xml") else read_html if start.startswith(b"<") else read_delimited
     return read_xml if reader is read_plain and start.startswith(b"<?xml") else reader

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
@@ -61,18 +62,27 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     )
 
 
-def choose_sheet(
-    names: list[str], visible: list[str], options: ReadOptions, amount_of_text: Callable[[str], float]
-) -> tuple[str, tuple[str, ...]]:
-    """The one asked for, or else the fullest, with a note on the others."""
-    if options.sheet is None:
-        fullest = max(visible, key=amount_of_text)
-        others = [name for name in visible if name != fullest]
-        return fullest, (f'The sheet "{fullest}" was read. You can choose {listing(others)} instead.',) * bool(others)
-    for name in names:
-        if name_key(name) == name_key(options.sheet):
-            return name, ()
-    raise InputError(f'There is no sheet "{options.sheet}". Choose one of: {listing(names)}.')
+def tabulate_sheet(
+    shown: dict[str, bool], load: Callable[[str], tuple[Iterable[Row], int]], options: ReadOptions
+) -> Table:
+    """The sheet that is asked for, or else the visible one with the most text. `load` gives its rows and its height."""
+
+    def amount_of_text(name: str) -> float:
+        rows, height = load(name)
+        sample = list(islice(filter(None, rows), _HEAD_ROWS))
+        # Capped, so that a cover sheet with one long notice does not outweigh many short answers.
+        letters = sum(sum(map(str.isalpha, cell[:100])) for cell in {cell for row in sample for cell in row})
+        return letters * (height / _HEAD_ROWS if len(sample) == _HEAD_ROWS else 1)
+
+    names = [name for name in shown if shown[name]] or list(shown)
+    if options.sheet is not None and not (
+        names := [each for each in shown if name_key(each) == name_key(options.sheet)]
+    ):
+        raise InputError(f'There is no sheet "{options.sheet}". Choose one of: {listing(list(shown))}.')
+    names.remove(best := max(names, key=amount_of_text))
+    table = tabulate(load(best)[0], options).with_options(sheet=best)
+    notes = (f'The sheet "{best}" was read. You can choose {listing(names)} instead.',) * bool(names)
+    return replace(table, sheets=tuple(shown), notes=notes + table.notes)
 
 
 def find_header(head: Sequence[Row], options: ReadOptions) -> tuple[int, int]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from catelab.text.reading import limits
 from catelab.text.reading.columns import stack
@@ -16,6 +15,8 @@ _BATCH_ROWS = 4096
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Table:
+    import pyarrow.parquet as pq
+
     with source.open() as file:
         about = pq.read_metadata(file)
         groups = [about.row_group(at) for at in range(about.num_row_groups)]
@@ -25,12 +26,12 @@ def read_parquet(source: Source, options: ReadOptions) -> Table:
         # A long value that is stored once may fill a million rows, so it is measured before it is repeated.
         repeating = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
         reader = pq.ParquetFile(file, read_dictionary=list(repeating), buffer_size=limits.MB, pre_buffer=False)
-        return Table(stack(_tables(reader)))
+        return Table(stack(_tables(reader.iter_batches(_BATCH_ROWS, use_threads=False))))
 
 
-def _tables(reader: pq.ParquetFile) -> Iterator[pa.Table]:
+def _tables(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
     size = 0
-    for batch in reader.iter_batches(_BATCH_ROWS, use_threads=False):
+    for batch in batches:
         size += sum(map(_unpacked_size, batch.columns))
         limits.UNPACKED_BYTES.check(size)
         table = pa.Table.from_batches([batch])

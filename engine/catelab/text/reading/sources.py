@@ -10,13 +10,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, cast
 
 from catelab.errors import InputError
 from catelab.progress import Stopped
 from catelab.text.reading import limits
 
-_BYTES_PER_REPORT = 1 << 18
 _SYSTEM_FILE = re.compile(r"(^|/)(\.(?!\.?/)|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 
 
@@ -57,31 +56,15 @@ class Source:
 
     def watched(self, report: Callable[[int], None]) -> Source:
         """The same file, which reports how far into it the reading is, in bytes."""
-        return replace(self, open=lambda: io.BufferedReader(_Watched(self.open(), report), _BYTES_PER_REPORT))
 
+        class Watched(io.BufferedReader):
+            def read(self, size: int | None = -1) -> bytes:
+                report(self.tell())
+                return super().read(size)
 
-class _Watched(io.RawIOBase):
-    def __init__(self, file: IO[bytes], report: Callable[[int], None]) -> None:
-        self._file, self._report = file, report
+            read1 = read
 
-    def readinto(self, buffer: Any) -> int:
-        self._report(self._file.tell())
-        return self._file.readinto(buffer)  # type: ignore[attr-defined]
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
-
-    def tell(self) -> int:
-        return self._file.tell()
-
-    def readable(self) -> bool:
-        return True
-
-    seekable = readable
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()
+        return replace(self, open=lambda: Watched(cast(io.RawIOBase, self.open())))
 
 
 @contextmanager

@@ -1,12 +1,11 @@
 """XML: the element that repeats is a row, and its attributes and children are the columns."""
 
-from dataclasses import replace
 from typing import Any
 
 from catelab.errors import InputError
 from catelab.text.reading import limits
 from catelab.text.reading.decoding import read_text
-from catelab.text.reading.header import choose_sheet, tabulate
+from catelab.text.reading.header import tabulate_sheet
 from catelab.text.reading.records import from_records
 from catelab.text.reading.sources import Source
 from catelab.text.table import TEXT, ReadOptions, Table, Unit
@@ -30,9 +29,8 @@ def read_xml(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
         ) from error
     if root.tag == f"{_SPREADSHEET}Workbook":
         sheets = {each.getparent().get(f"{_SPREADSHEET}Name", ""): each for each in root.iter(f"{_SPREADSHEET}Table")}
-        name, notes = choose_sheet(list(sheets), list(sheets), options, lambda name: len(sheets[name]))
-        table = tabulate((_cells(row) for row in sheets[name] if _name(row.tag) == "Row"), options)
-        return replace(table, sheets=tuple(sheets)).with_options(sheet=name).with_notes(*notes)
+        rows = {name: list(map(_cells, sheet.iterchildren("{*}Row"))) for name, sheet in sheets.items()}
+        return tabulate_sheet(dict.fromkeys(rows, True), lambda name: (rows[name], len(rows[name])), options)
     records = _records(root)
     is_one_text = (options.unit or usual_unit) == "file" and not any(map(len, records))
     if is_one_text or not records:

@@ -104,7 +104,7 @@ def _detect_separator(sample: str, suffix: str) -> str:
     from clevercsv import Detector
 
     found = Detector().detect(sample[:_DIALECT_CHARACTERS].replace("\0", ""), list(",;\t|"))
-    for separator in filter(None, [found and found.delimiter, *(",;\t" if suffix == ".csv" else "\t,;")]):
+    for separator in (found.delimiter or "" if found else "") + (",;\t" if suffix == ".csv" else "\t,;"):
         is_padded = _is_padded(sample, separator)
         widths = list(map(len, _sample_rows(sample, separator, skipinitialspace=is_padded)))
         even = max(Counter(width for width in widths if width > 1).values(), default=0)

@@ -9,7 +9,8 @@ from xml.parsers import expat
 
 from catelab.text.reading import limits
 
-Elements = Iterator[tuple[str, dict[str, str], list[str]]]
+Element = tuple[str, dict[str, str], list[str]]
+Elements = Iterator[Element]
 LostCells = dict[str, tuple[str, bool]]
 """Those that the workbook library gives as empty or rounded: the text, and whether Excel took it for a formula."""
 
@@ -99,7 +100,8 @@ def _check_open_document(elements: Elements) -> None:
 
 def _elements(package: zipfile.ZipFile, name: str) -> Elements:
     """Each element as it opens, with the text up to the next one. No tree is built."""
-    parser, found = expat.ParserCreate(), []
+    found: list[Element] = []
+    parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler = lambda tag, attributes: found.append((tag.rpartition(":")[2], attributes, []))
     parser.CharacterDataHandler = lambda text: found[-1][2].extend([text])

@@ -29,7 +29,7 @@ def example_table() -> Table:
         for paragraph in _paragraphs(sotu.raw(address.fileid))
     ]
     data = pa.table([strings(cells) for cells in zip(*rows, strict=True)], names=[TEXT, "year", "president", "party"])
-    return Table(data, ReadOptions(text_columns=(TEXT,)), names=(EXAMPLE_NAME,))
+    return Table(data, ReadOptions(text_columns=(TEXT,), unit="paragraph"), names=(EXAMPLE_NAME,))
 
 
 def example_category_sets() -> dict[str, Categories]:

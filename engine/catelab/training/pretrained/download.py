@@ -22,6 +22,7 @@ MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12
 REVISIONS = {
     DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9",
     MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "714eb0fa89d2f80546fda750413ed43d93601a13",
 }
 """Stored vectors are only comparable with new ones from the very same weights."""
 
@@ -50,7 +51,7 @@ def local_files(name: str) -> Files | None:
         raise InputError(
             'A pretrained encoder needs more packages. In the catelab folder, run: pip install ".[pretrained]"'
         )
-    files = _gather(partial(_local, name))
+    files = _gather(partial(cached_file, name))
     if files is None and (folder := Path(name).expanduser()).is_dir():
         raise InputError(f"{folder} holds no encoder. {_NEEDS}")
     return files
@@ -58,7 +59,7 @@ def local_files(name: str) -> Files | None:
 
 def usage_of(name: str) -> Usage | None:
     """None if it isn't known. The default model comes without settings, so a copy of it is known by its graph."""
-    if usage := _USAGES.get(name) or read_usage(name, partial(_local, name)):
+    if usage := _USAGES.get(name) or read_usage(name, partial(cached_file, name)):
         return usage
     files = local_files(name)
     return _USAGES[DEFAULT_ENCODER] if files and _digest(files[1], files[1].stat().st_mtime) == _DEFAULT_GRAPH else None
@@ -75,7 +76,7 @@ def check_usage(name: str) -> None:
 
 def fetch(name: str, progress: Progress = silent) -> None:
     """Download the encoder unless it is already here. `progress` is only ever called on this thread."""
-    download, is_here = partial(_download, name, progress=progress), local_files(name) is not None
+    download, is_here = partial(download_file, name, progress=progress), local_files(name) is not None
     if usage_of(name) is None and not Path(name).expanduser().is_dir():
         for file in (*OTHER_FILES, POOLING_FILE):  # so the last shows that the others were asked for
             download(file)
@@ -104,7 +105,7 @@ def _digest(graph: Path, _changed: float) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _local(name: str, file: str) -> Path | None:
+def cached_file(name: str, file: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     if (folder := Path(name).expanduser()).is_dir():
@@ -116,7 +117,7 @@ def _local(name: str, file: str) -> Path | None:
     return Path(found) if isinstance(found, str) else None
 
 
-def _download(name: str, file: str, progress: Progress) -> Path | None:
+def download_file(name: str, file: str, progress: Progress) -> Path | None:
     """None if the model has no such file."""
     from huggingface_hub import errors, hf_hub_download
     from tqdm import tqdm
@@ -141,11 +142,11 @@ def _download(name: str, file: str, progress: Progress) -> Path | None:
     if isinstance(error := outcome.exception(), errors.RemoteEntryNotFoundError):
         return None
     if error:
-        raise _failure(name, _cause(error)) from error
+        raise _failure(name, download_failure_cause(error)) from error
     return Path(outcome.result())
 
 
-def _cause(error: BaseException) -> str:
+def download_failure_cause(error: BaseException) -> str:
     from huggingface_hub import errors
 
     if isinstance(error, errors.LocalEntryNotFoundError):  # the hub's wrapper for whatever kept it from asking

@@ -11,9 +11,7 @@ from scipy.special import softmax
 
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.training.pretrained.download import _cause as download_failure_cause
-from catelab.training.pretrained.download import _download as download_file
-from catelab.training.pretrained.download import _local as cached_file
+from catelab.training.pretrained.download import cached_file, download_failure_cause, download_file
 
 SENTIMENT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 MEGABYTES = 270

@@ -1,7 +1,5 @@
 """Lines that many documents share, such as signatures and disclaimers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 
@@ -34,7 +32,9 @@ def learn_boilerplate(texts: Iterable[str]) -> frozenset[str]:
         other_lines.update(edges if _may_be_signed(text) else (line for line in edges if len(line) >= LONG_LINE))
         for counter in (first_lines, other_lines):
             if len(counter) > MAX_LINES_HELD:
-                _forget_rarest(counter)
+                commonest = dict(counter.most_common(MAX_LINES_HELD // 4))
+                counter.clear()
+                counter.update(commonest)
     # A first line is a title or a subject, which says what a text is about, unless it is all over the corpus.
     banners = {line for line, n in first_lines.items() if n >= max(MIN_DOCUMENTS, BANNER_SHARE * len(seen))}
     return frozenset(banners | {line for line, n in other_lines.items() if n >= MIN_DOCUMENTS})
@@ -65,9 +65,3 @@ def drop_signature(text: str) -> str:
 def _may_be_signed(text: str) -> bool:
     """Short lines of a short text are answers, however many people give them."""
     return len(text) >= MIN_LENGTH_FOR_SIGNATURE and text.count("\n") + 1 >= MIN_LINES_FOR_SIGNATURE
-
-
-def _forget_rarest(counter: Counter[str]) -> None:
-    kept = dict(counter.most_common(MAX_LINES_HELD // 4))
-    counter.clear()
-    counter.update(kept)

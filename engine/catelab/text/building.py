@@ -1,7 +1,5 @@
 """Texts to a corpus, and more texts to the tokens of an existing one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count

@@ -1,7 +1,5 @@
 """Removing what is not prose. Every pattern starts at a literal or is bounded, so time is linear in the text."""
 
-from __future__ import annotations
-
 import html
 import re
 

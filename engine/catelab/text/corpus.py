@@ -181,9 +181,7 @@ class Corpus:
         try:
             return cls._read(Path(folder))
         except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
-            raise InputError(
-                f"The prepared text in {folder} is missing or damaged. Load the text again to rebuild it."
-            ) from error
+            raise InputError(f"The prepared text in {folder} is missing or damaged. Load the text again.") from error
 
     @classmethod
     def _read(cls, folder: Path) -> Corpus:

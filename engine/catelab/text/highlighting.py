@@ -1,7 +1,5 @@
 """Finding terms in the text as it was written."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 

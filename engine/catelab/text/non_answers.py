@@ -1,7 +1,5 @@
 """Rows that say nothing: "n/a", a survey's code for a missing value, the mark of a deleted post."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter
@@ -19,17 +17,13 @@ from catelab.text.word_lists import NON_ANSWERS
 _LONGEST_PHRASE = 30
 _LONGEST_CODE = 80
 _LONGEST_ROW = 2000  # of several text columns, each with a code
-_MISSING_LABELS = frozenset(
-    re.split(
-        r",\s+",
-        """missing, missing value, missing data, system missing, sysmis, empty, undefined, refused, refusal, skipped,
-        not answered, unanswered, not asked, not shown, not displayed, not provided, no data, no reply, no answer given,
-        question skipped, respondent skipped this question, seen but not answered, seen but unanswered, inapplicable,
-        prefer not to answer, declined to answer, dk/na, dk/ref, don't know/refused, fehlend, leer, keine antwort,
-        nicht beantwortet, verweigert, trifft nicht zu, manquant, vide, sans réponse, pas de réponse, non renseigné,
-        nsp/nr, sin respuesta, no contesta, no sabe, no responde, sem resposta, nessuna risposta, geen antwoord""",
-    )
-)
+_LABELS = """missing, missing value, missing data, system missing, sysmis, empty, undefined, refused, refusal, skipped,
+    not answered, unanswered, not asked, not shown, not displayed, not provided, no data, no reply, no answer given,
+    question skipped, respondent skipped this question, seen but not answered, seen but unanswered, inapplicable,
+    prefer not to answer, declined to answer, dk/na, dk/ref, don't know/refused, fehlend, leer, keine antwort,
+    nicht beantwortet, verweigert, trifft nicht zu, manquant, vide, sans réponse, pas de réponse, non renseigné,
+    nsp/nr, sin respuesta, no contesta, no sabe, no responde, sem resposta, nessuna risposta, geen antwoord"""
+_MISSING_LABELS = frozenset(re.split(r",\s+", _LABELS))
 _CODE = r"(?:[-−–]\d{1,4}|9{1,5}[6-9]|6{2,4}|7{2,4}|8{2,4})(?:[.,]0+)?"
 _LABELLED_CODE = re.compile(rf"[(\[]?{_CODE}[)\]]?(?:\s*[-=:.]\s*|\s+|$)(?P<label>.*)")
 _SOFTWARE_MARK = re.compile(
@@ -65,9 +59,8 @@ def non_answer_test(settings: TextSettings) -> Callable[[str, str], bool]:
     def test(typed: str, cleaned: str) -> bool:
         if verdicts and len(typed) <= longest and (key := name_key(typed)) in verdicts:
             return verdicts[key]
-        if settings.missing_codes and len(typed) <= _LONGEST_ROW and all(map(says_nothing, _cells(typed))):
-            return True
-        return _is_empty_phrase(cleaned)
+        may_be_codes = settings.missing_codes and len(typed) <= _LONGEST_ROW
+        return (may_be_codes and all(map(says_nothing, typed.strip().split("\n\n")))) or _is_empty_phrase(cleaned)
 
     return test
 
@@ -92,19 +85,12 @@ def short_answers(table: Table, corpus: Corpus, most: int) -> list[tuple[str, in
 def with_verdicts(settings: TextSettings, non_answers: Iterable[str], answers: Iterable[str]) -> TextSettings:
     """The settings with more of the user's verdicts, which overrule the earlier ones."""
     verdicts = _verdicts(settings.non_answers, settings.answers) | _verdicts(non_answers, answers)
-    return replace(
-        settings,
-        non_answers=tuple(text for text, verdict in verdicts.items() if verdict),
-        answers=tuple(text for text, verdict in verdicts.items() if not verdict),
-    )
+    taken = tuple(filter(verdicts.get, verdicts))
+    return replace(settings, non_answers=taken, answers=tuple(text for text in verdicts if not verdicts[text]))
 
 
 def _verdicts(non_answers: Iterable[str], answers: Iterable[str]) -> dict[str, bool]:
     return dict.fromkeys(map(name_key, non_answers), True) | dict.fromkeys(map(name_key, answers), False)
-
-
-def _cells(text: str) -> list[str]:
-    return text.strip().split("\n\n")
 
 
 def _is_empty_phrase(text: str) -> bool:

@@ -3,8 +3,6 @@
 Words that may be in a phrase get a 16-bit code, so that any n-gram packs into one integer and counting is sorting.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 from math import log
 

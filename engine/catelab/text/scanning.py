@@ -1,7 +1,5 @@
 """The one pass over the rows: each is cleaned, tokenised and accounted for."""
 
-from __future__ import annotations
-
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator

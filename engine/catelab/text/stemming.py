@@ -1,7 +1,5 @@
 """Telling when two terms are forms of the same word."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

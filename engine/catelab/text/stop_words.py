@@ -1,7 +1,5 @@
 """Words that are trained on but never listed: function words of the corpus's languages, numbers and junk."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """Text to words. One pattern serves the corpus, the seeds and highlighting, so that they always agree."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence

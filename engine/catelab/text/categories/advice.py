@@ -1,7 +1,5 @@
 """Why a seed is not found, and what to try instead."""
 
-from __future__ import annotations
-
 from difflib import get_close_matches
 
 import numpy as np

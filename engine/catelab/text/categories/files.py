@@ -14,7 +14,7 @@ from typing import Literal
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import MAX_CATEGORIES, Categories, Category
-from catelab.text.categories.formats import liwc, tabbed
+from catelab.text.categories.formats import liwc, markup, quanteda, tabbed, word
 from catelab.text.categories.formats.codes import Code, Layouts, Parsed, assemble, codes_of
 from catelab.text.categories.formats.headed import is_header
 from catelab.text.categories.formats.lines import read_lines, write_lines
@@ -22,6 +22,7 @@ from catelab.text.categories.formats.sheets import read_grid, table_of
 from catelab.text.categories.formats.typed import is_prose, quote, split_terms, unquote
 from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload, decode_text, limits, read_table
+from catelab.text.reading.damage import encoding_warnings
 from catelab.text.reading.decoding import detect_encoding
 from catelab.text.reading.office import open_package
 from catelab.text.reading.sources import Source, naming
@@ -67,9 +68,8 @@ class Reading:
             seeds = entry.seeds if isinstance(entry, Category) and entry.typed_seeds else ()
             listed = ", ".join([*seeds[:_SEEDS_SHOWN], *["…"] * (len(seeds) > _SEEDS_SHOWN)])
             described = entry.description if len(entry.description) <= 60 else f"{entry.description[:59]}…"
-            lines.append(
-                "  " * (depth + 1) + entry.label + f": {listed}" * bool(seeds) + f" -- {described}" * bool(described)
-            )
+            rest = f": {listed}" * bool(seeds) + f" -- {described}" * bool(described)
+            lines.append("  " * (depth + 1) + entry.label + rest)
         return "\n".join(lines + [f"  and {len(outline) - most} more"] * (len(outline) > most))
 
 
@@ -99,7 +99,7 @@ class CodebookFile:
         found: dict[str, Reading] = {}
         for layout in self._layouts.readers:
             with suppress(InputError):
-                reading = self._read(layout)
+                reading = self.read(layout)
                 if all(reading.categories != other.categories for other in found.values()):
                     found[layout] = reading
         return found
@@ -111,11 +111,7 @@ class CodebookFile:
             if layout and layout not in known:
                 choice = f"Choose one of: {', '.join(known)}." if len(known) > 1 else "Its format has one layout."
                 raise InputError(f'It can\'t be read in the layout "{layout}". {choice}')
-            return self._read(layout or self.likeliest)
-
-    def _read(self, layout: str) -> Reading:
-        with naming(self._file.name):
-            reading = _reading(self._layouts, layout)
+            reading = _reading(self._layouts, layout or self.likeliest)
             if not reading.categories:
                 raise InputError('There are no categories in it. Write one a line, such as "Price: cost, expensive".')
         return replace(reading, notes=(*self._notes, *reading.notes))
@@ -127,35 +123,25 @@ class CodebookFile:
         if suffix in _TABLES:
             return self._open_table(content)
         if suffix == ".docx":
-            from catelab.text.categories.formats.word import read_word
-
-            return read_word(content)
+            return word.read_word(content)
         if suffix in _DOCUMENTS:
             return read_lines("\n".join(read_table([self._source], ReadOptions(unit="line")).iter_texts()))
-        if content.startswith(b"PK\x03\x04"):
-            return _open_markup(_unpacked(content))
-        if suffix in (".qdc", ".xml", ".ykd", ".lcd") or b"<?xml" in content[:10]:
-            return _open_markup(content)
+        if content.startswith(b"PK\x03\x04") or suffix in (".qdc", ".xml", ".ykd", ".lcd") or b"<?xml" in content[:10]:
+            return Layouts.only(markup.read_markup(content))
         return _open_text(decode_text(content, self._encoding_of(content)), suffix)
 
     def _encoding_of(self, content: bytes) -> str:
-        encoding = self._encoding or detect_encoding(content)
-        odd = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", decode_text(content, encoding))
-        if odd and not self._encoding and not encoding.startswith("utf"):
-            self.guessed_encoding = encoding
-            self._notes.append(
-                f'It is not Unicode, so its encoding is a guess: {encoding}. That gives "{odd[0]}". '
-                "If letters look wrong, choose another encoding (--categories-encoding)."
-            )
+        if not (encoding := self._encoding):
+            text = Table.from_texts([decode_text(content, encoding := detect_encoding(content))])
+            self._notes += encoding_warnings(text, encoding, "--categories-encoding")
+            self.guessed_encoding = encoding if self._notes else None
         return encoding
 
     def _open_table(self, content: bytes) -> Layouts:
         is_workbook = content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
         encoding = None if is_workbook or not content else self._encoding_of(content)
         options = ReadOptions(encoding=encoding, header_row=0, mend=False)  # rows of any length are usual here
-        source = self._source
-        if self._file.suffix == ".dicx":
-            source = Upload(f"{self._file.name}.csv", content)
+        source = Upload(f"{self._file.name}.csv", content) if self._file.suffix == ".dicx" else self._source
         table = read_table([source], options)
         self._notes += [warning for warning in table.warnings if "text column" not in warning]
         layouts = _open_cells(_cells(table))
@@ -171,9 +157,8 @@ class CodebookFile:
         is_word_lists = len(table.columns) == 1 and not any(map(_UNNAMED_SHEET.fullmatch, table.sheets))
         best = "sheets" if is_word_lists and not is_header(_cells(table)[0], 0) else next(iter(layouts.readers))
         self._notes += [f'Of its sheets, "{table.options.sheet}" was read.'] * (best != "sheets")
-        return Layouts.preferring(
-            best, layouts.readers | {"sheets": by_sheets}, is_sure=layouts.is_sure and best != "sheets"
-        )
+        is_sure = layouts.is_sure and best != "sheets"
+        return Layouts.preferring(best, layouts.readers | {"sheets": by_sheets}, is_sure=is_sure)
 
 
 def read_categories(source: Path | Upload) -> Categories:
@@ -225,9 +210,7 @@ def _reading(layouts: Layouts, layout: str) -> Reading:
 
 def _open_text(text: str, suffix: str) -> Layouts:
     if suffix in (".yaml", ".yml", ".json"):
-        from catelab.text.categories.formats.quanteda import read_yaml
-
-        return Layouts.only(read_yaml(text.expandtabs(2) if suffix == ".json" else text))
+        return Layouts.only(quanteda.read_yaml(text.expandtabs(2) if suffix == ".json" else text))
     if suffix == ".dic" or liwc.is_liwc(text):
         return Layouts.only(liwc.read_liwc(text))
     if suffix == ".cat" or tabbed.is_wordstat(text):
@@ -247,23 +230,6 @@ def _open_text(text: str, suffix: str) -> Layouts:
     return read_lines(text)
 
 
-def _open_markup(content: bytes) -> Layouts:
-    from catelab.text.categories.formats.markup import read_markup
-
-    return Layouts.only(read_markup(content))
-
-
-def _unpacked(content: bytes) -> bytes:
-    """The XML in a REFI-QDA project or a packed Yoshikoder dictionary."""
-    with open_package(content) as package:
-        for member in package.infolist():
-            if member.filename.lower().endswith((".qde", ".qdc", ".ykd")):
-                limits.CATEGORY_FILE_BYTES.check(member.file_size)
-                with package.open(member) as file:
-                    return file.read(member.file_size)
-    raise InputError("It is an archive without a codebook in it. Export the codebook as .qdc, or as a sheet.")
-
-
 def _cells(table: Table) -> list[list[str]]:
     limits.CATEGORY_CELLS.check(len(table) * len(table.columns))
     return [list(map(unguard_cell, row)) for row in zip(*map(table.column, table.columns), strict=True)]
@@ -278,25 +244,13 @@ def _open_cells(rows: list[list[str]]) -> Layouts:
 
 
 def _write(codes: Sequence[Code], form: Form) -> bytes:
-    match form:
-        case "txt":
-            return write_lines(codes).encode()
-        case "dic":
-            return liwc.write_liwc(codes).encode()
-        case "csv":
-            out = io.StringIO()
-            csv.writer(out).writerows(map(partial(map, guard_cell), table_of(codes)))
-            return out.getvalue().encode("utf-8-sig")
-        case "xlsx":
-            return _workbook(table_of(codes))
-        case "yaml":
-            from catelab.text.categories.formats.quanteda import write_yaml
-
-            return write_yaml(codes).encode()
-        case "qdc":
-            from catelab.text.categories.formats.markup import write_refi
-
-            return write_refi(codes)
+    texts = {"txt": write_lines, "dic": liwc.write_liwc, "yaml": quanteda.write_yaml}
+    if form in texts:
+        return texts[form](codes).encode()
+    if form == "csv":
+        csv.writer(out := io.StringIO()).writerows(map(partial(map, guard_cell), table_of(codes)))
+        return out.getvalue().encode("utf-8-sig")
+    return markup.write_refi(codes) if form == "qdc" else _workbook(table_of(codes))
 
 
 def _workbook(rows: list[list[str]]) -> bytes:
@@ -307,8 +261,6 @@ def _workbook(rows: list[list[str]]) -> bytes:
         sheet = book.add_worksheet("Codebook")
         sheet.set_column(0, len(rows[0]) - 1, 32)
         sheet.set_row(0, None, book.add_format({"bold": True}))
-        for number, row in enumerate(rows):
-            for at, cell in enumerate(row):
-                if cell:
-                    sheet.write_string(number, at, cell if unguard_cell(cell) == cell else guard_cell(cell))
+        for number, at, cell in ((n, at, cell) for n, row in enumerate(rows) for at, cell in enumerate(row) if cell):
+            sheet.write_string(number, at, cell if unguard_cell(cell) == cell else guard_cell(cell))
     return out.getvalue()

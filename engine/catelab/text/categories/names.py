@@ -1,7 +1,5 @@
 """Terms for a name that the text seldom or never uses as written, such as "card payment not recognised"."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping

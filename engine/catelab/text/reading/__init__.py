@@ -14,11 +14,10 @@ from catelab.text.reading.columns import repeated, stack
 from catelab.text.reading.damage import damage_warnings, encoding_warnings
 from catelab.text.reading.decoding import decode_text, detect_encoding
 from catelab.text.reading.forms import PROSE_READERS, READERS, TEXT_READERS, reader_for
-from catelab.text.reading.known_tables import abstract_column, with_whole_tweets
 from catelab.text.reading.notices import without_copyright
 from catelab.text.reading.sources import Source, Unpacker, Upload, naming
 from catelab.text.reading.speakers import without_speakers
-from catelab.text.reading.text_column import with_guessed_text_column
+from catelab.text.reading.text_column import abstract_column, with_guessed_text_column, with_whole_tweets
 from catelab.text.table import LAYOUTS, ReadOptions, Table, listing, name_key, unique_names
 
 __all__ = ["SUFFIXES", "Upload", "decode_text", "read_table"]
@@ -89,7 +88,7 @@ def _read_file(
     table = with_whole_tweets(table).with_options(encoding=how.encoding if reader in TEXT_READERS else None)
     if abstract := abstract_column(table):
         table = without_copyright(table, abstract)
-    return table.with_warnings(*encoding_warnings(table)) if is_guessed else table
+    return table.with_warnings(*encoding_warnings(table, how.encoding)) if is_guessed else table
 
 
 def _read_files(sources: Sequence[Path | Upload], options: ReadOptions, progress: Progress) -> Table:
@@ -99,12 +98,11 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions, progress
     with ExitStack() as open_archives:
         unpacker = Unpacker(open_archives)
         listed = [(file, _holds_files(source)) for source in sources for file in unpacker.files(source)]
-        files = [(file, was_found) for file, was_found in listed if not was_found or _is_readable(file)]
-        warnings = [
-            f'Skipped "{file.name}": {file.suffix} files can\'t be read.'
-            for file, was_found in listed
-            if was_found and not _is_readable(file)
-        ]
+        # Mail folders hold text files named only by number.
+        unknown = {file.suffix for file, _ in listed if any(map(str.isalpha, file.suffix))} - READERS.keys()
+        files = [(file, was_found) for file, was_found in listed if not (was_found and file.suffix in unknown)]
+        skipped = (file for file, was_found in listed if was_found and file.suffix in unknown)
+        warnings = [f'Skipped "{file.name}": {file.suffix} files can\'t be read.' for file in skipped]
         starts = list(accumulate((file.size for file, _ in files), initial=0))
         with naming(sources[0].name if sources else ""):
             limits.FILE_BYTES.check(starts[-1])
@@ -129,11 +127,6 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions, progress
     return replace(combined, notes=(*notes, *combined.notes), warnings=(*warnings, *combined.warnings))
 
 
-def _is_readable(file: Source) -> bool:
-    """Mail folders hold text files named only by number."""
-    return file.suffix in READERS or not any(map(str.isalpha, file.suffix))
-
-
 def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
     tables = [table for _, table in named]
     columns = [name for table in tables for name in table.columns]
@@ -144,14 +137,9 @@ def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
     # An option is reported only where the files agree, so that reading with it again gives the same table.
     values = {option: {each[option] for each in found} - {None} for option in found[0]}
     agreed = ReadOptions(**{option: each.pop() for option, each in values.items() if len(each) == 1})
-    combined = Table(
-        data.combine_chunks() if len(tables) > 100 else data,
-        agreed,
-        sheets=tuple(dict.fromkeys(sheet for table in tables for sheet in table.sheets)),
-        questions={
-            name: text for table in tables for name, text in table.questions.items() if name in data.schema.names
-        },
-    )
+    sheets = tuple(dict.fromkeys(sheet for table in tables for sheet in table.sheets))
+    questions = {name: text for table in tables for name, text in table.questions.items() if name in data.schema.names}
+    combined = Table(data.combine_chunks() if len(tables) > 100 else data, agreed, sheets, questions)
     layouts = {frozenset(map(name_key, table.columns)): table for table in tables}
     if options.text_columns:
         chosen = set(map(name_key, combined.with_text_columns(options.text_columns).text_columns))

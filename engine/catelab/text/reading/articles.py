@@ -14,21 +14,20 @@ _COLUMNS = ("title", "source", "date", "section", "byline", LEFT_OUT, TEXT)
 _DATE = re.compile(r"[^\W\d]{3,10}\.? \d\d?,? \d{4}|\d\d?\.? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}|\d{4}-\d\d-\d\d")
 _MONTH = re.compile(r"[^\W\d]{3,10},? \d{4}")
 _LONGEST_DATE_LINE = 70
-_COPYRIGHT = re.compile(
-    r"copyright\b|\(c\)|©|.*(?:all rights reserved|alle rechte vorbehalten|tous droits réservés)\.?$", re.I
-)
+_COPYRIGHT = re.compile(r"(?i)copyright\b|\(c\)|©|.*(?:rights reserved|rechte vorbehalten|droits réservés)\.?$")
 
 _NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document|Einde van document|Fin del documento")
 _NEXIS_START = re.compile(r"(?:Do[ck]ument )?\d+ (?:of|von|de|van) \d+(?: DOCUMENTS?| DOKUMENTE?N?)?", re.I)
 _NEXIS_BODY = re.compile(r"Body|Text|Texte|Corps|Hoofdtekst|Cuerpo")
+_NEXIS_FIELDS = {"rubrik": "section", "rubrique": "section", "autor": "byline", "auteur": "byline"}
+_NEXIS_LENGTH = re.compile(r"(?:LENGTH|LÄNGE|LONGUEUR):.*")
 _NEXIS_HEAD = re.compile(
-    r"(section|rubrik|rubrique|byline|autor|auteur|length|länge|longueur|dateline|highlight):\s*(.*)", re.I
+    rf"(?i)(section|byline|{'|'.join(_NEXIS_FIELDS)}|length|länge|longueur|dateline|highlight):(.*)"
 )
 _NEXIS_TAIL = re.compile(
     r"(?:Classification|Klassifizierung|Graphic|Grafik)$|(?:Load-Date|LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|GRAPHIC|SPRACHE):"
     r"|UPDATE: \d\d?\. \w+ \d{4}$"
 )
-_NEXIS_FIELDS = {"rubrik": "section", "rubrique": "section", "autor": "byline", "auteur": "byline"}
 
 _FACTIVA_END = re.compile(r"(?:AN\s+)?Do[ck]umento? (?=\S*\d{8})[A-Za-z0-9]{18,30}")
 _FACTIVA_LENGTH = re.compile(r"(?:WC\s+)?[\d,. ]+ (?:words|Wörter|mots|palabras|parole|palavras|woorden)")
@@ -39,6 +38,7 @@ _FACTIVA_TAG = re.compile(
 )
 _FACTIVA_FIELDS = {"HD": "title", "SN": "source", "PD": "date", "SE": "section", "BY": "byline", "LP": TEXT, "TD": TEXT}
 _FACTIVA_HEAD_LINES = 12
+_BY = re.compile("(?i)(?:by|von|par|por) ")
 
 _PROQUEST_RULE = re.compile(r"_{30,}")
 _PROQUEST_FIELD = re.compile(
@@ -47,48 +47,24 @@ _PROQUEST_FIELD = re.compile(
     r"|Copyright|Last updated|Database|Source type|Document type|Language of publication|Place of publication|ISSN"
     r"|Country of publication|Publication subject|First page|Volume|Issue|Business indexing term|Document URL):\s*(.*)"
 )
-_PROQUEST_FIELDS = {
-    "Full text": TEXT,
-    "Abstract": "abstract",
-    "Title": "title",
-    "Publication title": "source",
-    "Publication date": "date",
-    "Section": "section",
-    "Author": "byline",
-}
-
-
-def is_articles(lines: Sequence[str]) -> bool:
-    return _form([line.strip() for line in lines]) is not None
+_PROQUEST_FIELDS = {"Full text": TEXT, "Abstract": "abstract", "Title": "title", "Section": "section"}
+_PROQUEST_FIELDS |= {"Publication title": "source", "Publication date": "date", "Author": "byline"}
 
 
 def read_articles(lines: Iterable[str]) -> Table | None:
+    """It takes two of a database's marks to be believed, the first of which parts the articles."""
     stripped = [line.replace("\xa0", " ").strip() for line in lines]
-    if not (form := _form(stripped)):
-        return None
-    boundary, read = form
-    pieces = (
-        list(piece) for is_edge, piece in groupby(stripped, lambda line: bool(boundary.fullmatch(line))) if not is_edge
-    )
-    rows = ([article.get(name, "").strip() for name in _COLUMNS] for article in map(read, pieces) if article)
-    note = f'The database\'s own lines are not text. Those of an article are in the column "{LEFT_OUT}".'
-    return named_rows(_COLUMNS, rows).with_options(layout="articles").with_notes(note)
-
-
-def _form(lines: Sequence[str]) -> tuple[re.Pattern[str], Callable[[list[str]], Article]] | None:
-    """What parts the articles, and what reads one. It takes two of a database's marks to be believed."""
-
-    def has(pattern: re.Pattern[str]) -> bool:
-        return any(map(pattern.fullmatch, lines))
-
-    if has(_NEXIS_END) and has(_NEXIS_BODY):
-        return _NEXIS_END, _nexis
-    if has(_NEXIS_START) and any(line.startswith(("LENGTH:", "LÄNGE:", "LONGUEUR:")) for line in lines):
-        return _NEXIS_START, _old_nexis
-    if has(_FACTIVA_END) and has(_FACTIVA_LENGTH):
-        return _FACTIVA_END, _factiva
-    if has(_PROQUEST_RULE) and any(line.startswith("ProQuest document ") for line in lines):
-        return _PROQUEST_RULE, _proquest
+    for edge, mark, read in (
+        (_NEXIS_END, _NEXIS_BODY, _nexis),
+        (_NEXIS_START, _NEXIS_LENGTH, _old_nexis),
+        (_FACTIVA_END, _FACTIVA_LENGTH, _factiva),
+        (_PROQUEST_RULE, re.compile("ProQuest document .*"), _proquest),
+    ):
+        if any(map(edge.fullmatch, stripped)) and any(map(mark.fullmatch, stripped)):
+            articles = (read(list(piece)) for is_edge, piece in groupby(stripped, edge.fullmatch) if not is_edge)
+            rows = ([article.get(name, "").strip() for name in _COLUMNS] for article in articles if article)
+            note = f'The database\'s own lines are not text. Those of an article are in the column "{LEFT_OUT}".'
+            return named_rows(_COLUMNS, rows).with_options(layout="articles").with_notes(note)
     return None
 
 
@@ -100,12 +76,9 @@ def _nexis(lines: list[str]) -> Article:
     if fields_at == len(head) and body == len(lines):
         return {}
     dated = max((at for at in range(1, fields_at) if _date(head[at])), default=None)
-    if dated is None:
-        found = {"title": "".join(head[:1])}
-    else:
-        titles = head[: max(1, dated - 1)]
-        found = {"title": " ".join(titles if len(titles) < 4 else titles[-1:]), "date": _date(head[dated])}
-        found["source"] = head[dated - 1] if dated > 1 else ""
+    titles = head[: max(1, (dated or 0) - 1)]
+    found = {"title": " ".join(titles if len(titles) < 4 else titles[-1:])}
+    found |= {"date": _date(head[dated]), "source": head[dated - 1] * (dated > 1)} if dated else {}
     return found | _nexis_parts(head[fields_at:], lines[body + 1 :])
 
 
@@ -142,16 +115,12 @@ def _factiva(lines: list[str]) -> Article:
         return {}
     ends = [at for mark in (_COPYRIGHT.match, _FACTIVA_LANGUAGE.fullmatch) if (at := _first(below, mark)) < len(below)]
     body = filled[length + 1 + (ends[0] if ends else min(1, len(below) - 1))] + 1
-    is_signed = len(above) == 3 or (len(above) == 2 and _is_byline(above[1], above[0]))
+    is_signed = len(above) == 3 or (len(above) == 2 and (_BY.match(above[1]) or len(above[1]) < len(above[0])))
     byline = above.pop() if is_signed else ""
     source = next((line for line in below[1:] if not re.match(r"\d\d?:\d\d", line)), "")
     found = {"title": "".join(above[-1:]), "section": "".join(above[:-1]), "byline": byline, "source": source}
     left_out = "\n".join(filter(None, lines[filled[length] : body]))
     return found | {"date": _date(below[0]), LEFT_OUT: left_out, TEXT: _joined(lines[body:])}
-
-
-def _is_byline(line: str, line_above: str) -> bool:
-    return line.lower().startswith(("by ", "von ", "par ", "por ")) or len(line) < len(line_above)
 
 
 def _proquest(lines: list[str]) -> Article:

@@ -23,8 +23,7 @@ def batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         batch.append(row)
         size += sum(map(len, row))
         if len(row) > width:
-            width = len(row)
-            limits.COLUMNS.check(width)
+            limits.COLUMNS.check(width := len(row))
         if size + _CELL_OVERHEAD * width * len(batch) > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0

@@ -16,27 +16,23 @@ _MOST_ROWS = {65_536: "an .xls sheet", 1_048_576: "an Excel sheet"}
 _EXAMPLE_CHARACTERS = 40
 
 
-def encoding_warnings(table: Table) -> Iterator[str]:
+def encoding_warnings(table: Table, encoding: str | None, flag: str = "--encoding") -> Iterator[str]:
     """Only Unicode shows itself for certain, so any other encoding that was detected is a guess."""
-    encoding = table.options.encoding
     if encoding and not encoding.startswith("utf") and (example := _example(table, r"[^\x00-\x7f]")):
         name = f"{ENCODINGS[encoding]}, {encoding}" if encoding in ENCODINGS else encoding
-        yield (
-            f'It is not Unicode, so its encoding is a guess: {name}. That gives "{example}". '
-            "If letters look wrong, choose another encoding (--encoding)."
-        )
+        remedy = f"If letters look wrong, choose another encoding ({flag})."
+        yield f'It is not Unicode, so its encoding is a guess: {name}. That gives "{example}". {remedy}'
 
 
 def damage_warnings(table: Table) -> Iterator[str]:
-    remedy = "Export it again as UTF-8" + (
-        ", or choose another encoding (--encoding)." if table.options.encoding else "."
-    )
+    remedy = "Export it again as UTF-8" + ", or choose another encoding (--encoding)" * bool(table.options.encoding)
+    again = "If so, export it again from its source as CSV."
     for pattern, cause in (
         (_LOST_LETTERS, "Letters were lost to a wrong or mixed encoding"),
         (_READ_AS_WESTERN, "Letters look garbled by a wrong encoding"),
     ):
         if rows := _rows_with(table, pattern):
-            yield f'{cause} in {places("row", rows)}, as in "{_example(table, pattern)}". {remedy}'
+            yield f'{cause} in {places("row", rows)}, as in "{_example(table, pattern)}". {remedy}.'
     if rows := _rows_with(table, r"^#(NAME|NOM)\?$"):
         yield (
             f"Excel has put #NAME? in the place of the text in {places('row', rows)}, as it does with an answer that "
@@ -46,16 +42,11 @@ def damage_warnings(table: Table) -> Iterator[str]:
         lengths = pc.utf8_length(table.data[name])
         longest = pc.max(lengths).as_py()
         if longest in _LONGEST_CELLS and len(rows := _row_numbers(pc.equal(lengths, pc.max(lengths)))) > 2:
-            yield (
-                f"The text in {places('row', rows)} stops at {longest:,} characters, where {_LONGEST_CELLS[longest]} "
-                "may cut it. If so, export it again from its source as CSV."
-            )
+            cause = f"where {_LONGEST_CELLS[longest]} may cut it"
+            yield f"The text in {places('row', rows)} stops at {longest:,} characters, {cause}. {again}"
     height = len(table) + (table.options.header_rows or 0)
     if height in _MOST_ROWS and table.options.header_row is not None:
-        yield (
-            f"It has {height:,} rows, exactly what {_MOST_ROWS[height]} holds, so later rows may have been lost. "
-            "If so, export it again from its source as CSV."
-        )
+        yield f"It has {height:,} rows, exactly what {_MOST_ROWS[height]} holds, so later rows may be lost. {again}"
 
 
 def _example(table: Table, pattern: str) -> str:

@@ -44,10 +44,8 @@ def detect_encoding(content: bytes) -> str:
 
     found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_CANDIDATES, compat_names=False)
     if not found["encoding"]:
-        raise InputError(
-            "It is a binary file, not text. Save it as CSV, Excel, JSON, Word, PDF or plain text. "
-            "If it is text, choose its encoding (--encoding)."
-        )
+        remedy = "Save it as CSV, Excel, Word, PDF or plain text. If it is text, choose its encoding (--encoding)."
+        raise InputError(f"It is a binary file, not text. {remedy}")
     return _usual_name(found["encoding"])
 
 

@@ -36,12 +36,14 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
     if separator != ONE_COLUMN and (len(separator) != 1 or separator in '"\\\r\n'):
         raise InputError(f'"{separator}" can\'t separate columns. Choose one character, such as a comma, or "none".')
-    reader = _row_reader(sample, _NEVER_TYPED if separator == ONE_COLUMN else separator, options)
+    reader, skipped = (
+        _row_reader(sample, _NEVER_TYPED if separator == ONE_COLUMN else separator, options),
+        bool(declared),
+    )
     with open_text(source, options.encoding) as file:
-        skipped = 1 if declared else 0
         table = tabulate(reader.rows(islice(file, skipped, None), 1 + skipped), options)
-    mend = reader.mend if reader.could_mend else None
-    return table.with_options(separator=separator, mend=mend).with_warnings(*reader.warnings())
+    table = table.with_options(separator=separator, mend=reader.mend if reader.could_mend else None)
+    return table.with_warnings(*reader.warnings())
 
 
 def looks_tabular(sample: str) -> bool:
@@ -61,11 +63,9 @@ def _row_reader(sample: str, separator: str, options: ReadOptions) -> RowReader:
     style = _style(sample, separator)
     head = _sample_rows(sample, separator, keep_blank=True, **style)
     start, depth = find_header(head, options)
-    if depth and start < len(head):
-        width, header_end = max(map(len, head[start : start + depth])), start + depth
-    else:
-        width, header_end = mode(map(len, list(filter(None, head)) or [[""]])), 0
-    return RowReader(separator, style, width, header_end, mend=options.mend is not False)
+    header = head[start : start + depth]
+    width = max(map(len, header)) if header else mode(map(len, list(filter(None, head)) or [[""]]))
+    return RowReader(separator, style, width, start + depth if header else 0, mend=options.mend is not False)
 
 
 def _style(sample: str, separator: str) -> dict[str, Any]:
@@ -80,11 +80,9 @@ def _style(sample: str, separator: str) -> dict[str, Any]:
 
 def _is_sound(sample: str, separator: str, style: dict[str, Any]) -> bool:
     try:
-        for _ in csv.reader(io.StringIO(sample), delimiter=separator, strict=True, **style):
-            pass
+        return bool(list(csv.reader(io.StringIO(sample), delimiter=separator, strict=True, **style)))
     except csv.Error as error:
         return "end of data" in str(error)  # the sample may stop inside a cell
-    return True
 
 
 def _sample_rows(sample: str, separator: str, keep_blank: bool = False, **style: Any) -> list[list[str]]:

@@ -13,13 +13,12 @@ from catelab.text.reading.columns import Row
 from catelab.text.reading.decoding import read_text
 from catelab.text.reading.office import open_package
 from catelab.text.reading.plain import SENTENCE_END
-from catelab.text.reading.prose import Document, read_document
+from catelab.text.reading.prose import read_document
 from catelab.text.reading.sources import Source
 from catelab.text.table import ReadOptions, Table, Unit
 
-_HTML_BLOCKS = (
-    *("p", "div", "li", "dt", "dd", "tr", "blockquote", "pre", "section", "article", "header", "footer"),
-    *("h1", "h2", "h3", "h4", "h5", "h6", "figcaption", "table", "ul", "ol", "hr"),
+_HTML_BLOCK = re.compile(
+    "p|div|li|d[td]|tr|blockquote|pre|section|article|header|footer|h[1-6r]|figcaption|table|[uo]l"
 )
 _HTML_HIDDEN = ("title", "script", "style", "xml", "nav", "noscript", "template")
 _PARAGRAPH_MARK = "\u2029"
@@ -34,11 +33,9 @@ _WORD_ASIDES = ("footnotes", "endnotes", "comments")
 def read_html(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
     from lxml import etree
 
-    page = _Page()
-    etree.fromstring(
-        read_text(source, options.encoding).encode(), etree.HTMLParser(encoding="utf-8", target=page, huge_tree=True)
-    )
-    table = read_document(Document(page.paragraphs(), page.tables), options, usual_unit)
+    parser = etree.HTMLParser(encoding="utf-8", target=(page := _Page()), huge_tree=True)
+    paragraphs = etree.fromstring(read_text(source, options.encoding).encode(), parser)
+    table = read_document(paragraphs, page.tables, options, usual_unit)
     return table.with_notes("The page's navigation was left out.") if page.has_navigation else table
 
 
@@ -74,20 +71,17 @@ class _Page:
             self._rows = None
 
     def data(self, text: str) -> None:
-        if not self._hiding:
-            self._pieces.append(text)
-        elif self._hiding[-1] == "nav" and text.strip():
-            self.has_navigation = True
-
-    def close(self) -> None:
-        """The parser asks for it."""
+        self._pieces.append("" if self._hiding else text)
+        self.has_navigation |= self._hiding[-1:] == ["nav"] and not text.isspace()
 
     def paragraphs(self, first_piece: int = 0) -> list[str]:
         blocks = "".join(self._pieces[first_piece:]).split(_PARAGRAPH_MARK)
         return [" ".join(words) for block in blocks if (words := block.split())]
 
+    close = paragraphs  # what the parser returns
+
     def _part(self, tag: str) -> None:
-        self._pieces.append(_PARAGRAPH_MARK if tag in _HTML_BLOCKS else " " if tag in ("br", "td", "th") else "")
+        self._pieces.append(_PARAGRAPH_MARK if _HTML_BLOCK.fullmatch(tag) else " " * (tag in ("br", "td", "th")))
 
 
 def read_word(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
@@ -109,7 +103,7 @@ def read_word(source: Source, options: ReadOptions, usual_unit: Unit | None = No
         return _spread((paragraphs(cell), str(cell.grid_span)) for cell in row.xpath("./w:tc | ./w:sdt/*/w:tc"))
 
     tables = [list(map(cells, table.xpath("./w:tr"))) for table in body.xpath(".//w:tbl[not(ancestor::w:tbl)]")]
-    table = read_document(Document(paragraphs(body), tables), options, usual_unit)
+    table = read_document(paragraphs(body), tables, options, usual_unit)
     return table.with_notes(f"Its {' and '.join(asides)} were left out.") if asides else table
 
 
@@ -129,7 +123,7 @@ def read_rtf(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
     # The library ends each cell of a table with a bar.
     lines = [line.replace("|", " ") if line.endswith("|") else line for line in text.split("\n")]
     rows = [line.split("|")[:-1] for line in text.split("\n") if line.endswith("|")]
-    return read_document(Document(lines, [rows]), options, usual_unit)
+    return read_document(lines, [rows], options, usual_unit)
 
 
 def read_pdf(source: Source, options: ReadOptions, usual_unit: Unit | None = None) -> Table:
@@ -144,11 +138,10 @@ def read_pdf(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
     if not any(pages):
         raise InputError("None of its pages has text; it is probably a scan. Run text recognition (OCR) on it first.")
     lines = [line for page in pages for line in page.splitlines() if not _PAGE_NUMBER.fullmatch(line.strip())]
-    table = read_document(Document(pdf_paragraphs(pages), lines=lines), options, usual_unit)
-    if blank := [str(number) for number, page in enumerate(pages, 1) if not page]:
-        note = f"Pages without text, which may be scans that need text recognition (OCR): {', '.join(blank)}."
-        return table.with_warnings(note)
-    return table
+    table = read_document(pdf_paragraphs(pages), (), options, usual_unit, lines)
+    blank = ", ".join(str(number) for number, page in enumerate(pages, 1) if not page)
+    warning = f"Pages without text, which may be scans that need text recognition (OCR): {blank}."
+    return table.with_warnings(warning) if blank else table
 
 
 def pdf_paragraphs(pages: list[str]) -> list[str]:

@@ -54,12 +54,9 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     if options.header_row is None and len(labels) == len(kept) == 1 and name_key(labels[0]) not in USUAL_NAMES:
         remedy = "If it is a document, set the header row to 0 (--header-row)."
         notes.append(f'"{labels[0][:60]}" was taken for the header. {remedy}')
-    return Table(
-        pa.table({names[at]: columns[at] for at in kept}),
-        ReadOptions(header_row=start + 1 if depth else 0, header_rows=depth),
-        questions={name: question for name, question in zip(names, questions, strict=False) if question},
-        notes=tuple(notes),
-    )
+    found = ReadOptions(header_row=start + 1 if depth else 0, header_rows=depth)
+    asked = {name: question for name, question in zip(names, questions, strict=False) if question}
+    return Table(pa.table({names[at]: columns[at] for at in kept}), found, questions=asked, notes=tuple(notes))
 
 
 def tabulate_sheet(
@@ -111,10 +108,8 @@ def _header_notes(rows: list[Row], start: int, depth: int, options: ReadOptions)
     if depth > 1 and not options.header_rows:
         yield f"The header was taken to be {depth} rows deep. If not, choose its depth (--header-rows)."
     elif depth and not options.header_rows and stands_out(rows[start + depth :]):
-        yield (
-            f"Row {start + depth + 1} was read as a document, but it is unlike the rest. "
-            "If it belongs to the header, choose the header's depth (--header-rows)."
-        )
+        remedy = "If it belongs to the header, choose the header's depth (--header-rows)."
+        yield f"Row {start + depth + 1} was read as a document, but it is unlike the rest. {remedy}"
 
 
 def _trimmed(rows: Iterable[Row]) -> list[Row]:

@@ -33,15 +33,11 @@ WORD_BYTES = Limit("the unpacked size of a Word file's text", 200 * MB, "bytes",
 XML_BYTES = Limit("the size of an XML file", 200 * MB, "bytes", "Split it, or save it as CSV or JSON Lines.")
 CATEGORY_FILE_BYTES = Limit("the size of a category file", 5 * MB, "bytes", "Check that it is the right file.")
 CATEGORY_TEXT_BYTES = Limit("the unpacked size of a category file", 20 * MB, "bytes", CATEGORY_FILE_BYTES.remedy)
-CATEGORY_PARAGRAPHS = Limit(
-    "a Word codebook", 20_000, "paragraphs", "Check that it is the right file, or save it as text."
-)
+CATEGORY_PARAGRAPHS = Limit("a Word codebook", 20_000, "paragraphs", "If it is the right file, save it as text.")
 CATEGORY_CELLS = Limit("a table of categories", 3_000_000, "cells", CATEGORY_FILE_BYTES.remedy)
 ARCHIVE_FILES = Limit("files in an archive", 200_000, "files", "Split it, or put the texts in one CSV file.")
 ARCHIVE_DEPTH = Limit("nesting of archives", 3, "levels", "Unpack the inner archives first.")
 JSON_DEPTH = Limit("nesting in JSON or YAML", 50, "levels", "Save it as a list of flat records.")
 COLUMNS = Limit("columns", 16_384, "columns", "Check the separator, or keep only the columns that you need.")
 CELLS = Limit("cells in a table", 200_000_000, "cells", "Keep only the rows and columns that you need.")
-SHEET_CELLS = Limit(
-    "cells in a sheet", 30_000_000, "cells", "Delete stray cells far below or beside the data, or save it as CSV."
-)
+SHEET_CELLS = Limit("cells in a sheet", 30_000_000, "cells", "Delete stray cells far from the data, or save it as CSV.")

@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from functools import partial
+from itertools import count, pairwise, takewhile
 from typing import Any
 
 from catelab.errors import InputError
@@ -16,27 +17,22 @@ from catelab.text.table import places
 _LAST_NUMBER = re.compile(r"\d{1,18}$")
 _INCH_MARK = re.compile(r' \d\d?"$')
 
+_STRAY_QUOTE = (
+    "A quotation mark in {} is not closed or not doubled. It was kept as text (--no-mend reads it as written)."
+)
+_REJOINED = "A text in {} holds a separator but no quotes, and was joined again (--no-mend leaves it cut)."
+_MERGED = (
+    "A quoted cell that starts in {} runs over lines that look like rows. If they are, correct its quotation mark."
+)
+_LONG = (
+    "There are more cells than the header has in {}. Choose the extra columns as text too, or put the text in quotes."
+)
+_SHORT = "There are fewer cells than the header has in {}. If a line break has split a text there, put it in quotes."
+
 
 def _counts_up(ids: Sequence[str]) -> bool:
     numbers = [int(found[0]) for each in ids if (found := _LAST_NUMBER.search(each))]
     return len(numbers) == len(ids) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
-
-
-class _Lines:
-    """Remembers the lines of the row being read, and can take back all but the first."""
-
-    def __init__(self, lines: Iterable[str]) -> None:
-        self.of_row: list[str] = []
-        self._rest, self._again = iter(lines), deque[str]()
-
-    def __iter__(self) -> Iterator[str]:
-        while line := self._again.popleft() if self._again else next(self._rest, ""):
-            self.of_row.append(line)
-            yield line
-
-    def keep_first(self) -> None:
-        self._again.extendleft(reversed(self.of_row[1:]))
-        del self.of_row[1:]
 
 
 @dataclass
@@ -48,58 +44,41 @@ class RowReader:
     width: int
     header_end: int
     mend: bool
-    _flaws: dict[str, list[int]] = field(default_factory=dict)
+    could_mend: bool = False
+    _flaws: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
 
     def rows(self, text: Iterable[str], first_line: int = 1) -> Iterator[Row]:
-        lines, line, count = _Lines(text), first_line, 0
-        reader = self._reader(lines)
-        while True:
+        rest, again, of_row, line = iter(text), deque[str](), list[str](), first_line
+
+        def lines() -> Iterator[str]:
+            while each := again.popleft() if again else next(rest, ""):
+                of_row.append(each)
+                yield each
+
+        start = partial(csv.reader, delimiter=self.separator, strict=True, **self.style)
+        reader = start(lines())
+        for number in count(1):
             try:
                 row = next(reader)
-                is_broken = len(lines.of_row) > 1 and self._has_swallowed_rows(lines.of_row, line)
+                is_broken = len(of_row) > 1 and self._has_swallowed_rows(of_row, line)
             except StopIteration:
                 return
             except csv.Error as error:
-                if not self.mend or not all(map(self._could_be_a_row, lines.of_row[1:2])):
+                if not (is_broken := self.mend and all(map(self._could_be_a_row, of_row[1:2]))):
                     raise InputError(
                         f"The row that starts at line {line:,} has a quotation mark that is not closed or not doubled. "
                         'Correct it (write "" for a quotation mark in a quoted cell), or choose another separator.'
                     ) from error
-                is_broken = True
-            if is_broken:
-                lines.keep_first()
-                row, reader = self._loosely(lines.of_row[0]), self._reader(lines)
-                self._note("stray quote", line)
-            count += 1
-            yield row if len(row) == self.width or not 0 < self.header_end < count else self._uneven(row, line)
-            line += len(lines.of_row)
-            lines.of_row.clear()
-
-    @property
-    def could_mend(self) -> bool:
-        return not self._flaws.keys().isdisjoint(("stray quote", "rejoined", "swallowed", "rejoinable"))
+            if is_broken:  # its first line is a row, and the others are read again
+                again.extendleft(reversed(of_row[1:]))
+                row, reader, self.could_mend = self._loosely(of_row[0]), start(lines()), True
+                self._flaws[_STRAY_QUOTE].append(line)
+            yield row if len(row) == self.width or not 0 < self.header_end < number else self._uneven(row, line)
+            line += 1 if is_broken else len(of_row)
+            of_row.clear()
 
     def warnings(self) -> Iterator[str]:
-        merged = "A quoted cell that starts in {} runs over lines that look like rows, so rows may have been merged. "
-        extra = "There are more cells than the header has in {}, so a text may be cut at a separator. "
-        wording = {
-            "stray quote": "A quotation mark in {} is not closed or not doubled. It was kept as text, and the lines "
-            "after it are rows of their own (--no-mend reads it as written).",
-            "rejoined": "A text in {} holds a separator but no quotes, and was joined again (--no-mend leaves it cut).",
-            "swallowed": merged + "If so, correct the quotation mark there.",
-            "suspect": merged + "If so, correct the quotation mark there.",
-            "rejoinable": extra + "Put it in quotes.",
-            "long": extra + "The rest is in extra columns: choose those as text too, or put the text in quotes.",
-            "short": "There are fewer cells than the header has in {}. A line break may have split a row, or the file "
-            "is cut short. Check there, and put any text with a line break in quotes.",
-        }
-        return (wording[flaw].format(places("line", lines)) for flaw, lines in self._flaws.items())
-
-    def _reader(self, lines: _Lines) -> Iterator[list[str]]:
-        return csv.reader(lines, delimiter=self.separator, strict=True, **self.style)
-
-    def _note(self, flaw: str, line: int) -> None:
-        self._flaws.setdefault(flaw, []).append(line)
+        return (flaw.format(places("line", lines)) for flaw, lines in self._flaws.items())
 
     def _could_be_a_row(self, line: str) -> bool:
         return not line.strip() or len(self._loosely(line)) >= self.width
@@ -115,15 +94,13 @@ class RowReader:
         if len(rows) < len(filled):
             return False
         columns = [column for column in zip(*rows, strict=True) if all(map(is_value, column))]
-        if any(map(_counts_up, columns)):
-            if not self.mend:
-                self._note("swallowed", line)
-            return self.mend
+        is_sure = any(map(_counts_up, columns))
         has_ids = any(len(set(map(len, column))) == 1 and column[0].isalnum() for column in columns)
         is_likely = self.width > 3 or (len(rows) > 2 and (has_ids or self.width > 2 or _INCH_MARK.search(lines[-1])))
-        if is_likely and len(filled) == len(lines):
-            self._note("suspect", line)
-        return False
+        if (not self.mend) if is_sure else is_likely and len(filled) == len(lines):
+            self._flaws[_MERGED].append(line)
+        self.could_mend |= is_sure
+        return is_sure and self.mend
 
     def _loosely(self, line: str) -> list[str]:
         """One line's cells, where quotes count only in pairs around a whole cell."""
@@ -138,18 +115,14 @@ class RowReader:
         return cells
 
     def _uneven(self, row: list[str], line: int) -> list[str]:
-        if len(row) < self.width:
-            if any(map(str.strip, row)):
-                self._note("short", line)
+        if len(row) < self.width and any(map(str.strip, row)):
+            self._flaws[_SHORT].append(line)
         elif any(map(str.strip, row[self.width :])):
-            joined = row[:1]
-            for cell in row[1:]:  # people put a space after a comma, and software doesn't
-                if cell.startswith(" "):
-                    joined[-1] += self.separator + cell
-                else:
-                    joined.append(cell)
-            if len(joined) == self.width:
-                self._note("rejoined" if self.mend else "rejoinable", line)
-                return joined if self.mend else row
-            self._note("long", line)
+            # People put a space after a comma, and software doesn't.
+            starts = [at for at, cell in enumerate(row) if not (at and cell.startswith(" "))]
+            is_joinable = len(starts) == self.width
+            self.could_mend |= is_joinable
+            self._flaws[_REJOINED if is_joinable and self.mend else _LONG].append(line)
+            if is_joinable and self.mend:
+                return [self.separator.join(row[start:end]) for start, end in pairwise([*starts, len(row)])]
         return row

@@ -1,7 +1,7 @@
 """Words that software put among a person's. They move to a column of their own, and a note says so."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import regex
@@ -28,11 +28,9 @@ _EVENT = re.compile(
     r"|mensagem apagada|questo messaggio è stato eliminato|dit bericht is verwijderd)\.?",
     re.IGNORECASE,
 )
-_QUOTING = regex.compile(
-    r"(?P<before>[^\n\"“„«「]{0,50})[\"“„«「](?P<quoted>(?s:.{1,100}?))[\"”“»」](?P<after>[^\n\"]{0,40})$", regex.M
-)
-_ENGLISH_QUOTING = re.compile(
-    r"Reacted to (?s:.{1,100}?) with \S{1,12}$|Removed an? \S+ reaction from .*|Replying to \".*\":?$", re.M
+_QUOTING = re.compile(r"(?m)([^\n\"“„«「]{0,50})[\"“„«「]((?s:.{1,100}?))[\"”“»」]([^\n\"]{0,40})$")
+_IN_ENGLISH = re.compile(
+    r'(?m)Reacted to (?s:.{1,100}?) with \S{1,12}$|Removed an? \S+ reaction .*|Replying to ".*":?$'
 )
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
 _QUOTED_CHARACTERS = 15  # Zoom quotes about twenty
@@ -53,33 +51,29 @@ _LEADING_RIGHTS = re.compile(
 _LONGEST_RIGHTS = 900
 
 
-class Chat:
-    """Takes a chat's messages in order, and tells what each person wrote from what the app added."""
-
-    def __init__(self) -> None:
-        self._openings: set[str] = set()
-
-    def split(self, message: str) -> tuple[str, str]:
-        if _EVENT.fullmatch(message):
-            return _NOTICE, message
-        quoting = self._quoting(message)
+def split_messages(messages: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """For each message of a chat, what the person wrote, and what the app added."""
+    openings: set[str] = set()
+    for message in messages:
+        quoting = _quoting(message, openings)
         rest = message.removeprefix(quoting)
         own = _ATTACHMENT.sub("", rest).strip()
-        self._openings.add(own[:_QUOTED_CHARACTERS].strip())
+        openings.add(own[:_QUOTED_CHARACTERS].strip())
         added = "\n".join(filter(None, [quoting, *map(str.strip, _ATTACHMENT.findall(rest))]))
-        return own or (_REACTION if quoting else _FILE if added else ""), added
+        mark = _REACTION if quoting else _FILE if added else ""
+        yield (_NOTICE, message) if _EVENT.fullmatch(own) else (own or mark, added)
 
-    def _quoting(self, message: str) -> str:
-        """In any language, a reply or a reaction opens with a line that quotes the start of an earlier message."""
-        if (found := _QUOTING.match(message)) and (frame := found["before"] + found["after"]).strip():
-            quoted = found["quoted"].strip()
-            start = quoted.removesuffix("...").removesuffix("…")
-            is_echo = start[:_QUOTED_CHARACTERS].strip() in self._openings
-            is_reply, is_reaction = found.end() < len(message), bool(_EMOJI.search(frame))
-            if (is_reply or is_reaction) and is_echo and (start != quoted or len(frame.split()) < 5):
-                return found[0]
-        known = _ENGLISH_QUOTING.match(message)
-        return known[0] if known else ""
+
+def _quoting(message: str, openings: set[str]) -> str:
+    """In any language, a reply or a reaction opens with a line that quotes the start of an earlier message."""
+    if (found := _QUOTING.match(message)) and (frame := found[1] + found[3]).strip():
+        start = found[2].strip().removesuffix("...").removesuffix("…")
+        is_echo = start[:_QUOTED_CHARACTERS].strip() in openings and (
+            start != found[2].strip() or len(frame.split()) < 5
+        )
+        if is_echo and (found.end() < len(message) or _EMOJI.search(frame)):
+            return found[0]
+    return known[0] if (known := _IN_ENGLISH.match(message)) else ""
 
 
 def is_group_notice(sender: str, said: str) -> bool:
@@ -107,7 +101,6 @@ def moved_note(what: str, cells: Sequence[str], column: str = LEFT_OUT) -> str:
 
 def _split_rights(abstract: str) -> tuple[str, str]:
     start = found.end() if (found := _LEADING_RIGHTS.match(abstract)) else 0
-    end = (
-        found.start() if (found := _RIGHTS.search(abstract, max(start + 20, len(abstract) - _LONGEST_RIGHTS))) else None
-    )
-    return abstract[start:end], f"{abstract[:start]} {abstract[end:] if end else ''}".strip()
+    found = _RIGHTS.search(abstract, max(start + 20, len(abstract) - _LONGEST_RIGHTS))
+    end = found.start() if found else len(abstract)
+    return abstract[start:end], f"{abstract[:start]} {abstract[end:]}".strip()

@@ -1,6 +1,6 @@
 """The lines that open a turn. A time and a label can stand in few orders, and a file repeats one of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,13 +9,10 @@ import regex
 from catelab.text.reading.speakers import INTERVIEWER, ROLE, is_name, names_among
 
 _HALF_DAY = r"(?:[AaPp]\.? ?[Mm]\b\.?|[上下中]午|[早晚]上|凌晨|午[前後]|오[전후]|[صم]\b)"
-CLOCK = (
-    rf"(?:{_HALF_DAY} ?)?\d{{1,3}}(?::\d\d?(?::\d\d?)?|\.\d\d\.\d\d\b)(?:[.,:-]\d{{1,3}}\b(?!:\d))?(?: ?{_HALF_DAY})?"
-)
-_DAY = (
-    r"(?P<day>\d{1,4}[-./年년] ?\d\d?(?:[-./月월] ?\d{1,4})?[.日일]?"
-    r"|(?:\d\d?\.? \p{L}{3,10}\.?,?|\p{L}{3,10}\.? \d\d?,) \d{4})"
-)
+_DIGITS = r"\d{1,3}(?::\d\d?(?::\d\d?)?|\.\d\d\.\d\d\b)(?:[.,:-]\d{1,3}\b(?!:\d))?"
+CLOCK = rf"(?:{_HALF_DAY} ?)?{_DIGITS}(?: ?{_HALF_DAY})?"
+_NAMED_DAY = r"(?:\d\d?\.? \p{L}{3,10}\.?,?|\p{L}{3,10}\.? \d\d?,) \d{4}"
+_DAY = rf"(?P<day>\d{{1,4}}[-./年년] ?\d\d?(?:[-./月월] ?\d{{1,4}})?[.日일]?|{_NAMED_DAY})"
 # Beside a date, a clock may have any marks and words: "klo 14.05", "14 h 05", "2:05 da tarde".
 _ANY_CLOCK = (
     rf"(?P<time>(?:{_HALF_DAY} ?)?\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?"
@@ -39,8 +36,7 @@ _ORDERS = [
 ]
 # A name alone, or before a tab, could be anything. It opens a turn only among names such as "Interviewer".
 _BARE = regex.compile(rf"{_LABEL}(?:\t+|$|(?<=^[QA])\.\s+){_SAID}")
-_MAY_OPEN = regex.compile(r"[:：]|\d\.\d\d")
-_LONGEST_OPENER = 200
+_STAMPED, _MAY_OPEN = regex.compile(_STAMP), regex.compile(r".{0,200}?(?:[:：]|\d\.\d\d)")
 _FROM = ("from", "von", "de", "da", "van")
 
 # "10:30 was too late" starts with a time too, so a bare one must stand alone, or have seconds or an end.
@@ -61,7 +57,7 @@ class Opener(NamedTuple):
 def find_openers(lines: Sequence[str]) -> list[Opener | None]:
     """For each line, how it opens a turn: in the file's usual order, or in another for a speaker who comes back."""
     found = [_in_order(lines, order) for order in _ORDERS]
-    usual = max([*found, _bare(lines)], key=lambda openers: sum(map(bool, openers)))
+    usual = max([*found, _in_order(lines, _BARE)], key=lambda openers: sum(map(bool, openers)))
     if any(opener and opener.day for opener in usual) and usual is found[0]:
         return usual  # a chat app writes every one alike, and the lines between are what people typed
     counts = Counter(opener.name for opener in usual if opener)
@@ -75,34 +71,25 @@ def find_openers(lines: Sequence[str]) -> list[Opener | None]:
 
 
 def _in_order(lines: Sequence[str], order: regex.Pattern[str]) -> list[Opener | None]:
-    matches = [order.fullmatch(line) if _MAY_OPEN.search(line, 0, _LONGEST_OPENER) else None for line in lines]
-    found = [match for match in matches if match]
-    labels = Counter(match["name"].strip() for match in found)
+    matches = (order.fullmatch(line) if order is _BARE or _MAY_OPEN.match(line) else None for line in lines)
+    parts = [defaultdict(str, match.groupdict("")) if match else None for match in matches]
+    found = list(filter(None, parts))
+    senders = _senders(Counter(each["name"] for each in found)) if order is _STAMP_FIRST else {}
+    for each in found:
+        each["name"] = (senders.get(each["name"]) or each["name"]).strip()
+    labels = Counter(each["name"] for each in found)
     if order is _STAMP_FIRST:
-        names = _senders(labels)
-        is_dated = any(match["day"] for match in found)
-        is_each = is_dated or len(found) >= 0.9 * sum(bool(regex.match(_STAMP, line)) for line in lines)
-        believed = names_among(Counter(names[label] for label in labels.elements()), is_marked=True, is_each=is_each)
-        names = {label: name for label, name in names.items() if name in believed}
+        is_each = any(each["day"] for each in found) or len(found) >= 0.9 * sum(map(bool, map(_STAMPED.match, lines)))
+        names = names_among(labels, is_marked=True, is_each=is_each)
+    elif order is _BARE:
+        names = {name for name, count in labels.items() if count > 1 and is_name(name)}
+        names = names if any(map(INTERVIEWER.fullmatch, names - {"I"})) else set()
     elif _COLON in order.pattern:
-        names = {name: name for name in names_among(labels, is_marked=order is not _ORDERS[-1])}
+        names = names_among(labels, is_marked=order is not _ORDERS[-1])
     else:  # without a colon or a gap, "Closed at 17:00" would pass for a label
-        apart = Counter(match["name"].strip() for match in found if match.groupdict().get("apart"))
-        names = {name: name for name in (*filter(is_name, labels), *names_among(apart, is_marked=True, is_each=True))}
-    return [_opener(match, names.get(match["name"].strip())) if match else None for match in matches]
-
-
-def _bare(lines: Sequence[str]) -> list[Opener | None]:
-    matches = list(map(_BARE.fullmatch, lines))
-    counts = Counter(match["name"] for match in matches if match)
-    names = {name: name for name, count in counts.items() if count > 1 and is_name(name)}
-    has_role = any(INTERVIEWER.fullmatch(name) and name != "I" for name in names)
-    return [_opener(match, names.get(match["name"])) if match and has_role else None for match in matches]
-
-
-def _opener(match: regex.Match[str], name: str | None) -> Opener | None:
-    parts = match.groupdict("")
-    return Opener(name, parts.get("time", "").strip(), parts.get("day", ""), parts.get("said", "")) if name else None
+        apart = Counter(each["name"] for each in found if each["apart"])
+        names = {*filter(is_name, labels), *names_among(apart, is_marked=True, is_each=True)}
+    return [Opener(*(own[key] for key in Opener._fields)) if own and own["name"] in names else None for own in parts]
 
 
 def _senders(labels: Counter[str]) -> dict[str, str]:
@@ -114,7 +101,7 @@ def _senders(labels: Counter[str]) -> dict[str, str]:
     opening, count = openings.most_common(1)[0] if openings else ("", 0)
     is_framed = opening.lower() in _FROM or (shared and len(labels) > 1 and not ROLE.fullmatch(opening))
     if count < 0.9 * labels.total() or not is_framed:
-        return {label: label for label in labels}
+        return {}
     to = "to" if "to" in inner or not shared else min(shared, key=len)
     frame = regex.compile(rf"{regex.escape(opening)}\s+(.+?)(?:\s+(?i:{regex.escape(to)})\s.*)?")
-    return {label: found[1] if (found := frame.fullmatch(label)) else label for label in labels}
+    return {label: found[1] for label in labels if (found := frame.fullmatch(label))}

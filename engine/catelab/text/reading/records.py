@@ -26,8 +26,7 @@ _MOST_FIELDS = 100  # of an object, beyond ten times as many as one record has
 def read_json(source: Source, options: ReadOptions) -> Table:
     notes: list[str] = []
     with open_text(source, options.encoding) as file:
-        records = _records(_values(file), source.suffix, notes)
-        return from_records(post for record in records for post in _posts(record)).with_notes(*notes)
+        return from_records(_posts(_records(_values(file), source.suffix, notes))).with_notes(*notes)
 
 
 def from_records(records: Iterable[Any]) -> Table:
@@ -46,10 +45,8 @@ def from_records(records: Iterable[Any]) -> Table:
 def cell_text(value: Any) -> str:
     """A typed value as a person would write it."""
     match value:
-        case str():
-            return value
-        case None:
-            return ""
+        case str() | None:
+            return value or ""
         case bool():
             return str(value).lower()
         case float() if _LONG_NUMBERS[0] <= abs(value) < _LONG_NUMBERS[1]:
@@ -82,83 +79,62 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _values(file: IO[str]) -> Iterator[Any]:
     """One JSON value after another, however they are spread over lines."""
     # Numbers stay as they were typed, and a raw line break in a string is let through.
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=str, strict=False, object_pairs_hook=_object
-    )
-    text, lines_before = "", 0
+    as_typed: dict[str, Any] = {"parse_int": str, "parse_float": str, "parse_constant": str, "strict": False}
+    decoder, text, lines_before = json.JSONDecoder(**as_typed, object_pairs_hook=_object), "", 0
     # Blocks grow while a value is unfinished, so that a large one is parsed a few times only.
-    while block := file.read(max(_BLOCK_CHARACTERS, 4 * len(text))) + file.readline():
+    while (block := file.read(max(_BLOCK_CHARACTERS, 4 * len(text))) + file.readline()) or text:
         text, done = text + block, 0
         try:
-            while (start := _BETWEEN_VALUES.match(text, done).end()) < len(text):  # type: ignore[union-attr]
-                value, done = decoder.raw_decode(text, start)
+            while (done := _BETWEEN_VALUES.match(text, done).end()) < len(text):  # type: ignore[union-attr]
+                value, done = decoder.raw_decode(text, done)
                 yield value
-            failure = None
         except json.JSONDecodeError as error:
-            failure = InputError(
-                f"The JSON is not valid at line {lines_before + error.lineno:,}, column {error.colno:,}. "
-                "Correct that line, or export the file again."
-            )
-            if error.pos < len(text.rstrip()) and not error.msg.startswith("Unterminated"):
-                raise failure from error
+            if not block or (error.pos < len(text.rstrip()) and not error.msg.startswith("Unterminated")):
+                place = f"line {lines_before + error.lineno:,}, column {error.colno:,}"
+                raise InputError(f"The JSON is not valid at {place}. Correct it, or export the file again.") from error
         lines_before += text.count("\n", 0, done)
         text = text[done:]
-    if text.strip() and failure:
-        raise failure
 
 
 def _records(values: Iterator[Any], suffix: str, notes: list[str]) -> Iterator[Any]:
-    first, second = list(islice(values, 1)), list(islice(values, 1))
-    if first and not second and suffix == ".json" and isinstance(first[0], dict):
-        yield from _unwrap(first[0], notes)
-        return
-    for value in chain(first, second, values):
+    first = list(islice(values, 2))
+    if len(first) == 1 and suffix == ".json" and isinstance(first[0], dict):
+        first = [_unwrap(first[0], notes)]
+    for value in chain(first, values):
         yield from value if isinstance(value, list) else [value]
 
 
-def _posts(record: Any) -> Iterator[Any]:
-    """A record, or the posts in it if it is one of the envelopes that Reddit, Twitter, Telegram and Whisper use."""
-    match record:
-        case {"kind": "Listing", "data": {"children": list(members)}} | {
-            "data": list(members),
-            "meta": {"newest_id": _},
-        }:
-            for member in members:
-                yield from _posts(member)
-        case {"kind": "t1" | "t3", "data": dict(post)}:
-            yield {name: value for name, value in post.items() if name != "replies"}
-            if replies := post.get("replies"):
-                yield from _posts(replies)
-        case {"kind": "more", "data": {"children": _}}:
-            return
-        case {"segments": [{"start": _, "text": _}, *_] as segments}:
-            yield from segments
-        case {"messages": [{"type": "message" | "service", "text": _}, *_] as messages}:
-            yield from ({"chat": record.get("name"), **message} for message in messages)
-        case {"tweet": dict(post)} if len(record) == 1:
-            yield post
-        case _:
-            yield record
+def _posts(records: Iterable[Any]) -> Iterator[Any]:
+    """Each record, or the posts in it if it is one of the envelopes that Reddit, Twitter, Telegram and Whisper use."""
+    for record in records:
+        match record:
+            case {"kind": "Listing", "data": {"children": [*posts]}} | {"data": [*posts], "meta": {"newest_id": _}}:
+                yield from _posts(posts)
+            case {"kind": "t1" | "t3", "data": dict(post)}:
+                replies = post.pop("replies", None)
+                yield from chain([post], _posts(filter(None, [replies])))
+            case {"kind": "more", "data": {"children": _}}:
+                pass
+            case {"segments": [{"start": _, "text": _}, *_] as posts}:
+                yield from posts
+            case {"messages": [{"type": "message" | "service", "text": _}, *_] as posts}:
+                yield from ({"chat": record.get("name"), **post} for post in posts)
+            case _:
+                yield record["tweet"] if isinstance(record, dict) and list(record) == ["tweet"] else record
 
 
 def _unwrap(whole: dict[str, Any], notes: list[str]) -> list[Any]:
     """The records in a file that is one object: wrapped in it, keyed by id, or laid out by column."""
-    members = list(whole.values())
-    if not members or isinstance(whole.get(TEXT), str):
+    if not (members := list(whole.values())) or isinstance(whole.get(TEXT), str):
         return [whole]
-    if (
-        isinstance(whole.get("columns"), list)
-        and isinstance(whole.get("data"), list)
-        and isinstance(next(iter(whole["data"]), None), list)
-    ):
-        return [dict(zip(map(cell_text, whole["columns"]), row, strict=False)) for row in whole["data"]]
+    match whole:
+        case {"columns": [*names], "data": [list(), *_] as rows}:
+            return [dict(zip(map(cell_text, names), row, strict=False)) for row in rows]
     if lists := dict(_record_lists(whole, "")):
         main = max(lists, key=lambda name: _words(lists[name]))
         alike = [name for name, records in lists.items() if records[0].keys() == lists[main][0].keys()]
-        if others := [
-            name for name in whole if name not in alike and _words(whole[name]) and not main.startswith(f"{name}.")
-        ]:
-            notes.append(f"The records in {listing(alike, 5)} were read, and not {listing(others, 5)}.")
+        others = [key for key in whole if key not in alike and _words(whole[key]) and not main.startswith(f"{key}.")]
+        notes += [f"The records in {listing(alike, 5)} were read, and not {listing(others, 5)}."] * bool(others)
         return lists[main] if len(alike) == 1 else [{"list": name, **each} for name in alike for each in lists[name]]
     if all(isinstance(member, list) for member in members):
         return [dict(zip(whole, row, strict=True)) for row in zip_longest(*members)]
@@ -168,8 +144,7 @@ def _unwrap(whole: dict[str, Any], notes: list[str]) -> list[Any]:
             limits.CELLS.check(len(numbers) * len(members))
             return [{name: cells.get(key) for name, cells in whole.items()} for key in numbers]
         return [{"key": key, **member} for key, member in whole.items()]
-    is_keyed_by_id = len(whole) > _MOST_FIELDS
-    return [{"key": key, TEXT: member} for key, member in whole.items()] if is_keyed_by_id else [whole]
+    return [{"key": key, TEXT: member} for key, member in whole.items()] if len(whole) > _MOST_FIELDS else [whole]
 
 
 def _record_lists(whole: dict[str, Any], path: str) -> Iterator[tuple[str, list[Any]]]:
@@ -218,37 +193,31 @@ class _Flattener:
             row[at] = f"{row[at]}\n{cell}" if row[at] else cell
         return row
 
-    def _cells(self, value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
-        if isinstance(value, dict):
-            limits.JSON_DEPTH.check(depth)
-            uses, by_id = self._uses[path], []
-            for key, member in value.items():
-                if key in uses or (path not in self.keyed_by_ids and len(uses) < _MOST_FIELDS + 10 * len(value)):
-                    uses[key] += 1
-                    yield from self._cells(member, _below(path, key), depth + 1)
-                else:
-                    by_id.append((key, member))
-            if by_id:
-                self.keyed_by_ids.add(path)
-                for name, members in zip(("key", "value"), zip(*by_id, strict=True), strict=True):
-                    yield from self._cells(list(members), _below(path, name), depth)
-        elif isinstance(value, list):
-            limits.JSON_DEPTH.check(depth)
-            yield from self._listed(value, path, depth)
-        else:
-            yield path or TEXT, cell_text(value)
+    def _cells(self, value: Any, path: str, depth: int) -> Iterable[tuple[str, str]]:
+        if not isinstance(value, dict | list):
+            return [(path or TEXT, cell_text(value))]
+        limits.JSON_DEPTH.check(depth)
+        return (self._fields if isinstance(value, dict) else self._members)(value, path, depth)
 
-    def _listed(self, members: list[Any], path: str, depth: int) -> Iterator[tuple[str, str]]:
+    def _fields(self, value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
+        uses, by_id = self._uses[path], []
+        for key, member in value.items():
+            if key in uses or (path not in self.keyed_by_ids and len(uses) < _MOST_FIELDS + 10 * len(value)):
+                uses[key] += 1
+                yield from self._cells(member, _below(path, key), depth + 1)
+            else:
+                self.keyed_by_ids.add(path)
+                by_id.append((key, member))
+        for name, members in zip(("key", "value"), zip(*by_id, strict=True), strict=False):
+            yield from self._members(members, _below(path, name), depth)
+
+    def _members(self, members: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
         """They share their columns, a line each. Styled pieces of one text, as Telegram has them, are joined again."""
-        is_styled = any(
-            isinstance(each, dict) and "type" in each and isinstance(each.get(TEXT), str) for each in members
-        )
+        is_styled = any(isinstance(each, dict) and "type" in each and TEXT in each for each in members)
         is_mixed = any(isinstance(each, str) for each in members)
-        cells: dict[str, list[str]] = {}
-        for member in members:
-            for name, cell in self._cells(member, path, depth + 1):
-                is_own = (is_styled or is_mixed) and name == _below(path, TEXT)
-                cells.setdefault(path if is_own else name, []).append(cell)
+        cells: defaultdict[str, list[str]] = defaultdict(list)
+        for name, cell in (each for member in members for each in self._cells(member, path, depth + 1)):
+            cells[path if (is_styled or is_mixed) and name == _below(path, TEXT) else name].append(cell)
         for name, lines in cells.items():
-            is_spaced = is_mixed or any(line != line.strip() for line in lines)
-            yield name, ("" if is_styled and is_spaced and name == path else "\n").join(lines)
+            is_one_text = is_styled and name == path and (is_mixed or any(line != line.strip() for line in lines))
+            yield name, ("" if is_one_text else "\n").join(lines)

@@ -2,9 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
@@ -23,11 +22,8 @@ _RIS_TAG = re.compile(r"([A-Z][A-Z\d](?= {1,2}-)|\w{2,4}(?=  -)) +-(?: +|$)(.*)"
 _WOS_TAG = re.compile(r"([A-Z][A-Z\d])(?: |$)(.*)")
 _PUBMED_TAG = re.compile(r"([A-Z]{2,4}) {0,2}-(?: |$)(.*)")
 _PUBMED_FIELDS = {"PMID": "pmid", "TI": "title", "AB": "abstract", "DP": "year", "JT": "journal", "AU": "authors"}
-_STAND_INS = {
-    "title": ("primary_title", "document_title"),
-    "abstract": ("notes_abstract", "OAB"),
-    "year": ("publication_year",),
-}
+_STAND_INS = {"primary_title": "title", "document_title": "title", "publication_year": "year"}
+_STAND_INS |= {"notes_abstract": "abstract", "OAB": "abstract"}
 _BIBTEX_FIELD = re.compile(r"^[\s,]*(\w[\w -]*?) *= *(?=[{\"\d])", re.MULTILINE)
 _TEX = re.compile(r"\\(?:[`'^\"~=.]|[bcdHkruv](?=[ {])) ?(?:\{\\?\w\}|\\?\w)|\\[a-zA-Z]+(?:\{\}?)?|\\.|[{}]")
 _TEX_SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "copyright": "©", "par": " "}
@@ -35,49 +31,34 @@ _TEX_FONTS = ("it", "bf", "em", "rm", "sc", "tt", "sl", "sf")
 _HEAD_LINES = 30
 
 
-@dataclass
-class _Flaws:
-    unended: int = 0
-    between: list[str] = field(default_factory=list)
-
-
-def is_references(lines: Sequence[str]) -> bool:
-    return _form(lines) is not None
-
-
 def read_references(lines: Iterable[str]) -> Table | None:
     stripped = [line.rstrip().lstrip("\ufeff") for line in lines]
-    if not (form := _form(stripped)):
+    head = "\n".join(stripped[:_HEAD_LINES]).lstrip()
+    if not (form := next((form for form, start in _STARTS.items() if start.search(head)), None)):
         return None
-    flaws = _Flaws()
-    entries = _bibtex("\n".join(stripped), flaws) if form == "bibtex" else _tagged(stripped, form, flaws)
+    cut: list[str] = []
+    between: list[str] = []
+    entries = _bibtex("\n".join(stripped), cut) if form == "bibtex" else _tagged(stripped, form, cut, between)
     table = from_records(map(_record, entries)).with_options(layout="references")
-    if between := flaws.between:
+    if between:
         table = table.with_notes(f'Left out {counted(len(between), "line")} between references: "{between[0][:60]}".')
-    cut = f"{counted(flaws.unended, 'reference')} could not be read to a proper end, and may be cut short."
-    return table.with_warnings(f"{cut} If so, export the search again.") if flaws.unended else table
-
-
-def _form(lines: Sequence[str]) -> str | None:
-    head = "\n".join(line.rstrip() for line in lines[:_HEAD_LINES]).lstrip()
-    return next((form for form, start in _STARTS.items() if start.search(head)), None)
+    unended = f"{counted(len(cut), 'reference')} could not be read to a proper end, and may be cut short"
+    return table.with_warnings(f'{unended}, as at "{cut[0][-60:]}". If so, export it again.') if cut else table
 
 
 def _record(fields: Fields) -> dict[str, list[str]]:
     """A field that comes again gains a line."""
     record: dict[str, list[str]] = {}
+    filled = {name for name, value in fields if value.strip()}
     for name, value in fields:
-        record.setdefault(name, []).extend(filter(None, [value.strip()]))
-    for name, others in _STAND_INS.items():
-        for other in others:
-            if other in record and not record.get(name):
-                record[name] = record.pop(other)
+        column = name if _STAND_INS.get(name, name) in filled else _STAND_INS.get(name, name)
+        record.setdefault(column, []).extend(filter(None, [value.strip()]))
     if year := re.search(r"\d{4}", " ".join(record.get("year", ()))):
         record["year"] = [year[0]]
     return record
 
 
-def _tagged(lines: Iterable[str], form: str, flaws: _Flaws) -> Iterator[Fields]:
+def _tagged(lines: Iterable[str], form: str, cut: list[str], between: list[str]) -> Iterator[Fields]:
     """rispy gives the tags their names. Its parser keeps one value of a repeated tag, and no record without an end."""
     from rispy import config
 
@@ -92,7 +73,7 @@ def _tagged(lines: Iterable[str], form: str, flaws: _Flaws) -> Iterator[Fields]:
         found = tag.fullmatch(line or "")
         name = found[1] if found else None
         if fields and (line is None or name == "ER" or (name == opener and is_open)):
-            flaws.unended += name != "ER" and form != "pubmed"
+            cut += [fields[-1][-1]] * (name != "ER" and form != "pubmed")
             yield [(names.get(own, own), ("\n" if own in lists else " ").join(value)) for own, *value in fields]
             fields, is_open = [], False
         if line is None or name == "ER" or (form == "wos" and name in ("FN", "VR", "EF") and not fields):
@@ -101,10 +82,10 @@ def _tagged(lines: Iterable[str], form: str, flaws: _Flaws) -> Iterator[Fields]:
             fields.append(list(found.groups()))
             is_open = is_open or name == opener
         else:
-            (fields[-1] if fields else flaws.between).append(line.strip())
+            (fields[-1] if fields else between).append(line.strip())
 
 
-def _bibtex(text: str, flaws: _Flaws) -> Iterator[Fields]:
+def _bibtex(text: str, cut: list[str]) -> Iterator[Fields]:
     import bibtexparser
     from bibtexparser.model import Entry, ImplicitComment, ParsingFailedBlock
 
@@ -118,7 +99,7 @@ def _bibtex(text: str, flaws: _Flaws) -> Iterator[Fields]:
         if isinstance(entry, Entry) and not (rest and rest[0] != "%"):
             fields = [("key", entry.key), *((each.key, str(each.value)) for each in entry.fields)]
         elif isinstance(entry, Entry | ParsingFailedBlock):  # its braces don't pair up, so its lines are the guide
-            flaws.unended += 1
+            cut.append(str(entry.raw).partition("\n")[0])
             parts = _BIBTEX_FIELD.split(f"{entry.raw} {rest}")[1:] or ["note", f"{entry.raw} {rest}"]
             fields = [(name, value.rstrip(", \n}")) for name, value in zip(parts[::2], parts[1::2], strict=True)]
         else:

@@ -84,11 +84,8 @@ def naming(name: str) -> Iterator[None]:
         raise
     except BaseException as error:  # parsers raise anything, and a Rust panic is no Exception
         is_verdict = type(error).__module__.partition(".")[0] not in ("builtins", "pyo3_runtime", "catelab")
-        cause = (
-            "It is damaged, locked with a password, or not what its name says."
-            if is_verdict
-            else f"catelab could not read it, though it may be sound ({type(error).__name__}: {str(error)[:80]})."
-        )
+        unknown = f"catelab could not read it, though it may be sound ({type(error).__name__}: {str(error)[:80]})."
+        cause = "It is damaged, locked with a password, or not what its name says." if is_verdict else unknown
         raise InputError(f'"{name}": {cause} Open it and save a new copy, as CSV or plain text if you can.') from error
 
 

@@ -19,21 +19,15 @@ _ASKING = (
 _ANSWERING = r"interviewee|respondent|participant|befragter?|speaker|sprecher|agent|customer|answer|[abprs]"
 INTERVIEWER = re.compile(rf"(?:{_ASKING})[ _]?\d*", re.IGNORECASE)
 ROLE = re.compile(rf"(?:{_ASKING}|{_ANSWERING})[ _]?\d*", re.IGNORECASE)
-_FIELDS = frozenset(
-    re.split(
-        r",\s+",
-        """from, to, cc, bcc, subject, sent, re, fw, fwd, date, time, duration, location, place, venue, title, author,
-        source, url, link, http, https, id, name, age, gender, email, phone, address, organization, lines, keywords,
-        tags, category, label, topic, type, status, rating, score, text, comment, comments, review, summary, abstract,
-        body, description, content, feedback, note, notes, nb, ps, p.s., edit, update, updated, breaking, video,
-        photo, watch, opinion, analysis, report, exclusive, example, warning, error, info, debug, tip, pros, cons,
-        pro, con, good, bad, likes, dislikes, positive, negative, neutral, overall, verdict, problem, solution, issue,
-        action, present, attendees, participants, speakers, agenda, background, objective, objectives, aim, purpose,
-        method, methods, results, conclusion, conclusions, ingredients, step, chapter, section, article, figure,
-        table, page, day, week, item, case, datum, betreff, von, an, titel, ort, dauer, hinweis, vorteile, nachteile,
-        objet, titre, fecha""",
-    )
-)
+_FIELD_NAMES = """from to cc bcc subject sent re fw fwd date time duration location place venue title author source url
+    link http https id name age gender email phone address organization lines keywords tags category label topic type
+    status rating score text comment comments review summary abstract body description content feedback note notes nb
+    ps p.s. edit update updated breaking video photo watch opinion analysis report exclusive example warning error info
+    debug tip pros cons pro con good bad likes dislikes positive negative neutral overall verdict problem solution issue
+    action present attendees participants speakers agenda background objective objectives aim purpose method methods
+    results conclusion conclusions ingredients step chapter section article figure table page day week item case datum
+    betreff von an titel ort dauer hinweis vorteile nachteile objet titre fecha"""
+_FIELDS = frozenset(_FIELD_NAMES.split())
 _PARTICLES = frozenset(["de", "del", "della", "da", "di", "du", "la", "le", "van", "von", "der", "den", "al", "bin"])
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAME = re.compile(r"(?:[^\W\d][^!?\"“”;=<>/。，\[\]]*)?[^\s!?\"“”;=<>/,。，\[\]]|\+\d[\d -]{6,}")
@@ -56,11 +50,8 @@ def is_name(label: str, recurs: bool = False) -> bool:
 
 def names_among(labels: Counter[str], *, is_marked: bool, is_each: bool = False) -> set[str]:
     """Beside a time, any label that comes back is a name. If each time has one and most are names, all are."""
-    names = {
-        label
-        for label, count in labels.items()
-        if is_name(label, recurs=count > 1) or (is_marked and count > 1 and not _is_field(label))
-    }
+    repeated = {label for label, count in labels.items() if count > 1 and not _is_field(label)}
+    names = {label for label in labels if is_name(label, label in repeated) or (is_marked and label in repeated)}
     return set(labels) if is_each and 2 * sum(labels[name] for name in names) >= labels.total() else names
 
 

@@ -16,7 +16,7 @@ _NAMED_CUE = re.compile(rf"^(?:\d+ *\n|(?<=\n\n)(?!.*-->).+\n)?{_TIMING}", re.MU
 _COMMENT = re.compile(r"(?<=\n\n)NOTE\b.*(?:\n(?!.*-->).+)*")
 _VOICE = re.compile(r"<v(?:\.[\w.]+)?\s+([^>]+)>")
 _MARKUP = re.compile(r"</?(?:[a-zA-Z][\w.-]*(?: [^<>=]*=[^<>]*| [\w-]+)?|[\d:.]+)>|\{\\[^{}]*\}")
-_LABEL = re.compile(r"(?:\[(?P<bracketed>[^\]]{1,150})\]:|(?P<name>[^:：]{1,150})(?::(?=\s|$)|：))\s*(?P<said>.*)")
+_LABEL = re.compile(r"(?:\[(?=[^\]]*\]:))?([^:：]{1,150}?)\]? *(?::(?=\s|$)|：)\s*(.*)")
 _CHANGE_MARK = re.compile(r"^(?:>>+|[-–](?!\d))\s*")
 
 
@@ -49,7 +49,8 @@ def _turns(cues: Iterable[tuple[str, str]], is_rolling: bool) -> Iterator[Turn]:
 
 def _with_labels_as_speakers(turns: list[Turn]) -> Iterator[Turn]:
     """Zoom writes "Ann: ..." in the cue. A label holds until the next."""
-    labels = Counter(label for turn in turns if not turn.speaker for line in turn.lines if (label := _label(line)[0]))
+    matches = (_LABEL.fullmatch(line) for turn in turns if not turn.speaker for line in turn.lines)
+    labels = Counter(match[1] for match in matches if match)
     is_each = all(len(turn.lines) == 1 for turn in turns) and labels.total() >= 0.9 * len(turns)
     names = names_among(labels, is_marked=is_each, is_each=is_each)
     if sum(labels[name] for name in names) < 0.5 * len(turns):  # then "Remember: ..." is likelier than a speaker
@@ -58,15 +59,9 @@ def _with_labels_as_speakers(turns: list[Turn]) -> Iterator[Turn]:
     for turn in turns:
         part = Turn(turn.speaker or speaker, turn.time)
         for line in turn.lines:
-            label, said = _label(line)
-            if label in names and not turn.speaker:
+            if not turn.speaker and (match := _LABEL.fullmatch(line)) and match[1] in names:
                 yield part
-                speaker, part = label, Turn(label, turn.time, [said])
+                speaker, part = match[1], Turn(match[1], turn.time, [match[2]])
             else:
                 part.lines.append(line)
         yield part
-
-
-def _label(line: str) -> tuple[str, str]:
-    match = _LABEL.fullmatch(line)
-    return ((match["bracketed"] or match["name"]).strip(), match["said"]) if match else ("", line)

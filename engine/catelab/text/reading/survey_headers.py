@@ -13,10 +13,8 @@ _SERIAL = re.compile(r"R_\w{3,}|[A-Za-z]{1,5}[-_]?\d+|(?=.*\d)[0-9a-f-]{12,}")
 _QUESTION = re.compile(r"[?？؟]\W*$")
 _QUALTRICS_ID = re.compile(r"(Q|QID|V)\d+([_.]\w+)*|StartDate|EndDate|ResponseI[dD]")
 _QUALTRICS_LABELS = {"responseid", "response id", "start date", "startdate", "end date", "recorded date"}
-_OPEN_ENDED = {
-    *("open-ended response", "offene antwort", "réponse ouverte", "respuesta abierta", "resposta aberta"),
-    *("risposta aperta", "open antwoord"),
-}
+_OPEN_ENDED = {"open-ended response", "offene antwort", "réponse ouverte", "respuesta abierta", "resposta aberta"}
+_OPEN_ENDED |= {"risposta aperta", "open antwoord"}
 _CLOSED = {"response", "antwort", "beantwortung", "réponse", "respuesta", "resposta", "risposta", "reactie"}
 _ORANGE_TYPES = {"discrete", "continuous", "string", "text", "time", "d", "c", "s", "t"}
 _ORANGE_ROLES = re.compile(r"((class|meta|ignore|weight|[cmiw]|\w+=\S+)( |$))*")
@@ -37,18 +35,10 @@ def header_depth(rows: Sequence[Row]) -> int:
     first, second, third = [*rows[:3], (), (), ()][:3]
     if _is_import_ids(third) or (_is_orange(second) and third and all(map(_ORANGE_ROLES.fullmatch, third))):
         return 3
-    if (
-        _is_import_ids(second)
-        or _is_orange(second)
-        or _is_survey_monkey(rows)
-        or _is_qualtrics(first, second, rows[2:])
-        or (_is_grouped(first, second) and stands_out(rows[1:]))
-    ):
+    is_known = _is_import_ids(second) or _is_orange(second) or _is_qualtrics(first, second, rows[2:])
+    if is_known or _is_survey_monkey(second, rows[2:]) or (_is_grouped(first, second) and stands_out(rows[1:])):
         return 2
-    depth = 1
-    while depth < _DEEPEST and _labels_values(rows, depth):
-        depth += 1
-    return depth
+    return next((depth for depth in range(1, _DEEPEST) if not _labels_values(rows, depth)), _DEEPEST)
 
 
 def labels_and_questions(header: Sequence[Row]) -> tuple[list[str], list[str]]:
@@ -108,13 +98,8 @@ def _is_qualtrics(first: Row, second: Row, below: Sequence[Row]) -> bool:
     asked = [at for at in coded if _QUESTION.search(second[at])]
     answers = [row[at] for row in below for at in asked if at < len(row)]
     is_all_asked = len(asked) == len(coded) or (len(asked) > 1 and all(second))
-    has_data = any(map(is_value, second))
-    return (
-        bool(asked)
-        and is_all_asked
-        and not has_data
-        and 4 * sum(map(bool, map(_QUESTION.search, answers))) <= len(answers)
-    )
+    ask_back = 4 * sum(map(bool, map(_QUESTION.search, answers))) > len(answers)
+    return bool(asked) and is_all_asked and not ask_back and not any(map(is_value, second))
 
 
 def _has_monkey_labels(second: Row) -> bool:
@@ -122,13 +107,10 @@ def _has_monkey_labels(second: Row) -> bool:
     return bool(cells & _OPEN_ENDED) or (bool(cells & {*_CLOSED, "other (please specify)"}) and not second[0])
 
 
-def _is_survey_monkey(rows: Sequence[Row]) -> bool:
+def _is_survey_monkey(second: Row, below: Sequence[Row]) -> bool:
     """In any language, its second row is empty under the respondent's id, the collector's and the dates."""
-    if len(rows) < 2 or _has_monkey_labels(rows[1]):
-        return len(rows) > 1
-    below = [row for row in rows[2:] if any(row)]
-    has_ids = bool(below) and all(len(row) > 4 and all(map(is_number, row[:4])) for row in below)
-    return has_ids and not any(rows[1][:4]) and any(rows[1])
+    has_ids = bool(below) and all(len(row) > 4 and all(map(is_number, row[:4])) for row in below if any(row))
+    return _has_monkey_labels(second) or (has_ids and not any(second[:4]) and any(second))
 
 
 def _labels_values(rows: Sequence[Row], at: int) -> bool:
@@ -148,6 +130,4 @@ def _labels_values(rows: Sequence[Row], at: int) -> bool:
     if not typed or any(is_value(label) or not any(map(str.isalpha, label)) for label in typed):
         return False
     # One word in place of one number may be a respondent's slip, and "NA" in several is a row of missing values.
-    return (
-        len(set(typed)) > 1 or any(_QUESTION.search(cell) for cell in row) or name_key(typed[0]) == name_key(rows[0][0])
-    )
+    return len(set(typed)) > 1 or any(map(_QUESTION.search, row)) or name_key(typed[0]) == name_key(rows[0][0])

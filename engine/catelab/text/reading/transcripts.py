@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from catelab.text.reading.columns import named_rows
-from catelab.text.reading.notices import IPHONE_MARK, LEFT_OUT, MARKS, Chat, is_group_notice, moved_note
+from catelab.text.reading.notices import IPHONE_MARK, LEFT_OUT, MARKS, is_group_notice, moved_note, split_messages
 from catelab.text.reading.openers import CLOCK, DATED_LINE, TIMED_LINE, Opener, find_openers
-from catelab.text.reading.plain import SENTENCE_END, WRAPPED_WIDTHS
+from catelab.text.reading.plain import SENTENCE_END, WRAPPED_WIDTHS, blocks
 from catelab.text.reading.speakers import ROLE, SPEAKER, is_name
 from catelab.text.table import TEXT, Table, Unit, counted
 
@@ -36,8 +36,7 @@ class Turn:
 
     @property
     def text(self) -> str:
-        blocks = (" ".join(block) for has_text, block in groupby(self.lines, bool) if has_text)
-        return _INNER_TIME.sub("", "\n\n".join(blocks)).strip()
+        return _INNER_TIME.sub("", "\n\n".join(map(" ".join, blocks(self.lines)))).strip()
 
 
 def is_transcript(lines: Sequence[str]) -> bool:
@@ -75,9 +74,8 @@ def read_transcript(lines: Iterable[str], unit: Unit | None) -> Table | None:
     heading, *turns = _turns(tidy, find_openers(tidy))
     if not turns:
         return None
-    chat = Chat()
-    for turn in (turn for turn in turns if turn.speaker and turn.time):
-        own, added = chat.split("\n".join(turn.lines).strip())
+    sent = [turn for turn in turns if turn.speaker and turn.time]
+    for turn, (own, added) in zip(sent, split_messages("\n".join(each.lines).strip() for each in sent), strict=True):
         turn.lines, turn.left_out = own.split("\n"), [*filter(None, [added]), *turn.left_out]
     if len(heading.text) > _LONGEST_HEADING:
         return from_turns([heading, *turns], unit)

@@ -24,9 +24,7 @@ def read_xml(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
     try:
         root = etree.fromstring(read_text(source, options.encoding).lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(
-            f"The XML is not valid at line {error.lineno:,}. Correct that line, or export the file again."
-        ) from error
+        raise InputError(f"The XML is not valid at line {error.lineno:,}. Correct it, or export it again.") from error
     if root.tag == f"{_SPREADSHEET}Workbook":
         sheets = {each.getparent().get(f"{_SPREADSHEET}Name", ""): each for each in root.iter(f"{_SPREADSHEET}Table")}
         rows = {name: list(map(_cells, sheet.iterchildren("{*}Row"))) for name, sheet in sheets.items()}

@@ -4,29 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import (
-    BLANK,
-    MAX_CATEGORIES,
-    MAX_DEPTH,
-    NON_ANSWER,
-    OTHER,
-    Categories,
-    Category,
-    Entry,
-    Heading,
-    label_key,
-    plain,
-)
+from catelab.text.categories import codebook
+from catelab.text.categories.codebook import MAX_CATEGORIES, Categories, Category, Entry, Heading, label_key, plain
 from catelab.text.categories.formats.typed import quote, unquote
 from catelab.text.table import listing
 
 JOINER = " / "
 LONGEST_DESCRIPTION = 100_000
-_AUTOMATIC = (OTHER.lower(), BLANK, NON_ANSWER)
+_AUTOMATIC = (codebook.OTHER.lower(), codebook.BLANK, codebook.NON_ANSWER)
 _CATCH_ALL = re.compile(
     r"(?:all )?(?:others?|misc\.?|miscellaneous|uncategori[sz]ed|unclassified|none of (?:the above|these)|sonstiges?"
     r"|autres?|otr[oa]s?|altro|outros?|overige?|övrigt|inne|другое|прочее|其他|その他)"
@@ -47,10 +36,8 @@ class Code:
 
     def describe(self, text: str) -> None:
         if len(self.description) > LONGEST_DESCRIPTION:
-            raise InputError(
-                f'The description of "{self.path[-1][:60]}" is over the limit of {LONGEST_DESCRIPTION:,} characters. '
-                "Check that it is the right file."
-            )
+            limit = f"the limit of {LONGEST_DESCRIPTION:,} characters"
+            raise InputError(f'The description of "{self.path[-1][:60]}" is over {limit}. Check the file.')
         if text not in self.description:
             self.description = f"{self.description} {text}".strip()
 
@@ -101,11 +88,9 @@ def assemble(parsed: Parsed) -> tuple[Categories, list[str]]:
         parent = labels.get(key[:-1])
         if key in parents and not (seeds[key] or code.examples):
             return Heading(labels[key], code.description, parent)
-        rejected = tuple(unquote(term[1:]) for term in code.terms if _is_rejected(term))
-        examples = tuple(code.examples)
-        return Category(
-            labels[key], tuple(seeds[key]), rejected, description=code.description, examples=examples, parent=parent
-        )
+        rejected = tuple(unquote(term[1:]) for term in code.terms if term.startswith("-"))
+        own, examples = tuple(seeds[key]), tuple(code.examples)
+        return Category(labels[key], own, rejected, description=code.description, examples=examples, parent=parent)
 
     return Categories.from_entries(entry(key, code) for key, code in codes.items()), notes
 
@@ -113,9 +98,7 @@ def assemble(parsed: Parsed) -> tuple[Categories, list[str]]:
 def refuse_far_too_many(labels: Collection[object]) -> None:
     """Before time is spent on a file that is no codebook, or on a wrong reading of a long word list."""
     if len(labels) > 20 * MAX_CATEGORIES:
-        raise InputError(
-            f"It has thousands of categories and the limit is {MAX_CATEGORIES}. Check that it is the right file."
-        )
+        raise InputError(f"It has thousands of categories and the limit is {MAX_CATEGORIES}. Check the file.")
 
 
 def codes_of(categories: Categories, terms: Mapping[str, Sequence[str]] | None = None) -> list[Code]:
@@ -134,27 +117,31 @@ def codes_of(categories: Categories, terms: Mapping[str, Sequence[str]] | None =
 
 
 def seeds_of(code: Code) -> list[str]:
-    return [unquote(term) for term in code.terms if not _is_rejected(term)]
+    return [unquote(term) for term in code.terms if not term.startswith("-")]
+
+
+def nested(entries: Iterable[tuple[int | None, Path]], step: int) -> Iterator[Path]:
+    """Each under the nearest above it that is indented less by `step`. One without an indent is the one above."""
+    above: list[tuple[int, Path]] = []
+    for indent, path in entries:
+        if indent is not None:
+            above = [(level, parent) for level, parent in above if level <= indent - step]
+            above.append((indent, (*(above[-1][1] if above else ()), *path)))
+        yield above[-1][1] if above else path
 
 
 def left_out(items: Sequence[str], one: str, many: str) -> list[str]:
     """A note, if there are any such items."""
-    if not items:
-        return []
     what = f"1 {one} was" if len(items) == 1 else f"{len(items):,} {many} were"
-    return [f"{what} left out: {listing(list(items))}."]
-
-
-def _is_rejected(term: str) -> bool:
-    return term.startswith("-")
+    return [f"{what} left out: {listing(items)}."] * bool(items)
 
 
 def _merged(codes: Iterable[Code]) -> dict[Path, Code]:
     """A label may come again, as in a table with a term a row. A parent needn't be listed."""
     merged: dict[Path, Code] = {}
     for code in codes:
-        if len(code.path) > MAX_DEPTH:
-            raise InputError(f'"{code.path[-1]}" is nested deeper than the limit of {MAX_DEPTH} levels. Move it up.')
+        if len(code.path) > (most := codebook.MAX_DEPTH):
+            raise InputError(f'"{code.path[-1]}" is nested deeper than the limit of {most} levels. Move it up.')
         key: Path = ()
         kept = Code(())
         for label in code.path:

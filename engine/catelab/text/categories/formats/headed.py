@@ -1,7 +1,5 @@
 """Tables whose headings say what each column holds, as people and coding tools write them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,11 +7,11 @@ from itertools import dropwhile, pairwise
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import MAX_DEPTH, label_key
-from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out
+from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out, nested
 from catelab.text.categories.formats.headings import Role, is_broad, is_telling, role_of
 from catelab.text.categories.formats.lines import add_field
 from catelab.text.categories.formats.outlines import without_numbering
-from catelab.text.categories.formats.typed import is_prose, quote, split_path, unquote
+from catelab.text.categories.formats.typed import indent_of, is_prose, quote, split_path, unquote
 from catelab.text.table import listing
 
 Grid = list[list[str]]
@@ -41,18 +39,13 @@ def by_headings(header: list[str], grid: Grid, blanks: str | None = None) -> Par
     rows = [[cell.strip() for cell in row] for row in grid]
     columns = [[row[at] for row in rows] for at in range(len(header))]
     roles = _roles(header, columns)
-    levels = [at for at, role in enumerate(roles) if role == "label"] + [
-        at for at, role in enumerate(roles) if role == "child"
-    ]
+    levels = [at for level in ("label", "child") for at, role in enumerate(roles) if role == level]
     if not levels:
         raise InputError('No column names the categories. Head one "category".')
-    top = levels[0] if len(levels) > 1 else roles.index("parent") if "parent" in roles else None
-    fills, notes = (
-        (True, [])
-        if top is None
-        else _blank_parents(header[top], columns[top], columns[levels[-1]], top in levels, blanks)
-    )
-    paths = list(levels_in([[row[at] for at in levels] for row in rows], fills or top not in levels))
+    is_level = len(levels) > 1 or "parent" not in roles
+    top = levels[0] if is_level else roles.index("parent")
+    fills, notes = _blank_parents(header[top], columns[top], columns[levels[-1]], is_level, blanks)
+    paths = list(levels_in([[row[at] for at in levels] for row in rows], fills))
     if len(levels) == 1:
         paths = _indented(paths, [row[levels[0]] for row in grid])
     by_role = {role: columns[at] for at, role in reversed(list(enumerate(roles)))}
@@ -60,28 +53,28 @@ def by_headings(header: list[str], grid: Grid, blanks: str | None = None) -> Par
         by_id = dict(zip(by_role["id"], paths, strict=True))
         paths = _under_parents(paths, [by_id.get(parent, ()) if parent else () for parent in by_role["parent id"]])
     elif "parent" in by_role:
-        parents = [[cell] for cell in by_role["parent"]]
-        paths = _under_parents(
-            paths, list(levels_in(parents)) if fills and top not in levels else paths_in(by_role["parent"])
-        )
+        named = by_role["parent"]
+        parents = levels_in([[each] for each in named]) if fills and not is_level else paths_in(named)
+        paths = _under_parents(paths, list(parents))
     elif "id" in by_role and any("." in number.rstrip(".") for number in by_role["id"]):
         by_id = {number.rstrip("."): path for number, path in zip(by_role["id"], paths, strict=True)}
         paths = _under_parents(paths, [by_id.get(n.rstrip(".").rpartition(".")[0] or "?", ()) for n in by_role["id"]])
 
-    codes, switches = [], {label_key(name): column for name, column in zip(header, columns, strict=True)}
-    for number, (path, row) in enumerate(zip(paths, rows, strict=True)):
-        if any(
-            switches[name][number] == "0" for name in switches if name.endswith(" activated") or name == "association"
-        ):
+    codes, keys = [], list(map(label_key, header))
+    for path, row in zip(paths, rows, strict=True):
+        switches = dict(zip(keys, row, strict=True))
+        if any(switches[key] == "0" for key in keys if key.endswith(" activated") or key == "association"):
             continue
         codes.append(Code(path or ("",)))
         for role, cell in zip(roles, row, strict=True):
             if role and cell:
                 add_field(codes[-1], role, cell)
-        codes[-1].terms = _with_endings(codes[-1].terms, {name: cells[number] for name, cells in switches.items()})
+        if switches.get("whole word") == "0":  # MAXDictio's, where a term may start a word or lie inside one
+            start = "" if switches.get("starting letters") == "1" else "*"
+            codes[-1].terms = [quote(f"{start}{unquote(term)}*") for term in codes[-1].terms]
     unread = [name for name, role, column in zip(header, roles, columns, strict=True) if not role and any(column)]
     notes += left_out(unread, "column", "columns")
-    return Parsed(_atlas_subcodes(codes) if "comment" in switches else codes, notes)
+    return Parsed(_atlas_subcodes(codes) if "comment" in keys else codes, notes)
 
 
 def _blank_parents(
@@ -123,9 +116,8 @@ def _roles(header: list[str], columns: Grid) -> list[Role | None]:
         cells = list(filter(None, column))
         if roles[at] is None and not header[at] and at:
             # A heading stands over the unheaded columns after it: more levels, or more terms.
-            is_level = roles[at - 1] in ("label", "child") and not any(
-                a and b for a, b in zip(columns[at - 1], column, strict=True)
-            )
+            is_beside = any(map(all, zip(columns[at - 1], column, strict=True)))
+            is_level = roles[at - 1] in ("label", "child") and not is_beside
             roles[at] = "child" if is_level and (any(header[at:]) or "terms" in roles) else "terms"
         elif roles[at] is None and len(header) == 2 and cells and not is_numeric(column):
             roles[at] = "description" if 2 * sum(map(is_prose, cells)) >= len(cells) else "terms"
@@ -134,48 +126,23 @@ def _roles(header: list[str], columns: Grid) -> list[Role | None]:
 
 def _indented(paths: list[Path], cells: list[str]) -> list[Path]:
     """Nesting that is shown by indents, or by numbers such as 1.2."""
-    above: list[tuple[int, Path]] = []
-    nested = []
-    for path, cell in zip(paths, cells, strict=True):
-        if cell:
-            number = re.match(r"\d+(?:\.\d+)*", cell)
-            indent = len(cell) - len(cell.lstrip()) + (2 * number[0].count(".") if number else 0)
-            above = [(level, parent) for level, parent in above if level <= indent - 2]
-            above.append((indent, (*(above[-1][1] if above else ()), *path)))
-        nested.append(above[-1][1] if above else path)
-    return nested
+    dots = ("".join(re.findall(r"^\d+(?:\.\d+)*", cell)).count(".") for cell in cells)
+    indents = (indent_of(cell) + 2 * depth if cell else None for cell, depth in zip(cells, dots, strict=True))
+    return list(nested(zip(indents, paths, strict=True), step=2))
 
 
 def _under_parents(paths: list[Path], parents: list[Path]) -> list[Path]:
     """A parent is named in any row of a category, and may have a row, and a parent, of its own."""
-    parent_of = {
-        label_key(path[0]): parent
-        for path, parent in reversed(list(zip(paths, parents, strict=True)))
-        if path and parent
-    }
+    pairs = list(zip(paths, parents, strict=True))
+    parent_of = {label_key(path[0]): parent for path, parent in reversed(pairs) if path and parent}
 
-    def whole(path: Path) -> Path:
-        while path and len(path) <= MAX_DEPTH and (parent := parent_of.get(label_key(path[0]))):
-            if label_key(parent[-1]) == label_key(path[0]):
-                break
-            path = (*parent, *path)
-        return path
+    def whole(path: Path, parent: Path | None) -> Path:
+        if not path or len(path) > MAX_DEPTH:
+            return path
+        parent = parent or parent_of.get(label_key(path[0]))
+        return whole((*parent, *path), None) if parent and label_key(parent[-1]) != label_key(path[0]) else path
 
-    same = [
-        bool(path and parent and label_key(parent[-1]) == label_key(path[0]))
-        for path, parent in zip(paths, parents, strict=True)
-    ]
-    return [
-        whole(path if is_same else (*parent, *path)) for path, parent, is_same in zip(paths, parents, same, strict=True)
-    ]
-
-
-def _with_endings(terms: list[str], switches: dict[str, str]) -> list[str]:
-    """MAXDictio says in two columns whether a term must be a whole word, or start one."""
-    if switches.get("whole word") != "0":
-        return terms
-    start = "" if switches.get("starting letters") == "1" else "*"
-    return [quote(f"{start}{unquote(term)}*") for term in terms]
+    return [whole(path, parent) if path else whole(parent, None) for path, parent in pairs]
 
 
 def _atlas_subcodes(codes: list[Code]) -> list[Code]:

@@ -1,7 +1,5 @@
 """What codebooks call their columns and fields, in the commoner languages and in other tools' exports."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal
 

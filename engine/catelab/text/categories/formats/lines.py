@@ -1,7 +1,5 @@
 """Typed text: a category a line, with bullets, numbering, indents and descriptions as people write them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,19 +8,11 @@ from itertools import pairwise
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import plain
+from catelab.text.categories.formats import typed
 from catelab.text.categories.formats.codes import Code, Layouts, Parsed, left_out, refuse_far_too_many
 from catelab.text.categories.formats.headings import Role, role_of
 from catelab.text.categories.formats.outlines import Line, is_title, outline_of
-from catelab.text.categories.formats.typed import (
-    QUOTED,
-    in_quotes,
-    is_prose,
-    is_sentence,
-    quote_label,
-    split_path,
-    split_terms,
-    unquote,
-)
+from catelab.text.categories.formats.typed import in_quotes, is_prose, is_sentence, split_path, split_terms, unquote
 
 LONGEST_BULLETED_SEED = 3
 """In words. Longer bullets read as categories of their own."""
@@ -31,15 +21,13 @@ _CONJUNCTION = re.compile(r"\s(?:and|or|&|und|oder|et|ou|y|e)\s|\(.*,.*\)")
 
 
 def read_lines(text: str) -> Layouts:
-    refuse_far_too_many(
-        {line.partition(":")[0] for line in text.splitlines() if line[:1].isalpha() and line.count(" ") > 3}
-    )
+    wordy = (line for line in text.splitlines() if line[:1].isalpha() and line.count(" ") > 3)
+    refuse_far_too_many({line.partition(":")[0] for line in wordy})
     title, lines = outline_of(text)
     items = [line for line in lines if not line.role]
     nested = [line for line in _leaves(items) if line.depth and not is_sentence(line.text)]
-    are_seeds = all(line.is_bare and not _is_numbered_name(line) for line in nested) and (
-        5 * sum(map(_is_short, nested)) >= 4 * len(nested)
-    )
+    are_short = 5 * sum(map(_is_short, nested)) >= 4 * len(nested)
+    are_seeds = are_short and all(line.is_bare and not _is_numbered_name(line) for line in nested)
     prose = {is_prose(line.rest) for line in items if line.rest}
     read = partial(_parsed, lines)
     readers = {
@@ -58,9 +46,8 @@ def read_lines(text: str) -> Layouts:
 def write_lines(codes: Sequence[Code]) -> str:
     parents, lines = {code.path[:-1] for code in codes}, []
     for code in codes:
-        path = " > ".join(
-            in_quotes(label) if role_of(label) or is_title(label) else quote_label(label) for label in code.path
-        )
+        labels = (in_quotes(each) if role_of(each) or is_title(each) else typed.quote_label(each) for each in code.path)
+        path = " > ".join(labels)
         is_named = code.path not in parents and list(map(unquote, code.terms)) == [plain(code.path[-1])]
         terms = (_never_prose(term) for term in code.terms)
         lines.append(f"{path}: {', '.join(terms)}" if code.terms and not is_named else path)
@@ -88,7 +75,7 @@ def _never_prose(term: str) -> str:
 
 def _examples(text: str) -> Iterator[str]:
     """One a line, or several in quotes."""
-    one = rf"{QUOTED}|“[^“”]+”"
+    one = rf"{typed.QUOTED}|“[^“”]+”"
     for line in (line.strip().lstrip("•").strip() for line in text.splitlines()):
         is_quoted = re.fullmatch(rf"(?:(?:{one})[\s,;/|.]*+)++", line)
         yield from map(unquote, re.findall(one, line)) if is_quoted else line.split(" | ")
@@ -99,9 +86,7 @@ def _flat(lines: Iterable[Line]) -> list[Line]:
 
 
 def _leaves(items: Sequence[Line]) -> list[Line]:
-    return [
-        line for line, after in zip(items, [*items[1:], None], strict=False) if not after or after.depth <= line.depth
-    ]
+    return [line for line, after in pairwise([*items, *items[-1:]]) if after.depth <= line.depth]
 
 
 def _is_numbered_name(line: Line) -> bool:

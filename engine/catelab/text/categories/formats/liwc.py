@@ -1,15 +1,13 @@
 """LIWC's .dic: numbered categories between two lines of %, then a term and its numbers on each line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
 from catelab.errors import InputError
 from catelab.text.categories.codebook import MAX_CATEGORIES, plain
-from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out, seeds_of
-from catelab.text.categories.formats.typed import quote
+from catelab.text.categories.formats.codes import Code, Parsed, Path, left_out, nested, seeds_of
+from catelab.text.categories.formats.typed import indent_of, quote
 from catelab.text.table import listing
 
 # Entries that count only beside certain words: "kind <of>2/1", "like (02 134)125/464", "(53) like*".
@@ -46,10 +44,8 @@ def liwc_notes(codes: Sequence[Code]) -> list[str]:
     """What `write_liwc` leaves out or changes."""
     terms = [term for code in codes for term in seeds_of(code) if _MISREAD_TERM.search(term)]
     labels = [_label(code.path) for code in codes if _label(code.path) != code.path[-1]]
-    why = "quanteda would misread a number or a bracket in a LIWC dictionary"
-    return [f"{why}, so {note} YAML keeps them." for note in left_out(terms, "term", "terms")] + [
-        f"{why}, so these labels are written with an underscore: {listing(labels)}. YAML keeps them."
-    ] * bool(labels)
+    notes = left_out(terms, "term", "terms") + [f"labels got an underscore: {listing(labels)}."] * bool(labels)
+    return [f"quanteda would misread their numbers or brackets, so {note} YAML keeps them." for note in notes]
 
 
 def write_liwc(codes: Sequence[Code]) -> str:
@@ -70,15 +66,9 @@ def _label(path: Path) -> str:
 
 
 def _categories(header: str) -> dict[str, Code]:
-    codes: dict[str, Code] = {}
-    above: list[tuple[int, Path]] = []
-    for line in filter(str.strip, header.splitlines()):
-        number, _, label = " ".join(line.split()).partition(" ")
-        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-        above = [(level, path) for level, path in above if level <= indent - 3]  # less only aligns the numbers
-        above.append((indent, (*(above[-1][1] if above else ()), label)))
-        codes[number.lstrip("0")] = Code(above[-1][1])
-    return codes
+    lines = {line: " ".join(line.split()).partition(" ") for line in header.splitlines() if line.strip()}
+    paths = nested(((indent_of(line), (label,)) for line, (_, _, label) in lines.items()), step=3)  # less only aligns
+    return {number.lstrip("0"): Code(path) for (number, _, _), path in zip(lines.values(), paths, strict=True)}
 
 
 def _nest_by_terms(codes: list[Code]) -> None:

@@ -1,7 +1,5 @@
 """XML: REFI-QDA codebooks and projects, and the dictionaries of Yoshikoder and Lexicoder 2."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from uuid import NAMESPACE_OID, uuid5
@@ -13,12 +11,21 @@ from catelab.text.categories.formats.codes import Code, Parsed, Path
 from catelab.text.categories.formats.headings import Role, role_of
 from catelab.text.categories.formats.lines import add_field
 from catelab.text.categories.formats.typed import in_quotes, quote
+from catelab.text.reading import limits
+from catelab.text.reading.office import open_package
 
 _REFI = "urn:QDA-XML:codebook:1.0"
+_PACKED = re.compile(r"(?i)\.(?:qde|qdc|ykd)$")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read_markup(content: bytes) -> Parsed:
+    if content.startswith(b"PK"):  # a REFI-QDA project, or a packed Yoshikoder dictionary
+        package = open_package(content)
+        if not (members := [each for each in package.infolist() if _PACKED.search(each.filename)]):
+            raise InputError("It is an archive without a codebook in it. Export the codebook as .qdc, or as a sheet.")
+        limits.CATEGORY_FILE_BYTES.check(members[0].file_size)
+        content = package.open(members[0]).read(members[0].file_size)
     try:
         root = etree.fromstring(content.lstrip(), etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:
@@ -30,10 +37,7 @@ def read_markup(content: bytes) -> Parsed:
         [top, *others] = root.findall("{*}cnode")
         is_wrapper = not others and top.find("{*}cnode") is not None and top.find("{*}pnode") is None
         return Parsed(list(_dictionary_codes(top if is_wrapper else root, ())))
-    raise InputError(
-        "It is XML, but not a REFI-QDA codebook or a Yoshikoder or Lexicoder dictionary. "
-        "Export the codebook as .qdc, or as a sheet."
-    )
+    raise InputError("It is XML, but not a REFI-QDA codebook or a known dictionary. Export it as .qdc, or as a sheet.")
 
 
 def write_refi(codes: Sequence[Code]) -> bytes:
@@ -42,13 +46,9 @@ def write_refi(codes: Sequence[Code]) -> bytes:
     elements: dict[Path, etree._Element] = {(): etree.SubElement(root, f"{{{_REFI}}}Codes")}
     parents = {code.path[:-1] for code in codes}
     for code in codes:
-        elements[code.path] = element = etree.SubElement(
-            elements[code.path[:-1]],
-            f"{{{_REFI}}}Code",
-            guid=str(uuid5(NAMESPACE_OID, repr(code.path))),
-            name=_NOT_IN_XML.sub("", code.path[-1]),
-            isCodable=str(bool(code.terms)).lower(),
-        )
+        own = {"guid": str(uuid5(NAMESPACE_OID, repr(code.path))), "name": _NOT_IN_XML.sub("", code.path[-1])}
+        own["isCodable"] = str(bool(code.terms)).lower()
+        elements[code.path] = element = etree.SubElement(elements[code.path[:-1]], f"{{{_REFI}}}Code", own)
         is_named = code.path not in parents and code.terms == [quote(code.path[-1].lower())]
         lines = [
             "Description: " * bool(_field(code.description)) + code.description,

@@ -1,7 +1,5 @@
 """The shape of typed text: each line's bullet or number, its parts, and what it is under."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +8,7 @@ from itertools import groupby, pairwise
 
 from catelab.text.categories.codebook import plain
 from catelab.text.categories.formats.headings import Role, role_of
-from catelab.text.categories.formats.typed import (
-    BULLETS,
-    QUOTED,
-    is_prose,
-    is_sentence,
-    split_terms,
-)
+from catelab.text.categories.formats.typed import BULLETS, QUOTED, indent_of, is_prose, is_sentence, split_terms
 
 _MARKERS = {
     "hash": re.compile(r"(#{1,6})\s+"),
@@ -32,7 +24,7 @@ _LINE = re.compile(rf"((?:(?:^|(?<=>\s)){QUOTED}(?=\s*(?:[:：\t>]|$))|[^:：\t]
 _ASIDE = re.compile(rf"((?:{QUOTED}|[^\"])*?)\s--\s(.*)")
 _DASHED = re.compile(r"([^\"]+?)\s(?:[-–—→]|[-=]>|(=))\s(.+)")
 _EMPHASIS = re.compile(r"^(\*\*|__)(?=\w)(.+?)(?<=\S)\1")
-_RULE = re.compile(r"[-=_*]{3,}")
+_RULE = re.compile(r"[-=_*]{3,}|")  # or an empty line
 _TITLE = re.compile(r".*\b(?:code ?book|cod(?:e|ing) (?:frame|scheme|list))\b.*|categories")
 _LIST_NAME = re.compile(r"(?:\w+ )?(?:categories|codes|themes|topics)")
 _FIELDS = ("description", "examples", "terms", "rejected", "parent", "unused")
@@ -74,16 +66,9 @@ def without_numbering(labels: Sequence[str]) -> list[str]:
 
 def _marked(texts: Sequence[str]) -> list[tuple[str, str]]:
     """Each text's style of marker, and what follows it. "E. coli" and "24 hour service" have none among other lines."""
-    found = [
-        next(((name, m) for name, marker in _MARKERS.items() if (m := marker.match(text))), None) for text in texts
-    ]
+    found = [next(((name, m) for name in _MARKERS if (m := _MARKERS[name].match(text))), None) for text in texts]
     uses = Counter(each[0] for each in found if each)
-    believed = {
-        "hash",
-        "bullet",
-        "number",
-        *(name for name in ("hyphen", "letter", "capital", "decimal") if uses[name] > 1),
-    }
+    believed = {"hash", "bullet", "number"} | {name for name in uses if uses[name] > 1 and name != "code"}
     if uses["number"] or uses["code"]:
         believed |= {"decimal", "letter"}
     if _are_code_numbers([each[1] for each in found if each and each[0] == "code"]):
@@ -109,9 +94,7 @@ def _are_code_numbers(markers: Sequence[re.Match[str]]) -> bool:
 
 
 def _lines(text: str) -> list[Line]:
-    typed = [
-        (n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip() and not _RULE.fullmatch(line.strip())
-    ]
+    typed = [(number, line) for number, line in enumerate(text.splitlines(), 1) if not _RULE.fullmatch(line.strip())]
     lines = []
     for (number, raw), (style, marked) in zip(typed, _marked([line.strip() for _, line in typed]), strict=True):
         content = _EMPHASIS.sub(r"\2", marked)
@@ -120,7 +103,7 @@ def _lines(text: str) -> list[Line]:
         dashed = None if colon else _DASHED.fullmatch(label)
         if dashed and (dashed[2] or is_prose(dashed[3]) or len(split_terms(dashed[3])) > 1):
             label, rest = dashed[1], dashed[3]
-        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+        indent = indent_of(raw)
         lines.append(Line(number, indent, style, content, label.strip(), rest.strip(), aside.strip(), bool(colon)))
     return _with_blocks(_without_comments(lines))
 

@@ -1,7 +1,5 @@
 """YAML and JSON: quanteda's dictionaries, and codebooks with a record for each category."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -66,20 +64,14 @@ class _Reader:
             yield from self._mapped([(_text(key), value) for key, value in node.value], path, is_listed)
 
     def _mapped(self, pairs: list[tuple[str, yaml.Node]], path: Path, is_listed: bool) -> Iterator[Code]:
-        roles = [role_of(key) for key, _ in pairs]
-        names = [value for (_, value), role in zip(pairs, roles, strict=True) if role == "label"]
-        name = next((each.value for each in names if isinstance(each, yaml.ScalarNode)), None)
-        is_known = all(role or key in _CHILDREN for (key, _), role in zip(pairs, roles, strict=True))
-        is_described = any(
-            role == "description" and isinstance(v, yaml.ScalarNode) for (_, v), role in zip(pairs, roles, strict=True)
-        )
-        if is_listed and name and (is_known or is_described):
-            yield from self._record(pairs, (*path, name))
-        elif path and (is_described or (is_known and {"terms", "examples", "parent"} & set(roles))):
+        texts, roles = _texts_by_role(pairs), {role_of(key) for key, _ in pairs}
+        is_known = all(role_of(key) or key in _CHILDREN for key, _ in pairs)
+        lists = [value for key, value in pairs if key in _CHILDREN and (len(pairs) == 1 or _holds_records(value))]
+        if is_listed and texts.get("label") and (is_known or "description" in texts):
+            yield from self._record(pairs, (*path, texts["label"]))
+        elif path and ("description" in texts or (is_known and {"terms", "examples", "parent"} & roles)):
             yield from self._record(pairs, path)
-        elif not path and (
-            lists := [v for key, v in pairs if key in _CHILDREN and (len(pairs) == 1 or _holds_records(v))]
-        ):
+        elif lists and not path:
             yield from self.codes(lists[0], ())
         else:
             for key, value in pairs:
@@ -87,11 +79,8 @@ class _Reader:
 
     def _record(self, pairs: list[tuple[str, yaml.Node]], path: Path) -> Iterator[Code]:
         self.saw_records = True
-        parents = [
-            value.value for key, value in pairs if role_of(key) == "parent" and isinstance(value, yaml.ScalarNode)
-        ]
-        code = Code((*(parent for parent in parents[:1] if parent not in ("", "null", "~") and not path[1:]), *path))
-        yield code
+        parent = _texts_by_role(pairs).get("parent", "")
+        yield (code := Code(path if parent in ("", "null", "~") or path[1:] else (parent, *path)))
         for key, value in pairs:
             role = role_of(key)
             if key in _CHILDREN and isinstance(value, yaml.SequenceNode):
@@ -105,6 +94,10 @@ class _Reader:
             elif role and isinstance(value, yaml.SequenceNode):
                 for text in map(_text, value.value):
                     add_field(code, role, quote(text) if role in ("terms", "rejected") else text)
+
+
+def _texts_by_role(pairs: list[tuple[str, yaml.Node]]) -> dict[str | None, str]:
+    return {role_of(key): node.value for key, node in reversed(pairs) if isinstance(node, yaml.ScalarNode)}
 
 
 def _holds_records(node: yaml.Node) -> bool:

@@ -1,7 +1,5 @@
 """Tables: by their headings if they have any, and else by their shape."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -31,7 +29,7 @@ def read_grid(cells: Sequence[Sequence[str]]) -> Layouts:
     body, notes = _without_numbers(rows[start + 1 :] if is_sure and start is not None else rows), []
     if start is None and _has_unknown_header(body):
         body, notes = body[1:], [f'The first row, "{", ".join(body[0])}", was taken for headings.']
-    readers: dict[str, Callable[[], Parsed]] = {
+    readers: dict[str, Callable[..., Parsed]] = {
         "seeds": lambda: Parsed(_by_rows(body, "terms"), notes),
         "descriptions": lambda: Parsed(_by_rows(body, "description"), notes),
         "columns": lambda: Parsed(_by_columns(_under_titles(rows))),
@@ -45,9 +43,7 @@ def read_grid(cells: Sequence[Sequence[str]]) -> Layouts:
     if start is None:
         return Layouts.preferring(_likeliest(body), readers, is_sure=len(rows[0]) == 1)
     readers["headings"] = partial(by_headings, rows[start], grid[start + 1 :])
-    readers |= {
-        layout: partial(by_headings, rows[start], grid[start + 1 :], layout) for layout in ("filled", "unfilled")
-    }
+    readers |= {layout: partial(readers["headings"], layout) for layout in ("filled", "unfilled")}
     return Layouts.preferring("headings", readers, is_sure=is_sure)
 
 
@@ -151,13 +147,8 @@ def _by_columns(rows: Grid) -> list[Code]:
 
 
 def _by_words(rows: Grid) -> list[Code]:
-    return [
-        Code(split_path(label), [quote(row[0])])
-        for row in rows
-        for cell in row[1:]
-        for label in split_terms(cell)
-        if row[0] and not NUMBER.fullmatch(label)
-    ]
+    pairs = ((word, label) for word, *cells in rows for cell in cells for label in split_terms(cell))
+    return [Code(split_path(label), [quote(word)]) for word, label in pairs if word and not NUMBER.fullmatch(label)]
 
 
 def _by_levels(rows: Grid) -> list[Code]:

@@ -1,38 +1,32 @@
 """WordStat's .cat and Lexicoder's .lc3, which give a line to each category and each term."""
 
-from __future__ import annotations
-
 import re
+from itertools import pairwise
 
 from catelab.errors import InputError
-from catelab.text.categories.formats.codes import Code, Parsed, left_out
-from catelab.text.categories.formats.typed import quote
+from catelab.text.categories.formats.codes import Code, Parsed, left_out, nested
+from catelab.text.categories.formats.typed import indent_of, quote
 
-_WEIGHTED = re.compile(r"(.*\S)\s+\(-?[\d.,]+\)")
+_WEIGHT = re.compile(r"(?<=\S)\s+\(-?[\d.,]+\)$")
 _RULE = re.compile(r"^@\S*\s*\[|\[.*\]|^/.+/$|\w#|##")  # rules, sets of letters, regular expressions, digits
 
 
 def is_wordstat(text: str) -> bool:
     indented = [line.strip() for line in text.splitlines() if line.startswith("\t") and line.strip()]
-    return 2 * sum(bool(_WEIGHTED.fullmatch(line)) for line in indented) > len(indented)
+    return 2 * sum(bool(_WEIGHT.search(line)) for line in indented) > len(indented)
 
 
 def read_wordstat(text: str) -> Parsed:
     """Tabs nest. A term has a weight after it, and underscores for spaces."""
-    lines = [(len(line) - len(line.lstrip("\t ")), line.strip()) for line in text.splitlines() if line.strip()]
+    lines = [(indent_of(line), (_WEIGHT.sub("", line.strip()),)) for line in text.splitlines() if line.strip()]
     codes, rules = [], []
-    above: list[tuple[int, Code]] = []
-    for (indent, line), (next_indent, _) in zip(lines, [*lines[1:], (0, "")], strict=False):
-        above = [(level, code) for level, code in above if level < indent]
-        weighted = _WEIGHTED.fullmatch(line)
-        term = weighted[1] if weighted else line
-        if not above or next_indent > indent:
-            codes.append(Code((*(above[-1][1].path if above else ()), term)))
-            above.append((indent, codes[-1]))
-        elif _RULE.search(term):
-            rules.append(term)
+    for path, following in pairwise([*nested(lines, step=1), ()]):
+        if len(path) == 1 or len(following) > len(path):
+            codes.append(Code(path))
+        elif _RULE.search(path[-1]):
+            rules.append(path[-1])
         else:
-            above[-1][1].terms.append(quote(term.replace("_", " ")))
+            codes.append(Code(path[:-1], [quote(path[-1].replace("_", " "))]))
     return Parsed(codes, left_out(rules, "rule", "rules"))
 
 

@@ -1,7 +1,5 @@
 """Terms and labels as people type them: lists, quotes, paths, and telling a list from a description."""
 
-from __future__ import annotations
-
 import re
 
 QUOTED = r'"(?:[^"]|"")*+"'
@@ -19,6 +17,10 @@ _DESCRIBING = re.compile(
     r"|(?:comment|mention|reference|statement|refer)s? (?:about|of|on|to))\s",
     re.IGNORECASE,
 )
+
+
+def indent_of(line: str) -> int:
+    return len(spaced := line.expandtabs(4)) - len(spaced.lstrip())
 
 
 def split_terms(text: str) -> list[str]:

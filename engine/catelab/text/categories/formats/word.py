@@ -1,33 +1,28 @@
 """Word: a table of codes, or else paragraphs, whose headings, bullets and indents become those of typed text."""
 
-from __future__ import annotations
-
 import io
 import re
-from typing import cast
-
-import docx
-from docx.parts.document import DocumentPart
-from docx.text.paragraph import Paragraph
+from typing import Any
 
 from catelab.text.categories.formats.codes import Layouts
 from catelab.text.categories.formats.lines import read_lines
 from catelab.text.categories.formats.sheets import read_grid
 from catelab.text.reading import limits
 
+Paragraph = Any
+
 _EMU_A_SPACE = 45_720  # a twentieth of an inch
 _LEVEL_STYLE = re.compile(r"(Heading|List Bullet|List Number) ?(\d?)")
 
 
 def read_word(content: bytes) -> Layouts:
+    import docx
+
     document = docx.Document(io.BytesIO(content))
     body, styles = document.element.body, {style.style_id: style.name or "" for style in document.styles}
     limits.CATEGORY_PARAGRAPHS.check(body.xpath("count(.//w:p) + sum(.//w:gridSpan/@w:val)"))
-    tables = [
-        [[_cell_text(cell.paragraphs) for cell in row.cells] for row in table.rows]
-        for table in document.tables
-        if len(table.columns) > 1
-    ]
+    wide = (table for table in document.tables if len(table.columns) > 1)
+    tables = [[[_cell_text(cell.paragraphs) for cell in row.cells] for row in table.rows] for table in wide]
     if not tables:
         return read_lines("\n".join(_line(each, styles.get(each._p.style or "", "")) for each in document.paragraphs))
     # A codebook may be cut into a table for each theme, all with one header. Other tables are not part of it.
@@ -61,7 +56,7 @@ def _is_numbered(paragraph: Paragraph, style: str, level: int) -> bool:
     lists = [number for number in paragraph._p.xpath("./w:pPr/w:numPr/w:numId/@w:val") if number.isdigit()]
     if not lists:
         return style.startswith("List Number")
-    numbering = cast(DocumentPart, paragraph.part).numbering_part
+    numbering = paragraph.part.numbering_part
     definition = f"//w:abstractNum[@w:abstractNumId=//w:num[@w:numId='{lists[0]}']/w:abstractNumId/@w:val]"
     forms = numbering.element.xpath(f"{definition}/w:lvl[@w:ilvl='{level}']/w:numFmt/@w:val")
     return bool(forms) and forms[0] != "bullet"

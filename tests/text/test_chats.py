@@ -80,6 +80,13 @@ def test_a_private_message_is_its_senders():
     assert [name for name, _ in spoken(chat(LINES[19], turns))] == ["Ann Lee", "Bo"] * 2
 
 
+def test_a_message_may_look_like_a_turn_or_a_time():
+    turns = list(
+        zip(["Ann", "Bo"] * 3, ["Question: when?", "10:30", "Question: where?", "Ann: here", "So"], strict=False)
+    )
+    assert spoken(chat(LINES[20], turns)) == turns
+
+
 def test_a_log_or_a_diary_is_no_chat():
     for lines in (
         [f"2024-03-14 09:1{n}:00 {level}: bus late" for n, level in enumerate(["INFO", "ERROR"] * 3)],

@@ -9,6 +9,7 @@ import xlsxwriter
 from text.made_up_files import read
 from text.made_up_text import filler
 
+from catelab.errors import InputError
 from catelab.text.building import build_corpus, encode_texts
 from catelab.text.corpus import NEW_TEXT, RowStatus, TextSettings
 from catelab.text.non_answers import short_answers, taken_as_non_answers, with_verdicts
@@ -196,3 +197,11 @@ def test_a_businesss_replies_are_not_the_text_but_are_offered(own, other):
     )
     assert table.texts() == WHY
     assert f'There is text in "{other}" too' in table.warnings[0]
+
+
+def test_an_spss_file_in_another_encoding_than_it_names_is_not_called_damaged(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"text": ["cafX au lait"]}), tmp_path / "a.sav")
+    content = (tmp_path / "a.sav").read_bytes().replace(b"cafX", b"caf\xe9")
+    with pytest.raises(InputError, match="--encoding"):
+        read("a.sav", content)
+    assert read("a.sav", content, encoding="cp1252").texts() == ["café au lait"]

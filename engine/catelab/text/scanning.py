@@ -51,13 +51,10 @@ class _ChunkIds(dict[str, tuple[int, ...]]):
         self._word_id, self._symbols = word_ids.__getitem__, symbols
 
     def __missing__(self, chunk: str) -> tuple[int, ...]:
-        ids: tuple[int, ...] = ()
-        # Arrow cuts only at ASCII white space.
-        if parts := chunk.split():
-            words = chunk_words(parts[0], self._symbols)
-            for part in parts[1:]:
-                words += chunk_words(part, self._symbols)
-            ids = tuple(map(self._word_id, words))
+        words: list[str] = []
+        for part in chunk.split():  # Arrow cuts only at ASCII white space
+            words += chunk_words(part, self._symbols)
+        ids = tuple(map(self._word_id, words))
         if len(chunk) <= MAX_CACHED_LENGTH:
             if len(self) >= MAX_CACHED_CHUNKS:
                 self.clear()

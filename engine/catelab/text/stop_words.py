@@ -58,9 +58,7 @@ def choose_stop_words(shares: Mapping[str, float], n_tokens: int, languages: Ite
     listed = frozenset().union(*map(function_words, languages))
     if listed or n_tokens < MIN_TOKENS_FOR_STATISTICS:
         return listed or ENGLISH
-    return ENGLISH | {
-        w for w, share in shares.items() if share >= FUNCTION_WORD_SHARE and len(w) <= FUNCTION_WORD_LENGTH
-    }
+    return ENGLISH | {w for w in shares if shares[w] >= FUNCTION_WORD_SHARE and len(w) <= FUNCTION_WORD_LENGTH}
 
 
 def own_stop_terms(typed: Iterable[str]) -> set[tuple[str, ...]]:

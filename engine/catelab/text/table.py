@@ -136,10 +136,10 @@ class Table:
 
     def _spelling(self, name: str) -> str:
         """The column that a typed name, or a survey question, stands for."""
-        for column, spelling in (*zip(self.columns, self.columns, strict=True), *self.questions.items()):
-            if name_key(spelling) == name_key(name):
-                return column
-        raise InputError(f'There is no column "{name}". Choose one of: {listing(self.columns)}.')
+        asked = (column for column, question in self.questions.items() if name_key(question) == name_key(name))
+        if not (column := self.find(name) or next(asked, None)):
+            raise InputError(f'There is no column "{name}". Choose one of: {listing(self.columns)}.')
+        return column
 
 
 def name_key(name: str) -> str:

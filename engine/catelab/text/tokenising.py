@@ -49,14 +49,8 @@ _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _CHUNK = re.compile(r"\S+")
 _PLAIN_MARKS = '"()[]<>{},.:;!?*|-_=/\\~^$%@`'
 _UNSPACED_LETTER = regex.compile(rf"[{_UNSPACED}]")
-_UNSEGMENTED = {
-    "Japanese": r"[\p{Hiragana}\p{Katakana}]",
-    "Thai": r"\p{Thai}",
-    "Lao": r"\p{Lao}",
-    "Khmer": r"\p{Khmer}",
-    "Burmese": r"\p{Myanmar}",
-    "Tibetan": r"\p{Tibetan}",
-}
+_UNSEGMENTED = {"Japanese": r"[\p{Hiragana}\p{Katakana}]", "Burmese": r"\p{Myanmar}"}
+_UNSEGMENTED |= {script: rf"\p{{{script}}}" for script in ("Thai", "Lao", "Khmer", "Tibetan")}
 
 
 def mark_paragraphs(text: str) -> str:
@@ -85,12 +79,9 @@ def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
             return [GAP]
         if core.isalnum():
             return [GAP] * (chunk[0] != core[0]) + [core.lower()] + [GAP] * (chunk[-1] != core[-1])
-    words = []
+    words: list[str] = []
     for word, han in _TOKEN.findall(chunk, concurrent=False):  # too brief to be worth giving up the GIL
-        if han:
-            words += _segment(han)
-        else:
-            words.append(word and _spelling(word))
+        words += _segment(han) if han else [word and _spelling(word)]
     return words
 
 

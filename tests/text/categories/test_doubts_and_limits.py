@@ -40,6 +40,11 @@ def test_a_blank_parent_is_a_guess_that_is_shown_and_can_be_changed(rows, guess,
     assert (parents(changed)["Price"], changed.notes) == (None if guess else "Visit", ())
 
 
+def test_a_liwc_entry_with_an_unknown_number_costs_only_itself():
+    found = reading("a.dic", "%\n1\tPrice\n%\ncost\t1\t7\nfare\t1\n")
+    assert ([each.seeds for each in found.categories], '"cost 7"' in found.notes[0]) == ([("cost", "fare")], True)
+
+
 def long_word_file():
     document = docx.Document()
     document.element.body.extend(docx.oxml.OxmlElement("w:p") for _ in range(limits.CATEGORY_PARAGRAPHS.most + 1))

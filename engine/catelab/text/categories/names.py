@@ -145,9 +145,8 @@ class _Reader:
         return [form for form in forms if form[:-1] != word or form.endswith("s")]
 
     def _matches(self, terms: list[str]) -> list[Match]:
-        return [
-            m for matches in resolve(self._corpus, terms).values() for m in matches if not is_stop(self._corpus, m.term)
-        ]
+        matches = (match for own in resolve(self._corpus, terms).values() for match in own)
+        return [match for match in matches if not is_stop(self._corpus, match.term)]
 
     @cached_property
     def _by_start(self) -> dict[str, list[str]]:

@@ -71,24 +71,21 @@ def _report(progress: Progress, total: int, before: int, done: int) -> None:
     progress("Reading", (before + done) / (total + 1))
 
 
-def _read_file(
-    file: Source, options: ReadOptions, report: Callable[[int], None], is_one_of_many: bool = False
-) -> Table:
+def _read_file(file: Source, options: ReadOptions, report: Callable[[int], None], is_whole: bool = False) -> Table:
     with naming(file.name):
         limits.FILE_BYTES.check(file.size)
         reader = reader_for(file)
         is_guessed = reader in TEXT_READERS and not options.encoding
-        sampled = min(file.size, _ENCODING_SAMPLE)
-        how = replace(options, encoding=detect_encoding(file.read(sampled))) if is_guessed else options
-        file = file.watched(report)
-        table = reader(file, how, "file") if is_one_of_many and reader in PROSE_READERS else reader(file, how)
+        encoding = detect_encoding(file.read(min(file.size, _ENCODING_SAMPLE))) if is_guessed else options.encoding
+        usual_unit = ["file"] * (is_whole and reader in PROSE_READERS)
+        table = reader(file.watched(report), replace(options, encoding=encoding), *usual_unit)
         if not len(table) or not table.columns:
             remedy = "Check the header row, or choose" if table.options.header_row else "Choose"
             raise InputError(f"There are no documents in it. {remedy} a file with text in it.")
-    table = with_whole_tweets(table).with_options(encoding=how.encoding if reader in TEXT_READERS else None)
+    table = with_whole_tweets(table).with_options(encoding=encoding if reader in TEXT_READERS else None)
     if abstract := abstract_column(table):
         table = without_copyright(table, abstract)
-    return table.with_warnings(*encoding_warnings(table, how.encoding)) if is_guessed else table
+    return table.with_warnings(*encoding_warnings(table, encoding)) if is_guessed else table
 
 
 def _read_files(sources: Sequence[Path | Upload], options: ReadOptions, progress: Progress) -> Table:
@@ -109,7 +106,7 @@ def _read_files(sources: Sequence[Path | Upload], options: ReadOptions, progress
         for (file, was_found), start in zip(files, starts, strict=False):
             report = partial(_report, progress, starts[-1], start)
             try:
-                table = _read_file(file, options, report, is_one_of_many=len(files) >= _FILES_AS_DOCUMENTS)
+                table = _read_file(file, options, report, is_whole=len(files) >= _FILES_AS_DOCUMENTS)
             except InputError as error:
                 if not was_found:
                     raise

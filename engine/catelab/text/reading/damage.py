@@ -34,10 +34,8 @@ def damage_warnings(table: Table) -> Iterator[str]:
         if rows := _rows_with(table, pattern):
             yield f'{cause} in {places("row", rows)}, as in "{_example(table, pattern)}". {remedy}.'
     if rows := _rows_with(table, r"^#(NAME|NOM)\?$"):
-        yield (
-            f"Excel has put #NAME? in the place of the text in {places('row', rows)}, as it does with an answer that "
-            "starts with -, + or =. To get those answers, use the export as it was before Excel saved it."
-        )
+        why = "as it does with an answer that starts with -, + or =. Use the export as it was before Excel saved it"
+        yield f"Excel has put #NAME? in the place of the text in {places('row', rows)}, {why}."
     for name in table.text_columns:
         lengths = pc.utf8_length(table.data[name])
         longest = pc.max(lengths).as_py()

@@ -22,6 +22,7 @@ _NEVER_TYPED = "\uffff"
 _SAMPLE_CHARACTERS = 1 << 20
 _SAMPLE_ROWS = 200
 _DIALECT_CHARACTERS = 1 << 15
+_LONG_CELL = re.compile(r'(?<=[^,;\t|"\n]{20})[^,;\t|"\n]+|\0')  # the library is slow to tell a long one's type
 _EVEN_SHARE = 0.9
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
@@ -36,12 +37,9 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
     if separator != ONE_COLUMN and (len(separator) != 1 or separator in '"\\\r\n'):
         raise InputError(f'"{separator}" can\'t separate columns. Choose one character, such as a comma, or "none".')
-    reader, skipped = (
-        _row_reader(sample, _NEVER_TYPED if separator == ONE_COLUMN else separator, options),
-        bool(declared),
-    )
+    reader = _row_reader(sample, _NEVER_TYPED if separator == ONE_COLUMN else separator, options)
     with open_text(source, options.encoding) as file:
-        table = tabulate(reader.rows(islice(file, skipped, None), 1 + skipped), options)
+        table = tabulate(reader.rows(islice(file, 1, None), 2) if declared else reader.rows(file), options)
     table = table.with_options(separator=separator, mend=reader.mend if reader.could_mend else None)
     return table.with_warnings(*reader.warnings())
 
@@ -70,19 +68,17 @@ def _row_reader(sample: str, separator: str, options: ReadOptions) -> RowReader:
 
 def _style(sample: str, separator: str) -> dict[str, Any]:
     """Databases escape quotation marks with a backslash, and Web of Science's tables quote nothing."""
-    usual: dict[str, Any] = {"skipinitialspace": _is_padded(sample, separator)}
     if sample.startswith("PT\tAU\t"):
         return {"quoting": csv.QUOTE_NONE}
-    escaped = usual | {"escapechar": "\\"}
-    is_escaped = '\\"' in sample and not _is_sound(sample, separator, usual) and _is_sound(sample, separator, escaped)
-    return escaped if is_escaped else usual
-
-
-def _is_sound(sample: str, separator: str, style: dict[str, Any]) -> bool:
-    try:
-        return bool(list(csv.reader(io.StringIO(sample), delimiter=separator, strict=True, **style)))
-    except csv.Error as error:
-        return "end of data" in str(error)  # the sample may stop inside a cell
+    usual: dict[str, Any] = {"skipinitialspace": _is_padded(sample, separator)}
+    for style in (usual, usual | {"escapechar": "\\"}) if '\\"' in sample else ():
+        try:
+            list(csv.reader(io.StringIO(sample), delimiter=separator, strict=True, **style))
+        except csv.Error as error:
+            if "end of data" not in str(error):  # the sample may stop inside a cell
+                continue
+        return style
+    return usual
 
 
 def _sample_rows(sample: str, separator: str, keep_blank: bool = False, **style: Any) -> list[list[str]]:
@@ -101,7 +97,7 @@ def _detect_separator(sample: str, suffix: str) -> str:
     """The library finds one in any file, so it has to divide the rows evenly, and not be the punctuation of prose."""
     from clevercsv import Detector
 
-    found = Detector().detect(sample[:_DIALECT_CHARACTERS].replace("\0", ""), list(",;\t|"))
+    found = Detector().detect(_LONG_CELL.sub("", sample[:_DIALECT_CHARACTERS]), list(",;\t|"))
     for separator in (found.delimiter or "" if found else "") + (",;\t" if suffix == ".csv" else "\t,;"):
         is_padded = _is_padded(sample, separator)
         widths = list(map(len, _sample_rows(sample, separator, skipinitialspace=is_padded)))

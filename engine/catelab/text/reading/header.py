@@ -15,6 +15,8 @@ from catelab.text.reading.survey_headers import header_depth, is_number, labels_
 from catelab.text.reading.text_column import USUAL_NAMES
 from catelab.text.table import ReadOptions, Table, counted, listing, name_key, unique_names
 
+Sheet = tuple[Iterable[Row], int]  # its rows, and its height
+
 _HEAD_ROWS = 100
 _MOST_TITLE_ROWS = 20
 
@@ -35,19 +37,14 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     # In a single column, an empty cell is a blank answer. Anywhere else an empty row is only spacing.
     single = all(len(row) <= 1 for row in head)
     header = [] if single else [row for row in head[start : start + depth] if _filled(row) > 1]
-    repeats = 0
+    repeats: list[Row] = []
 
-    def body() -> Iterator[Row]:
-        nonlocal repeats
-        for row in chain(head[start + depth :], rows):
-            if row in header:
-                repeats += 1
-            elif row if single else any(map(str.strip, row)):
-                yield row
+    def is_document(row: Row) -> bool:
+        repeats.extend([row] * (is_repeat := row in header))
+        return not is_repeat and bool(row if single else any(map(str.strip, row)))
 
-    data = from_rows(body())
-    if repeats:
-        notes.append(f"Left out {counted(repeats, 'row')} in which the header comes again.")
+    data = from_rows(filter(is_document, chain(head[start + depth :], rows)))
+    notes += [f"Left out {counted(len(repeats), 'row')} in which the header comes again."] * bool(repeats)
     columns = data.columns + [repeated("", len(data))] * (len(labels) - data.num_columns)
     names = unique_names(labels + [""] * (len(columns) - len(labels)))
     kept = [at for at in range(len(names)) if any(labels[at : at + 1]) or any(cell.as_py() for cell in columns[at])]
@@ -59,10 +56,8 @@ def tabulate(rows: Iterable[Row], options: ReadOptions) -> Table:
     return Table(pa.table({names[at]: columns[at] for at in kept}), found, questions=asked, notes=tuple(notes))
 
 
-def tabulate_sheet(
-    shown: dict[str, bool], load: Callable[[str], tuple[Iterable[Row], int]], options: ReadOptions
-) -> Table:
-    """The sheet that is asked for, or else the visible one with the most text. `load` gives its rows and its height."""
+def tabulate_sheet(shown: dict[str, bool], load: Callable[[str], Sheet], options: ReadOptions) -> Table:
+    """The sheet that is asked for, or else the visible one with the most text."""
 
     def amount_of_text(name: str) -> float:
         rows, height = load(name)
@@ -71,11 +66,10 @@ def tabulate_sheet(
         letters = sum(sum(map(str.isalpha, cell[:100])) for cell in {cell for row in sample for cell in row})
         return letters * (height / _HEAD_ROWS if len(sample) == _HEAD_ROWS else 1)
 
-    names = [name for name in shown if shown[name]] or list(shown)
-    if options.sheet is not None and not (
-        names := [each for each in shown if name_key(each) == name_key(options.sheet)]
-    ):
+    asked = [name for name in shown if name_key(name) == name_key(options.sheet or "")]
+    if options.sheet and not asked:
         raise InputError(f'There is no sheet "{options.sheet}". Choose one of: {listing(list(shown))}.')
+    names = asked or [name for name in shown if shown[name]] or list(shown)
     names.remove(best := max(names, key=amount_of_text))
     table = tabulate(load(best)[0], options).with_options(sheet=best)
     notes = (f'The sheet "{best}" was read. You can choose {listing(names)} instead.',) * bool(names)

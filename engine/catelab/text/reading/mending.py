@@ -64,7 +64,8 @@ class RowReader:
             except StopIteration:
                 return
             except csv.Error as error:
-                if not (is_broken := self.mend and all(map(self._could_be_a_row, of_row[1:2]))):
+                goes_on = any(each.strip() and len(self._loosely(each)) < self.width for each in of_row[1:2])
+                if not (is_broken := self.mend and not goes_on):
                     raise InputError(
                         f"The row that starts at line {line:,} has a quotation mark that is not closed or not doubled. "
                         'Correct it (write "" for a quotation mark in a quoted cell), or choose another separator.'
@@ -79,9 +80,6 @@ class RowReader:
 
     def warnings(self) -> Iterator[str]:
         return (flaw.format(places("line", lines)) for flaw, lines in self._flaws.items())
-
-    def _could_be_a_row(self, line: str) -> bool:
-        return not line.strip() or len(self._loosely(line)) >= self.width
 
     def _has_swallowed_rows(self, lines: list[str], line: int) -> bool:
         """Lines that each make a row are rows if their ids count up. With less to go on, it is only a suspicion."""

@@ -35,20 +35,17 @@ _IN_ENGLISH = re.compile(
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
 _QUOTED_CHARACTERS = 15  # Zoom quotes about twenty
 
-_SENTENCE_START = r"(?:(?<=[.!?。)\]\"”’%])\s*|\n)"
 _YEAR = r"(?:19|20)\d\d\b"
 _RIGHTS = re.compile(
-    rf"(?:\s*(?:(?:Crown )?Copyright:? ?)?(?:©|\([Cc]\)),? ?(?:{_YEAR}|The Author)|\s*\[ABSTRACT FROM \w+\]"
-    rf"|{_SENTENCE_START}(?:©|(?:Crown )?(?i:Copyright:? ?(?:©|\(c\)|{_YEAR}|of .{{1,200}} is the property of))"
-    r"|Published by [A-Z].{0,100}$|All [Rr]ights [Rr]eserved|This article is protected by copyright"
-    r"|\((?i:PsycInfo Database Record|Author abstract))).*",
-    re.DOTALL,
+    rf"(?m)(?=[©(\[CPAT])(?<=[\s\S]{{20}})((?:(?:(?:Crown )?Copyright:? ?)?(?:©|\([Cc]\)),? ?(?:{_YEAR}|The Author)"
+    r"|\[ABSTRACT FROM |(?:(?<=[.!?。)\]\"”’%\n])|(?<=[.!?。)\]\"”’% ] ))(?:©|Published by [A-Z].{0,100}$"
+    rf"|(?:Crown )?(?i:Copyright:? ?(?:©|\(c\)|{_YEAR}|of .{{1,200}} is the property of))|All [Rr]ights [Rr]eserved"
+    r"|This article is protected by copyright|\((?i:PsycInfo Database Record|Author abstract))).{0,900})$"
 )
 _LEADING_RIGHTS = re.compile(
     rf"(?:Copyright )?© ?{_YEAR}(?:.{{0,160}}All rights reserved|(?:[\s,.]+(?:[A-Z&(]\S*|of|for|and|by)){{0,14}}?"
     r"[\s,.]+(?:Ltd|Inc|B\.V|GmbH|LLC|IEEE|Nature|Group|Society|Authors?|Author\(s\)))\.?\s*"
 )
-_LONGEST_RIGHTS = 900
 
 
 def split_messages(messages: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -67,10 +64,8 @@ def split_messages(messages: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _quoting(message: str, openings: set[str]) -> str:
     """In any language, a reply or a reaction opens with a line that quotes the start of an earlier message."""
     if (found := _QUOTING.match(message)) and (frame := found[1] + found[3]).strip():
-        start = found[2].strip().removesuffix("...").removesuffix("…")
-        is_echo = start[:_QUOTED_CHARACTERS].strip() in openings and (
-            start != found[2].strip() or len(frame.split()) < 5
-        )
+        start = (quoted := found[2].strip()).removesuffix("...").removesuffix("…")
+        is_echo = start[:_QUOTED_CHARACTERS].strip() in openings and (start != quoted or len(frame.split()) < 5)
         if is_echo and (found.end() < len(message) or _EMOJI.search(frame)):
             return found[0]
     return known[0] if (known := _IN_ENGLISH.match(message)) else ""
@@ -100,7 +95,7 @@ def moved_note(what: str, cells: Sequence[str], column: str = LEFT_OUT) -> str:
 
 
 def _split_rights(abstract: str) -> tuple[str, str]:
-    start = found.end() if (found := _LEADING_RIGHTS.match(abstract)) else 0
-    found = _RIGHTS.search(abstract, max(start + 20, len(abstract) - _LONGEST_RIGHTS))
-    end = found.start() if found else len(abstract)
-    return abstract[start:end], f"{abstract[:start]} {abstract[end:]}".strip()
+    leading = found[0] if (found := _LEADING_RIGHTS.match(abstract)) else ""
+    pieces = _RIGHTS.split(abstract.removeprefix(leading))
+    notices = " ".join(map(str.strip, [leading, *pieces[1::2]])).strip()
+    return "".join(pieces[::2]).strip() if notices else abstract, notices

@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from posixpath import join, normpath
 from xml.parsers import expat
 
 from catelab.text.reading import limits
@@ -40,13 +39,10 @@ def check_workbook(content: bytes) -> dict[str, LostCells]:
     lengths: list[int] = []
     for tag, _, text in elements(r".*sharedstrings\.xml"):
         lengths[-1:] = [*lengths[-1:], 0] if tag == "si" else [size + sum(map(len, text)) for size in lengths[-1:]]
-    parts = {own.get("Id"): own.get("Target", "") for _, own, _ in elements(r".*workbook\.xml\.rels")}
-    return {
-        own.get("name", ""): _check_sheet(elements(re.escape(normpath(join("/xl", parts.get(id, "")))[1:])), lengths)
-        for tag, own, _ in elements(r".*workbook\.xml")
-        for key, id in own.items()
-        if tag == "sheet" and key.endswith(":id")
-    }
+    parts = {own.get("Id"): own.get("Target", "").rpartition("/")[2] for _, own, _ in elements(r".*book\.xml\.rels")}
+    sheets = (own for tag, own, _ in elements(r".*workbook\.xml") if tag == "sheet")
+    part_of = {own.get("name", ""): parts.get(own[key], "") for own in sheets for key in own if key.endswith(":id")}
+    return {name: _check_sheet(elements(f".*/{re.escape(part)}"), lengths) for name, part in part_of.items()}
 
 
 def cell_place(name: str) -> tuple[int, int]:

@@ -58,12 +58,11 @@ def find_openers(lines: Sequence[str]) -> list[Opener | None]:
     """For each line, how it opens a turn: in the file's usual order, or in another for a speaker who comes back."""
     found = [_in_order(lines, order) for order in _ORDERS]
     usual = max([*found, _in_order(lines, _BARE)], key=lambda openers: sum(map(bool, openers)))
-    if any(opener and opener.day for opener in usual) and usual is found[0]:
+    opened = list(filter(None, usual))
+    if usual is found[0] and 2 * sum(bool(opener.day) or not opener.said for opener in opened) > len(opened):
         return usual  # a chat app writes every one alike, and the lines between are what people typed
-    counts = Counter(opener.name for opener in usual if opener)
-    is_timed = 10 * sum(bool(opener and opener.time) for opener in usual) > 9 * counts.total()
-    others = Counter(opener.name for openers in found for opener in openers if opener)
-    known = {name for name, count in others.items() if count > 1 and (name in counts or not is_timed or is_name(name))}
+    counts = Counter(opener.name for openers in found for opener in openers if opener)
+    known = {name for name in counts if counts[name] > 1} & {*filter(is_name, counts), *(each.name for each in opened)}
     return [
         opener or next((other for other in alternatives if other and other.name in known), None)
         for opener, *alternatives in zip(usual, *found, strict=True)

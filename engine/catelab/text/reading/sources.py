@@ -83,7 +83,9 @@ def naming(name: str) -> Iterator[None]:
     except (KeyboardInterrupt, SystemExit, ImportError, Stopped):
         raise
     except BaseException as error:  # parsers raise anything, and a Rust panic is no Exception
-        is_verdict = type(error).__module__.partition(".")[0] not in ("builtins", "pyo3_runtime", "catelab")
+        if "requested encoding" in str(error):  # SPSS and Stata files may declare the wrong one
+            raise InputError(f'"{name}": Its text is not in the encoding it names. Try cp1252 (--encoding).') from error
+        is_verdict = type(error).__module__ not in ("builtins", "pyo3_runtime")
         unknown = f"catelab could not read it, though it may be sound ({type(error).__name__}: {str(error)[:80]})."
         cause = "It is damaged, locked with a password, or not what its name says." if is_verdict else unknown
         raise InputError(f'"{name}": {cause} Open it and save a new copy, as CSV or plain text if you can.') from error

@@ -146,6 +146,7 @@ def _turns(lines: Sequence[str], openers: Sequence[Opener | None]) -> Iterator[T
     is_chat = has_speakers and all(opener.day for opener in openers if opener)
     turn, time = Turn(), ""
     for line, opener in zip(lines, openers, strict=True):
+        is_typed = is_chat or (turn.speaker and turn.time and not any(turn.lines))  # a message may be just "10:30"
         if opener and has_speakers and not (is_chat and is_group_notice(opener.name, opener.said)):
             yield turn
             turn, time = Turn(opener.name, opener.time or time, [opener.said], opener.day), ""
@@ -153,7 +154,7 @@ def _turns(lines: Sequence[str], openers: Sequence[Opener | None]) -> Iterator[T
             turn.left_out.append(dated["said"])
         elif _TOOLS_LINE.fullmatch(line):
             turn.left_out.append(line)
-        elif not is_chat and (timed := TIMED_LINE.fullmatch(line)):
+        elif (timed := TIMED_LINE.fullmatch(line)) and not is_typed:
             time = timed["time"]
             if not has_speakers:
                 yield turn

@@ -28,18 +28,16 @@ def read_workbook(source: Source, options: ReadOptions) -> Table:
     load = lru_cache(1)(book.get_sheet_by_name)
     about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     shown = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in about}
-    table = tabulate_sheet(
-        shown, lambda name: (_rows(load(name), lost.get(name, {}), content), load(name).height), options
-    )
+    table = tabulate_sheet(shown, lambda name: (_rows(load(name), lost, content), load(name).height), options)
     if cells := [name for name, (_, is_answer) in lost.get(table.options.sheet or "", {}).items() if is_answer]:
         return table.with_notes(f"Excel took the text in {places('cell', cells)} for a formula. It was read as text.")
     return table
 
 
-def _rows(sheet: Any, lost: LostCells, content: bytes) -> Iterator[Row]:
+def _rows(sheet: Any, lost: dict[str, LostCells], content: bytes) -> Iterator[Row]:
     """Rows from the sheet's first, so that their numbers are the ones that Excel shows."""
     by_row: dict[int, dict[int, str]] = {}
-    for name, (text, _) in lost.items():
+    for name, (text, _) in lost.get(sheet.name, {}).items():
         number, column = cell_place(name)
         by_row.setdefault(number, {})[column - 1] = text
     size, rows, unformatted = 0, sheet.iter_rows() if sheet.start else iter(()), None

@@ -29,9 +29,7 @@ def read_xml(source: Source, options: ReadOptions, usual_unit: Unit | None = Non
         sheets = {each.getparent().get(f"{_SPREADSHEET}Name", ""): each for each in root.iter(f"{_SPREADSHEET}Table")}
         rows = {name: list(map(_cells, sheet.iterchildren("{*}Row"))) for name, sheet in sheets.items()}
         return tabulate_sheet(dict.fromkeys(rows, True), lambda name: (rows[name], len(rows[name])), options)
-    records = _records(root)
-    is_one_text = (options.unit or usual_unit) == "file" and not any(map(len, records))
-    if is_one_text or not records:
+    if not (records := _records(root)) or ((options.unit or usual_unit) == "file" and not any(map(len, records))):
         return from_records([_value(root)])
     table = from_records(map(_value, records))
     around = ", and what is around them left out" * (sum(map(_size, records)) < _size(root))

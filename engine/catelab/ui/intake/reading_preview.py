@@ -41,6 +41,7 @@ class _Reading:
     error: str | None = None
     is_cleared: bool = False  # of text columns, on the way to choosing another
     doubtful: bytes | None = None  # a few words to try encodings on, if the detected one was not Unicode
+    has_header_doubt: bool = False  # whether a note has pointed to the header's controls, which then stay in view
     turns: dict[str, int] = field(default_factory=dict)  # by speaker, with nobody left out
     layouts: set[str | None] = field(default_factory=lambda: {"prose", "table", "transcript"})  # and any detected
 
@@ -55,6 +56,7 @@ class _Reading:
             return
         self.tried, self.table, self.error = self.chosen, table, None
         self.layouts.add(self.table.options.layout)
+        self.has_header_doubt |= any("(--header" in note for note in table.notes)
         if not self.chosen.without_speakers:
             self.turns = speakers(self.table)
         if self.doubtful is None:
@@ -155,7 +157,10 @@ class _Controls:
             self._usual()
         found = self.table.options
         if found.header_row is not None or ((found.encoding or self._has_several_files) and not self.reading.doubtful):
-            with st.expander("More reading options", type="compact"), st.container(horizontal=True):
+            with (
+                st.expander("More reading options", self.reading.has_header_doubt, type="compact"),
+                st.container(horizontal=True),
+            ):
                 self._expert()
 
     def _usual(self) -> None:

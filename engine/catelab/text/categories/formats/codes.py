@@ -168,9 +168,7 @@ def _without_other(codes: dict[Path, Code], notes: list[str]) -> Iterable[Code]:
             yield Code(above, code.terms or [quote(above[-1])], examples=code.examples)
         else:
             unused = " Its seeds are not used." if set(map(plain, code.terms)) - {key[-1]} else ""
-            notes.append(
-                f'"{code.path[-1]}" is taken as the automatic Other: the code of texts that fit no category.{unused}'
-            )
+            notes.append(f'"{code.path[-1]}" is taken as the automatic Other, for texts that fit no category.{unused}')
 
 
 def _shared_out(seeds: dict[Path, list[str]], notes: list[str] | None) -> dict[Path, list[str]]:

@@ -24,20 +24,22 @@ def read_liwc(text: str) -> Parsed:
     parts = re.split(r"(?m)^[ \t]*%[ \t]*$", "\n".join(text.splitlines()), maxsplit=2)
     if len(parts) != 3:
         raise InputError("A LIWC dictionary lists its categories between two lines of %. Add those lines.")
-    codes, conditional = _categories(parts[1]), []
+    codes, conditional, undefined = _categories(parts[1]), [], []
     for line in filter(None, map(str.strip, parts[2].splitlines())):
         term, *rest = line.split("\t") if "\t" in line else re.split(r" +(?=\d|<\w+>\d|\([\d ]+\)\d)", line)
         numbers = [number.lstrip("0") for number in " ".join(rest).replace(",", " ").split()]
         if _CONDITION.search(" ".join(rest)) or _CONDITIONAL_TERM.search(term):
             conditional.append(term)
-        elif not numbers or not all(number in codes for number in numbers):
-            raise InputError(f'The line "{line[:60]}" needs a term and then category numbers from the top. Correct it.')
-        else:
-            for number in numbers:
-                codes[number].terms.append(quote(term))
+            continue
+        undefined += [f"{term} {number}".strip() for number in numbers or [""] if number not in codes]
+        for number in codes.keys() & numbers:
+            codes[number].terms.append(quote(term))
+    if undefined and not any(code.terms for code in codes.values()):
+        raise InputError(f'The line "{undefined[0][:60]}" needs a term and then category numbers from the top.')
     if len(codes) <= 2 * MAX_CATEGORIES and not any(code.path[1:] for code in codes.values()):
         _nest_by_terms(list(codes.values()))
-    return Parsed(list(codes.values()), left_out(conditional, "conditional entry", "conditional entries"))
+    notes = left_out(undefined, "entry without a known category", "entries without a known category")
+    return Parsed(list(codes.values()), notes + left_out(conditional, "conditional entry", "conditional entries"))
 
 
 def liwc_notes(codes: Sequence[Code]) -> list[str]:

@@ -7,13 +7,15 @@ run: .venv/installed
 	$(BIN)/python -m catelab app
 
 test: .venv/installed-dev
+	npm test
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run lint
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
@@ -25,3 +27,7 @@ lint: .venv/installed-dev
 .venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install -e ".[pretrained,dev]"
 	touch $@ .venv/installed
+
+node_modules/installed: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@

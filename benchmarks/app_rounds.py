@@ -61,7 +61,7 @@ def report(what: str, *seconds: float) -> None:
 def example(home: Path, rounds: int) -> None:
     with opened(home) as (server, page):
         open_example(server, page)
-        first, last = timed(button(page, "Train"), (".point", ""), (".story", finished(1)))
+        first, last = timed(button(page, "Train"), (".caption", ""), (".story", finished(1)))
         report("Train to first lists and map", first)
         report("Train to finished", last)
         server.settle()

@@ -12,9 +12,10 @@ need_categories(session)
 with heading:
     choices = choose(session)
     tools = st.container(width="content")
-with st.container():
-    rounds = both_rounds(session, choices)
-if rounds:
+with st.container(gap="xsmall"):
+    with (progress := st.container(gap="xsmall")):
+        rounds = both_rounds(session, choices)
     with friendly():
-        comparison(session, rounds, choices, tools)
+        comparison(session, rounds, choices, progress, tools)
+if rounds:
     next_step("documents", "Code the documents")

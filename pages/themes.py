@@ -17,6 +17,7 @@ from catelab.ui.shell.frame import enter, friendly, need_text, next_step
 from catelab.ui.shell.menu import EndOfPage
 from catelab.ui.shell.waiting import awaited
 from catelab.ui.training.run_controls import action, follow, milestone
+from catelab.ui.workbench.screen import AMONG_OTHER
 
 ALL, UNCODED = "All documents", f"Those coded {OTHER}"
 
@@ -41,7 +42,9 @@ if not (found := Discovery.of(project, session.set_name)):
 coded = latest_codes(session)
 coded = coded if coded and coded.round.text == found.round.text else None
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    among = st.selectbox("Look among", [ALL, UNCODED], width=220) if coded else ALL
+    if st.session_state.pop(AMONG_OTHER, False):
+        st.session_state["among"] = UNCODED
+    among = st.selectbox("Look among", [ALL, UNCODED], key="among", width=220) if coded else ALL
     count = st.number_input("Number of themes", 2, MOST_THEMES, 8, width=160)
 rows = np.flatnonzero(coded.coding.categories(coded.strictness) == OTHER) if coded and among == UNCODED else None
 

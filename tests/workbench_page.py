@@ -17,6 +17,15 @@ def story(page):
     return page.locator(".bench .story")
 
 
+def word_map(page):
+    return page.get_by_role("figure", name="Map of words")
+
+
+def choose(page, menu, entry):
+    button(page, f"{menu}…").click()
+    page.get_by_role("menuitem", name=entry).click()
+
+
 def row(page, label):
     return page.locator(".bench").get_by_role("group", name=label, exact=True)
 

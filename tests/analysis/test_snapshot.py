@@ -118,7 +118,7 @@ def test_changes_across_a_rename_an_addition_and_a_deletion(snapshot):
     assert changes.went == {"meals": ("bread",), "staff": (), "sky": ("rain",)}
     assert changes.moved == (Move("tip", "meals", "staff"), Move("rude", "meals", "staff"))
     assert changes.promoted["meals"] == ("pasta",)
-    assert changes.summary.startswith("Terms: 2 came, 2 went, 2 moved, 1 made a seed.")
+    assert changes.summary.startswith("In each top 10: 2 came, 2 went, 2 moved, 1 made a seed.")
     assert newcomers(before, after) == {"meals": {"salad"}, "staff": {"tip"}, "cost": {"fee"}}
     assert not any(newcomers(None, after).values())
 

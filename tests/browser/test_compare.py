@@ -1,3 +1,4 @@
+import plots
 import projects
 import pytest
 from playwright.sync_api import expect
@@ -8,24 +9,25 @@ from catelab.text.categories.codebook import Categories
 LABEL = '</script><img src="http://x/a.png"> wet'
 
 
-def places(page, side):
-    return page.locator(".map").nth(side).locator("g").evaluate_all("all => all.map(g => g.style.transform)")
-
-
 def assert_it_is_live(page):
     """Neither the slider nor the linked hover may need a server."""
     slider = page.get_by_role("slider", name="Iteration")
     slider.fill("3")
     expect(page.locator("output")).to_have_text("Iteration 3 of 3")
-    last = [places(page, side) for side in (0, 1)]
+    maps = page.locator(".map").all()
+    last = list(map(plots.spots, maps))
+    assert not any(map(plots.labels_in_collision, maps))
     slider.fill("0")
     expect(page.locator("output")).to_have_text("Before the first iteration")
-    assert all(places(page, side) != last[side] for side in (0, 1))
+    for figure, places in zip(maps, last, strict=True):
+        while plots.spots(figure) == places:
+            page.wait_for_timeout(20)
     slider.fill("3")
-    page.locator(".map").first.locator(".term circle").last.hover(force=True)
-    picked = page.locator(".map .picked")
-    expect(picked).to_have_count(2)
-    assert len(set(picked.all_text_contents())) == 1
+    while plots.spots(maps[0]) != last[0]:
+        page.wait_for_timeout(20)
+    word = next(id for id in last[0] if id.startswith(" "))
+    page.mouse.move(*last[0][word])
+    assert plots.picked(maps[1]) == plots.picked(maps[0])
 
 
 @pytest.fixture
@@ -41,7 +43,11 @@ def test_opening_the_page_trains_both_sides_and_the_file_works_offline(still, vi
     expect(page.locator(".verdict")).to_contain_text("word2vec")
     project = server.library.open(untrained)
     assert project.state.comparison(SET, "word2vec").draft == project.rounds.result(SET).draft
-    for above_the_fold in (*page.locator(".map").all(), page.get_by_role("slider", name="Iteration")):
+    for above_the_fold in (
+        *page.locator(".map").all(),
+        page.get_by_role("slider", name="Iteration"),
+        page.locator(".list").last,
+    ):
         expect(above_the_fold).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("group", name="word2vec: food").get_by_role("listitem")).to_have_count(10)
     assert_it_is_live(page)
@@ -56,6 +62,21 @@ def test_opening_the_page_trains_both_sides_and_the_file_works_offline(still, vi
     page.set_content(download.value.path().read_text(encoding="utf-8"))
     assert page.locator(".verdict").inner_text() == verdict
     assert_it_is_live(page)
+
+
+def test_both_maps_and_the_nearest_words_show_while_the_sides_train(still, visit, server, untrained):
+    page, project = still, server.library.open(untrained)
+    project.change_settings(iterations=1000, warmup=0)
+    visit("compare", untrained)
+    page.get_by_role("button", name="Train CatE").click()
+    for figure in page.get_by_label("Map of the words in CatE"), page.get_by_label("Map of the words in word2vec"):
+        first = plots.spots(figure)
+        while plots.spots(figure) == first:
+            page.wait_for_timeout(50)
+    expect(page.get_by_role("group", name="word2vec: food").get_by_role("listitem")).to_have_count(10)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Train CatE")).to_be_visible()
+    assert not project.state.latest(SET).finished
 
 
 def test_two_sets_and_their_labels_stay_text(still, visit, server, trained):

@@ -7,9 +7,10 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import plots
 import pytest
 from playwright.sync_api import expect
-from workbench_page import ENDLESS, add_seed, button, chips, pick, row, saved, story
+from workbench_page import ENDLESS, add_seed, button, chips, pick, row, saved, story, word_map
 
 from catelab.home import app_folder
 from catelab.project.storage.state import DEFAULT_SET as SET
@@ -165,7 +166,7 @@ def test_two_tabs_and_a_reload_during_a_run_lose_no_edit(page, wire, visit, serv
     for tab in (page, second):
         expect(chips(tab, "Meals", "seed")).to_have_text(["food", "pizza"])
         expect(chips(tab, "staff", "seed")).to_have_text(["staff", "waiter"])
-    expect(page.locator('.point.seed[data-id=" food"]')).to_be_attached()  # the run has taken the second seed in
+    plots.until(word_map(page), "(div) => div.data[1].ids.includes(' food')")  # the run has taken the second seed in
     expect(row(page, "Meals").locator(".chip.term").first).to_be_visible()
     button(second, "Stop").click()
     expect(story(page)).to_contain_text(re.compile("Round 1 .* is paused"))

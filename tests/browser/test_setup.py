@@ -31,7 +31,7 @@ def alert(page, text):
 
 def opened(page, server):
     page.wait_for_url(re.compile("project="))
-    return server.library.open(page.url.split("project=")[1])
+    return server.library.open(re.search(r"project=(\w+)", page.url)[1])
 
 
 def test_an_upload_is_previewed_and_every_row_is_accounted_for(page, visit, server):

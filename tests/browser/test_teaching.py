@@ -51,13 +51,18 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     assert len(expected) == 26 and skipped not in expected
 
 
-def test_answers_that_never_reached_the_server_survive_a_reload(page, visit, server, trained):
+def test_unsent_answers_survive_a_reload_but_not_a_newer_correction(page, visit, server, trained):
     project = server.library.open(trained)
+    page.set_viewport_size({"width": 720, "height": 800})
     visit("teach", trained)
     shown_row(page)
     page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
     expected = answer_rightly(page, 3)
     expect(page.get_by_text("Learning…")).to_be_visible()
+    assert page.locator(".pad .save .label").evaluate("(label) => label.scrollWidth <= label.clientWidth")
+    page.get_by_role("link", name="Export", exact=True).click(trial=True)
+    expected |= (newer := {next(iter(expected)): ("price", "staff")})
+    project.codes.correct(project.rounds.result(), newer)
     page.reload()
     expect(page.get_by_text("You have taught 3 texts")).to_be_visible()
     assert project.codes.corrections(project.rounds.result()) == expected
@@ -81,8 +86,13 @@ def test_the_blind_check_scores_the_codes_corrects_the_shares_and_teaches_nothin
     assert not page.locator(".pad mark, .pad .suggested").count()
     answers = {first: ("food", "price")} | answer_rightly(page, 21)
     expect(page.get_by_text("Text 23 of 50")).to_be_visible()
+    page.reload()  # in the middle of a batch, it goes on
+    expect(page.get_by_text("Text 23 of 50")).to_be_visible()
+    expect(page.get_by_text("Saving…")).to_have_count(0)
     page.get_by_role("button", name="Stop and see the scores").click()
     expect(page.get_by_text(re.compile(r"The main code is right for \d+% of 22 checked texts"))).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("of 22 checked texts")).to_be_visible()
     assert list(answers) == blind_sample(project.codings.own(round), 22)
     assert project.codes.answers(round) == answers and not project.codes.corrections(round)
     page.get_by_role("link", name="See the corrected shares").click()

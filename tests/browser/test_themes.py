@@ -2,10 +2,12 @@
 
 import re
 
+import projects
 import samples
 from playwright.sync_api import expect
 
 from catelab.project.storage.state import DEFAULT_SET
+from catelab.project.views.discovery import Discovery, with_theme
 from catelab.text.corpus import TextSettings
 from catelab.text.table import Table
 
@@ -24,7 +26,7 @@ def test_a_theme_becomes_a_category_and_settings_and_history_are_untouched(page,
     page.get_by_role("button", name="Find themes").click()
     card = page.locator(".st-key-theme-0")
     card.get_by_role("button", name="Make it a category").click()
-    expect(card.get_by_role("button", name="Added to your categories")).to_be_disabled()
+    expect(card.get_by_role("button", name="In your categories as")).to_be_disabled()
     (category,) = project.sets.categories(DEFAULT_SET)
     for text in (category.label, *category.seeds):
         expect(card).to_contain_text(text)
@@ -33,6 +35,18 @@ def test_a_theme_becomes_a_category_and_settings_and_history_are_untouched(page,
     page.get_by_label("Number of themes").fill("61")
     page.keyboard.press("Enter")
     expect(page.get_by_text("60 documents can't be sorted into 61 themes")).to_be_visible()
+
+
+def test_a_theme_that_was_made_a_category_and_trained_is_not_offered_again(page, visit, server, trained):
+    project = server.library.open(trained)
+    theme = next(
+        each for each in Discovery.of(project, DEFAULT_SET).themes(8) if each.terms[0] in samples.WORDS["weather"]
+    )
+    project.sets.edit(DEFAULT_SET, lambda old: with_theme(old, theme).rename(theme.label, "Sky"))
+    projects.train(project)
+    visit("themes", trained)
+    card = page.locator("[class*=st-key-theme-]", has_text=", ".join(theme.terms[:3]))
+    expect(card.get_by_role("button", name="In your categories as “Sky”")).to_be_disabled()
 
 
 def test_four_lines_get_a_plain_message(page, visit, server):

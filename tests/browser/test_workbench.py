@@ -1,9 +1,10 @@
 """The analyst's loop, and the pages around it."""
 
+import plots
 import pytest
 import samples
 from playwright.sync_api import expect
-from workbench_page import add_categories, add_seed, button, chips, pick, row, saved, story
+from workbench_page import add_categories, add_seed, button, chips, choose, pick, row, saved, story, word_map
 from workbench_page import trained as retrained
 
 from catelab.project.storage.state import DEFAULT_SET as SET
@@ -15,10 +16,6 @@ def project(server, visit, trained):
     return server.library.open(trained)
 
 
-def point(page, term):
-    return page.locator(f'.point[data-id=" {term}"]')
-
-
 def test_from_an_upload_to_a_result_that_is_all_in_sight(page, visit, server):
     page.set_viewport_size({"width": 1280, "height": 720})
     visit()
@@ -26,23 +23,25 @@ def test_from_an_upload_to_a_result_that_is_all_in_sight(page, visit, server):
     page.locator("input[type=file]").set_input_files({"name": "reviews.txt", "mimeType": "text/plain", "buffer": text})
     button(page, "Use this text").click()
     page.get_by_role("link", name="name your categories").click()
-    add_categories(page, "food\nstaff\nWeather: umbrela")
+    add_categories(page, "food\nstaff\nUmbrela")
     expect(page.get_by_role("alert")).to_contain_text("“umbrela” is not in the text")
     button(page, "Use “umbrella”").click()
     expect(page.locator(".notice").first).to_contain_text("This text is small")
     button(page, "Train without it").click()
     retrained(page)
-    assert {term.text_content() for term in chips(page, "Weather").all()[:5]} <= set(samples.WORDS["weather"])
-    for part in (row(page, "Weather"), *map(page.locator, (".notices", ".map", ".separation", ".inspector"))):
+    assert {term.text_content() for term in chips(page, "Umbrella").all()[:5]} <= set(samples.WORDS["weather"])
+    for part in (row(page, "Umbrella"), *map(page.locator, (".notices", ".map", ".separation", ".inspector"))):
         expect(part).to_be_in_viewport(ratio=1)
 
     button(page, "Broad to specific").click()
     expect(row(page, "food").locator(".bands .cell")).to_have_count(5)
+    expect(page.locator(".options select")).to_have_count(0)
     button(page, "Words").click()
     page.get_by_role("slider", name="Replay").press("Home")
-    expect(story(page)).to_contain_text("Iteration 1 of")
     project = server.library.open(page.url.split("project=")[1])
-    first = project.rounds.snapshots(project.rounds.result(SET))[0].lists(count=30)[0]
+    earliest = project.rounds.snapshots(project.rounds.result(SET))[0]
+    expect(story(page)).to_contain_text(f"Iteration {earliest.iteration} of")
+    first = earliest.lists(count=30)[0]
     expect(chips(page, "food")).to_have_text([term.text for term in first.terms])
     button(page, "Next: see the codes").click()
     page.wait_for_url("**/documents?project=*")
@@ -50,46 +49,80 @@ def test_from_an_upload_to_a_result_that_is_all_in_sight(page, visit, server):
 
 def test_a_term_is_read_moved_and_taken_back(page, project):
     before, term = project.sets.categories(SET), pick(page, "food")
-    expect(point(page, term)).to_contain_class("picked")
+    assert plots.picked(word_map(page)) == [term]
     expect(page.locator(".inspector mark").first).to_have_text(term, ignore_case=True)
-    star = page.locator('.point[data-id="*price"]')
-    element, place = star.element_handle(), star.get_attribute("style")
-    page.get_by_label("Move to").select_option("price")
+    button(page, "Move to…").press("Enter")
+    expect(page.get_by_role("menuitem", name="staff")).to_be_focused()
+    page.keyboard.press("ArrowDown")  # which only chooses
+    page.keyboard.press("Enter")
     expect(chips(page, "price", "seed")).to_have_text(["price", term])
     expect(chips(page, "food", "rejected")).to_have_text([term])
     expect(story(page)).to_contain_text(f'Round 2 (CatE) is finished. You rejected {term} in "food"')
-    page.wait_for_function("([star, was]) => star.getAttribute('style') != was", arg=[element, place])
+    told = story(page).inner_text().split('"price". ')[1]
     button(page, "Undo").click()
     expect(story(page)).to_contain_text("Round 3 (CatE) is finished")
     assert project.sets.categories(SET) == before
 
     page.get_by_role("link", name="History").click()
+    expect(page.locator(".st-key-round_2")).to_contain_text(told)
     button(page.locator(".st-key-round_2"), "Restore").click()
     expect(page.locator(".st-key-round_4")).to_contain_text("You restored round 2")
     assert project.sets.categories(SET)["food"].rejected == (term,)
 
 
-def test_a_lasso_and_a_drag_put_words_in_a_category(page, project):
-    term = chips(page, "staff").first.inner_text()
-    point(page, term).locator(".ring").hover(force=True)
-    page.locator(".map").evaluate("map => Promise.all(map.getAnimations({subtree: true}).map(each => each.finished))")
-    dot = point(page, term).locator(".ring").bounding_box()
-    left, top, right, bottom = dot["x"] - 2, dot["y"] - 2, dot["x"] + 14, dot["y"] + 14
-    page.mouse.move(left, top)
+def test_the_map_is_picked_from_zoomed_and_saved_and_holds_its_zoom_through_an_edit(page, project):
+    page.emulate_media(reduced_motion="reduce")
+    figure, term = word_map(page), chips(page, "staff").first.inner_text()
+    button(page, "t-SNE").click()
+    plots.until(figure, "(div) => div.layout.xaxis.uirevision.startsWith('t-SNE')")
+    assert not plots.labels_in_collision(figure)
+    x, y = plots.spots(figure)[f" {term}"]
+    page.mouse.move(x, y)
+    expect(figure.locator(".hovertext")).to_contain_text("uses, similarity")
+    page.mouse.click(x, y)
+    expect(page.locator(".inspector strong")).to_have_text(term)
+    with page.expect_download() as download:
+        figure.locator("[data-title$=SVG]").click()
+    assert f">{term}<" in download.value.path().read_text(encoding="utf-8")
+
+    page.keyboard.press("Escape")
+    page.mouse.move(x, y)
+    page.mouse.wheel(0, -100)
+    zoom = plots.until(figure, "(div) => div.layout.xaxis.autorange === false && div.layout.xaxis.range")
+    x, y = plots.spots(figure)[f" {term}"]
+    page.mouse.move(x - 12, y - 12)
     page.mouse.down()
-    for x, y in ((right, top), (right, bottom), (left, bottom)):
-        page.mouse.move(x, y)
+    for corner in ((x + 12, y - 12), (x + 12, y + 12), (x - 12, y + 12)):
+        page.mouse.move(*corner, steps=3)
     page.mouse.up()
-    expect(point(page, term)).to_contain_class("picked")
-    caught = page.locator(".point.picked").evaluate_all("all => all.map(each => each.dataset.id.trim())")
-    assert len(caught) < page.locator(".point").count() / 3
-    page.locator(".inspector select").select_option("price")
+    caught = plots.picked(figure, term)
+    assert len(caught) < len(plots.spots(figure)) / 3
+    choose(page, "Move to" if len(caught) == 1 else "Add to", "price")
     retrained(page)
     assert set(project.sets.categories(SET)["price"].seeds) == {"price", *caught}
+    plots.until(figure, "(div) => div.data[1].ids.includes(' price')")  # the new round's map
+    assert figure.evaluate("(div) => div._fullLayout.xaxis.range") == zoom
+
+    paper = "(div, colour) => div._fullLayout.paper_bgcolor === colour"
+    page.emulate_media(color_scheme="dark")
+    plots.until(figure, paper, "#181716")
 
     dragged = chips(page, "food").first.inner_text()
     chips(page, "food").first.drag_to(row(page, "staff").locator(".label"))
     expect(chips(page, "staff", "seed")).to_have_text(["staff", dragged])
+    retrained(page)
+
+    word = row(page, "food").locator(".chip.term").last
+    word.hover()
+    around = word.bounding_box()
+    for sign in word.locator(".quick").all():  # outside it, they would take the clicks meant for another word
+        expect(sign).to_be_visible()
+        own = sign.bounding_box()
+        for start, size in (("x", "width"), ("y", "height")):
+            assert around[start] <= own[start] and own[start] + own[size] <= around[start] + around[size]
+    rejected = word.locator(".text").inner_text()
+    button(word, "Reject").click()
+    expect(chips(page, "food", "rejected").last).to_have_text(rejected)
     retrained(page)
 
 
@@ -106,9 +139,12 @@ def test_a_category_is_described_renamed_and_deleted_in_place(page, project):
     meals = project.sets.categories(SET)[label]
     assert (meals.parent, meals.description, meals.examples) == ("Dining", "What we ate", ("a", "b"))
     assert project.state.set(SET).draft.keys[label] == key
-    expect(page.locator(".point.category text", has_text="<img")).to_have_count(1)
+    expect(word_map(page).locator(".textpoint", has_text="<img")).to_have_count(1)
+    project.codes.correct(project.state.round(1), {0: "food"})
     button(page, f"Edit {label}").click()
+    button(page, "Merge into…").press("ArrowDown")  # which merges nothing
     button(page, "Delete").click()
+    expect(page.locator(".notice").first).to_contain_text("coded 1 text by hand")
     expect(row(page, label)).to_have_count(0)
     page.keyboard.press("Control+z")
     expect(row(page, label)).to_be_visible()
@@ -127,6 +163,13 @@ def test_a_paused_round_is_continued_and_new_settings_retrain(page, visit, serve
     page.get_by_role("spinbutton", name="Iterations").fill("2")
     page.keyboard.press("Enter")
     expect(story(page)).to_contain_text("Round 2 (CatE) is finished. You set iterations to 2")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="History").click()
+    button(page.locator(".st-key-round_1"), "Restore").click()
+    expect(page.locator(".st-key-round_3")).to_contain_text("You restored round 1")
+    page.get_by_role("link", name="Workbench", exact=True).click()
+    button(page, "Undo").click()
+    expect(story(page)).to_contain_text("Round 4 (CatE) is finished. You set iterations to 2")
 
 
 def test_a_saved_codebook_has_the_latest_edit(page, visit, untrained):
@@ -150,4 +193,4 @@ def test_explore_measures_stability_and_leads_back_to_a_word(page, visit, traine
     expect(page.locator(".inspector mark").first).to_have_text(term, ignore_case=True)
     page.get_by_placeholder("Find a word or category").fill("umbrella")
     page.keyboard.press("Enter")
-    expect(point(page, "umbrella")).to_contain_class("picked")
+    assert plots.picked(word_map(page), "umbrella") == ["umbrella"]

@@ -45,23 +45,22 @@ def test_text_stays_text():
     assert marked.endswith(">tea</mark> &amp; x")
 
 
-def test_the_word_map_thins_labels_by_priority():
-    near, far = Point("soup", "food", "term", 0, 0.001, 0), Point("tip", "staff", "term", 0, 1, 1)
-    frame = Frame((near, far, Point("<b>", "food", "category")))
-    figure = word_map(frame, LOOK)
-    words, stars, labels = figure.data
-    assert words.marker.color == (LOOK.colour("food"), LOOK.colour("staff"))
-    assert stars.marker.symbol == "star"
-    assert labels.text == ("&lt;b&gt;", " ", "tip")
-    assert not word_map(Frame(()), LOOK).data[0].x
+def test_the_word_map_ranks_its_labels_and_rings_new_words():
+    soup, tip = Point("soup", "food", "term", 3, 0.5, 0), Point("tip", "staff", "term", 12, 1, 1)
+    frame = Frame((Point("<b>", "food", "category"), soup, tip))
+    rings, dots = word_map(frame, LOOK, {"tip"}, {"soup": "12 uses"}).data
+    assert dots.marker.color == tuple(map(LOOK.colour, ("staff", "food", "food")))
+    assert dots.marker.symbol == ("circle", "circle", "star")
+    assert dots.meta == {"labels": ["tip", "soup", "&lt;b&gt;"], "ranks": [-1, 3, -3]}
+    assert dots.hovertext[1] == "<b>soup</b><br>food<br>12 uses"
+    assert (rings.x, rings.y) == ((1,), (1,))
+    assert not word_map(Frame(()), LOOK).data[1].x
 
 
 def test_separation_is_drawn_beside_the_arbitrary_level(snapshot):
-    separation = Separation(0.8, 0.3, (("food", "staff", 0.7),))
-    assert [t.y for t in separation_by_iteration([replace(snapshot, separation=separation)], LOOK).data] == [
-        (0.8,),
-        (0.3,),
-    ]
+    separation = Separation(0.8, 0.3, (("food", "staff", 0.7),), margin=0.1)
+    band, level, own = separation_by_iteration([replace(snapshot, separation=separation)], LOOK).data
+    assert [*band.y, *level.y, *own.y] == pytest.approx([0.4, 0.2, 0.3, 0.8])
     pairs = pair_overlap(separation, LOOK)
     assert (pairs.data[0].x, pairs.layout.shapes[0].x0) == ((0.7,), 0.3)
     assert "can't be measured" in pair_overlap(Separation(None, None, ()), LOOK).layout.annotations[0].text

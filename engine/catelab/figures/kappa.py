@@ -8,7 +8,7 @@ from itertools import pairwise
 import plotly.graph_objects as go
 
 from catelab.analysis.snapshot import Snapshot
-from catelab.figures.labels import Label, label_trace
+from catelab.figures.labelled import Label, labelled_dots
 from catelab.figures.style import Look, plot_text
 
 
@@ -20,18 +20,18 @@ def kappa_plot(snapshot: Snapshot, label: str, look: Look, edges: Sequence[float
     if not terms:
         return look.empty("No term stands out for this category. Give it other seeds.")
     places, name = [scale.of(term) for term in terms], scale.name
-    dots = go.Scatter(
+    dots = labelled_dots(
+        [Label(term.text, look.ink, rank) for rank, term in enumerate(terms)],
+        look,
         x=places,
         y=[term.similarity for term in terms],
-        mode="markers",
-        marker={"color": colour, "size": 7, "symbol": look.symbol(label), "opacity": 0.8},
+        marker={"color": colour, "size": [7] * len(terms), "symbol": look.symbol(label), "opacity": 0.8},
         customdata=[[term.text, label, "term"] for term in terms],
         hovertext=[f"<b>{plot_text(term.text, 80)}</b><br>{term.count:,} uses" for term in terms],
         hovertemplate="%{hovertext}<br>similarity %{y:.2f}, " + scale.measure + " %{x:.2f}<extra></extra>",
     )
-    labels = [Label(term.text, place, term.similarity, look.ink) for term, place in zip(terms, places, strict=True)]
     figure = look.figure(
-        [dots, label_trace(labels, look)],
+        [dots],
         xaxis={"title": {"text": f"← broader      {scale.measure.capitalize()}      narrower →"}, "showgrid": False},
         yaxis={"title": {"text": f"Similarity to {plot_text(label, 30)}"}},
         showlegend=False,

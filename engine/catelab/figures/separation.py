@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
@@ -11,32 +11,58 @@ from catelab.analysis.snapshot import Snapshot
 from catelab.figures.style import Look, plot_text
 
 _ARBITRARY = "Arbitrary words"
+_MOST_MARKERS = 30
+
+Curve = Mapping[int, Separation]
+"""By iteration."""
 
 
 def separation_by_iteration(snapshots: Sequence[Snapshot], look: Look, planned: int = 0) -> go.Figure:
-    """The axis runs to the `planned` number of iterations, so that it stands still during a run."""
-    if all(snapshot.separation.overall is None for snapshot in snapshots):
-        return look.empty(snapshots[-1].separation.verdict if snapshots else "No iteration has finished yet.")
-    iterations = [snapshot.iteration for snapshot in snapshots]
+    return separation_chart({"Your categories": {each.iteration: each.separation for each in snapshots}}, look, planned)
+
+
+def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) -> go.Figure:
+    """One or two models, each above the band where arbitrary words land.
+
+    The axis runs to the `planned` number of iterations, so that it stands still during a run.
+    """
+    measured = [separation for curve in curves.values() for separation in curve.values()]
+    if all(separation.overall is None for separation in measured):
+        return look.empty(measured[-1].verdict if measured else "No iteration has finished yet.")
+    iterations = [iteration for curve in curves.values() for iteration in curve]
     first, last = min(iterations), max(*iterations, planned)
-    lines = [
-        ("Your categories", [s.separation.overall for s in snapshots], {"color": look.ink, "width": 2.5}),
-        (_ARBITRARY, [s.separation.arbitrary for s in snapshots], {"color": look.grey, "dash": "dot"}),
-    ]
+    bands, lines = [], []
+    for (name, curve), colour in zip(curves.items(), (look.accent, look.grey), strict=False):
+        bands += _arbitrary(curve, look, _ARBITRARY if len(curves) == 1 else f"{_ARBITRARY}, {name}", colour)
+        line, mode = {"color": colour, "width": 2.5}, "lines+markers" if len(curve) <= _MOST_MARKERS else "lines"
+        values = [separation.overall for separation in curve.values()]
+        lines.append(go.Scatter(x=list(curve), y=values, name=plot_text(name, 40), mode=mode, line=line, legendrank=1))
     return look.figure(
-        (go.Scatter(x=iterations, y=y, name=name, mode="lines+markers", line=line) for name, y, line in lines),
+        [*bands, *lines],
         xaxis={
             "title": {"text": "Iteration"},
             "range": [first - 0.3, last + 0.3],
-            "dtick": 1 + (last - first) // 12,
+            "dtick": 1 + (last - first) // 8,
             "showgrid": False,
             "fixedrange": True,
         },
         yaxis={"title": {"text": "Separation"}, "range": [-0.03, 1.05], "hoverformat": ".2f", "fixedrange": True},
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         hovermode="x unified",
         height=300,
     )
+
+
+def _arbitrary(curve: Curve, look: Look, name: str, colour: str) -> list[go.Scatter]:
+    """The band of their luck, and their level."""
+    known = [(at, own.arbitrary, own.margin) for at, own in curve.items() if own.arbitrary is not None]
+    outline = [(at, level + side * margin) for side in (1, -1) for at, level, margin in known[::side]]
+    band = go.Scatter(x=[at for at, _ in outline], y=[y for _, y in outline], mode="none", fill="toself")
+    level = go.Scatter(x=[each[0] for each in known], y=[each[1] for each in known], name=plot_text(name, 60))
+    return [
+        band.update(fillcolor=look.grey, opacity=0.15, hoverinfo="skip", showlegend=False),
+        level.update(mode="lines", line={"color": colour, "dash": "dot", "width": 1.5}),
+    ]
 
 
 def pair_overlap(separation: Separation, look: Look, most: int = 8) -> go.Figure:

@@ -1,98 +1,126 @@
-"""Two models side by side, as data for side_by_side.js, which draws them in the app and in the exported file."""
+"""Two models side by side, as figures and words for comparison.js, which shows them in the app and in a saved page."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
-from catelab.analysis.comparison import Course, Nearest
+import plotly.graph_objects as go
+
+from catelab.analysis.comparison import Nearest
 from catelab.analysis.maps.projection import Frame
 from catelab.analysis.verdict import Verdict
-from catelab.figures.style import look_of
-
-SCRIPT, STYLE = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".js", ".css"))
+from catelab.figures.separation import Curve, separation_chart
+from catelab.figures.style import Look, as_data, css_colour, look_of, plot_text
+from catelab.figures.word_map import drawing_order, word_map
+from catelab.text.categories.codebook import OTHER
 
 _WORDS = (
-    "Tinted words are on one side only, and grey ones on both. An arrow marks a word that the text uses at least twice "
-    "as readily beside another category's seeds. Arrows catch mix-ups, not vague words, and CatE has learnt from the "
-    "same text, so read the lists too."
+    "By plain cosine. Tinted words are on one side only. An arrow marks a word that the text uses at least twice as "
+    "readily beside another category's seeds. Arrows catch mix-ups, not vague words, so read the lists too."
 )
 _SEPARATION = (
     "How well documents that guidance never saw lean to the right category once their seeds are hidden: 0 is chance "
-    "and 1 is perfect. Guidance tidies the map of any words, so trust this more. The gap, above each map, is how far "
-    "apart those documents lie (their silhouette)."
+    "and 1 is perfect. Arbitrary words land in the grey band. Guidance tidies the map of any words, so trust this more."
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
+    """Without frames, it has yet to finish its warm-up."""
+
     name: str
     slots: Mapping[str, int]  # of the categories' colours
-    nearest: Nearest
-    course: Course
-    frames: Sequence[Frame]
-    shares: Mapping[str, float]  # by label, Other last
+    nearest: Nearest = field(default_factory=lambda: Nearest([], {}))
+    frames: Mapping[int, Frame] = field(default_factory=dict)  # by iteration, all of the same words
+    curve: Curve = field(default_factory=dict)
+    shares: Mapping[str, float] = field(default_factory=dict)  # by label, and Other's
+
+
+def in_training(sides: Sequence[Side], planned: int) -> dict[str, Any]:
+    """What there is to show before the two can be judged."""
+    return _both(sides, planned) | {"maps": "Each map has its own side's words, until both are ready to be compared."}
 
 
 def side_by_side(sides: Sequence[Side], verdict: Verdict, fairness: str, agreement: float | None) -> dict[str, Any]:
     """`agreement` is the share of documents that both code alike, or None if their categories differ."""
-    first, second = sides
-    colours = "Each side colours its own" if agreement is None else "Each has one colour on both"
     maps = (
-        f"{first.frames[-1].method} of the words that either side lists by document evidence. {colours}. "
-        "Point at a word to find it on both maps, or click it to pick out its category."
+        f"{sides[0].frames[max(sides[0].frames)].method} of the words that either side lists. "
+        "Point at a word to find it on both maps, or click to pick out its category."
     )
     if min(len(side.frames) for side in sides) == 1:
         maps += " Only the last iteration is shown where the others are not at hand."
-    shares = "The same coder on each side, with your corrections. It reads the vectors before guidance."
+    others = " and ".join(f"{side.shares[OTHER]:.1%} with {side.name}" for side in sides)
+    note = f"The same coder on each side, with your corrections. A text can have several codes. {OTHER} has {others}."
     if agreement is not None:
-        shares += f" The two give {agreement:.0%} of the documents the same code."
+        note += f" The two give {agreement:.0%} of the documents the same main code."
+    shares = {"note": note, "figure": as_data(_share_bars(sides, look_of({})))}
+    return _both(sides, 0) | {"verdict": verdict._asdict(), "maps": maps, "shares": shares, "fairness": fairness}
+
+
+def _both(sides: Sequence[Side], planned: int) -> dict[str, Any]:
+    first, second = sides
+    chart = separation_chart({side.name: side.curve for side in sides}, look_of({}), planned)
     return {
-        "verdict": verdict._asdict(),
-        "iterations": sorted({*first.course.iterations, *second.course.iterations}),
+        "iterations": sorted({*first.frames, *second.frames}),
         "sides": [_side(first, second), _side(second, first)],
-        "grey": _colour({}, None),
-        "notes": {"maps": maps, "words": _WORDS, "separation": _SEPARATION, "shares": shares, "fairness": fairness},
+        "words": _WORDS,
+        "separation": {"note": _SEPARATION, "figure": as_data(chart)},
     }
 
 
 def _side(side: Side, other: Side) -> dict[str, Any]:
-    theirs = {(own.label, term.text) for own in other.nearest.lists for term in own.terms}
+    look, theirs = look_of(side.slots), {(own.label, term.text) for own in other.nearest.lists for term in own.terms}
     categories = [
         {
             "label": own.label,
-            "colour": _colour(side.slots, own.label),
+            "colour": css_colour(look, own.label),
             "note": own.note,
             "terms": [
                 {
                     "text": term.text,
                     "similarity": round(term.similarity, 3),
                     "shared": (own.label, term.text) in theirs,
-                    "better": side.nearest.misplaced[own.label].get(term.text),
+                    "better": side.nearest.misplaced.get(own.label, {}).get(term.text),
                 }
                 for term in own.terms
             ],
         }
         for own in side.nearest.lists
     ]
-    frames = [
+    steps = [
         {
             "iteration": iteration,
-            "x": [round(point.x, 3) for point in frame.points],
-            "y": [round(point.y, 3) for point in frame.points],
-            "separation": separation.overall,
-            "arbitrary": separation.arbitrary,
-            "distance": separation.distance,
+            "x": [point.x for point in drawing_order(frame)],
+            "y": [point.y for point in drawing_order(frame)],
+            "separation": side.curve[iteration].overall,
+            "arbitrary": side.curve[iteration].arbitrary,
         }
-        for iteration, frame, separation in zip(
-            side.course.iterations, side.frames, side.course.separations, strict=True
-        )
+        for iteration, frame in side.frames.items()
     ]
-    points, shares = [point[:4] for point in side.course.points], list(side.shares.items())
-    return {"name": side.name, "categories": categories, "points": points, "frames": frames, "shares": shares}
+    figure = (
+        word_map(side.frames[max(side.frames)], look)
+        if steps
+        else look.empty("The map appears after the warm-up, which learns how the text uses its words.")
+    )
+    return {"name": side.name, "categories": categories, "map": as_data(figure), "steps": steps}
 
 
-def _colour(slots: Mapping[str, int], label: str | None) -> str:
-    return f"light-dark({look_of(slots).colour(label)}, {look_of(slots, dark=True).colour(label)})"
+def _share_bars(sides: Sequence[Side], look: Look) -> go.Figure:
+    """Without Other, which would dwarf the categories."""
+    labels = list(dict.fromkeys(label for side in sides for label in side.shares if label != OTHER))
+    bars = [
+        go.Bar(x=[side.shares.get(label) for label in labels], name=plot_text(side.name, 40), marker_color=colour)
+        for side, colour in zip(sides, (look.accent, look.grey), strict=True)
+    ]
+    names = [f"{plot_text(label, 24)} " for label in labels]
+    figure = look.figure(
+        bars,
+        xaxis={"tickformat": ".0%", "fixedrange": True},
+        yaxis={"tickvals": list(range(len(labels))), "ticktext": names, "autorange": "reversed", "fixedrange": True},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        height=max(300, 60 + 34 * len(labels)),
+    )
+    values = {"texttemplate": "%{x:.1%}", "textposition": "outside", "cliponaxis": False, "hovertemplate": "%{x:.1%}"}
+    return figure.update_traces(orientation="h", marker_line_width=0, **values).update_layout(margin_r=48)

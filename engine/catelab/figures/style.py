@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from textwrap import wrap
@@ -21,6 +22,7 @@ CONFIG: dict[str, Any] = {
     "displaylogo": False,
     "showSendToCloud": False,
     "responsive": True,
+    "showTips": False,
     "modeBarButtonsToRemove": ["select2d", "autoScale2d"],
     "toImageButtonOptions": {"filename": "catelab", "scale": 2},
 }
@@ -53,6 +55,10 @@ class Look:
     @property
     def ink(self) -> str:
         return "#E8EAED" if self.dark else "#262A33"
+
+    @property
+    def accent(self) -> str:
+        return "#4DB6C0" if self.dark else "#1F6F78"
 
     @property
     def paper(self) -> str:
@@ -96,6 +102,23 @@ class Look:
     def figure(self, traces: Iterable[Any] = (), **layout: Any) -> go.Figure:
         """A figure in this look."""
         return go.Figure(list(traces), go.Layout(template=self.template, **layout))
+
+
+def _palette(look: Look) -> tuple[str, ...]:
+    return *(_DARK if look.dark else _LIGHT), look.ink, look.paper, look.grey, look.grid, look.accent
+
+
+DARKER = dict(zip(_palette(Look({})), _palette(Look({}, dark=True)), strict=True))
+"""With it, plot.js makes a light figure follow the theme without asking the server."""
+
+
+def css_colour(look: Look, label: str | None) -> str:
+    """Of a light look's label, in either theme."""
+    return f"light-dark({look.colour(label)}, {DARKER[look.colour(label)]})"
+
+
+def as_data(figure: go.Figure) -> dict[str, Any]:
+    return json.loads(figure.to_json())
 
 
 def look_of(slots: Mapping[str, int], dark: bool = False) -> Look:

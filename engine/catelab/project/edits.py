@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
+from catelab.project.project import Project
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
 from catelab.text.categories.codebook import Categories, Entry
+from catelab.text.table import counted
 
 
 class Pick(NamedTuple):
@@ -74,6 +76,17 @@ def differences(before: Round, after: Round) -> list[str]:
         *edits_between(before.draft, after.draft),
         *(["changed the text"] if before.text != after.text else []),
         *(f"set {name.replace('_', ' ')} to {_or_default(getattr(after.settings, name))}" for name in changed),
+    ]
+
+
+def set_aside_notes(project: Project, set_name: str, before: Draft) -> list[str]:
+    """What to say if an edit since `before` dropped a category that the user had given to some rows."""
+    state = project.state
+    if not (state.text and (rows := state.set(set_name).set_aside_since(before, state.text.table))):
+        return []
+    return [
+        f"You had coded {counted(rows, 'text')} by hand under a category that is gone now. Those codes are set aside, "
+        "not deleted: they count again if the category comes back."
     ]
 
 

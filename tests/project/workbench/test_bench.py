@@ -125,10 +125,10 @@ def test_an_iteration_chosen_in_one_round_does_not_hold_the_next_one_back(tab):
 def test_the_map_takes_the_chosen_projection_and_keeps_it_through_an_edit(tab):
     def method(**view):
         tab.settle(view=view)
-        return tab.parts["round"]["method"]
+        return tab.parts["map"]["method"]
 
     tab.mapper.alive = True
-    assert tab.say()["status"]["drawing"] and tab.parts["round"]["method"] == "PCA"
+    assert tab.say()["status"]["drawing"] and tab.parts["map"]["method"] == "PCA"
     tab.mapper.ready = True
     assert [method(), method(iteration=1, of_round=1), method(projection="PCA")] == ["UMAP", "UMAP", "PCA"]
     tab.mapper.alive = tab.mapper.ready = False  # so that only the last map can place the next one's words
@@ -164,3 +164,59 @@ def test_a_released_project_is_retrained_by_an_edit(tmp_path):
     assert tab.job.wait().error is None
     assert "pizza" in tab.project.rounds.result(SET).draft.categories.seeds
     tab.settle()
+
+
+def test_the_map_shows_an_edit_before_it_is_trained(tab, monkeypatch):
+    monkeypatch.setattr(tab.job, "follow", lambda *_: None)
+    gone, moved = tab.listed("food")[:2]
+    tab.say(
+        {"kind": "reject", "picks": [[gone, "food"]]},
+        {"kind": "move", "picks": [[moved, "food"]], "label": "price"},
+        {"kind": "describe", "label": "price", "text": "Cost"},
+        {"kind": "delete", "label": "staff"},
+    )
+    points = {text: (label, kind) for text, label, kind in tab.parts["map"]["figure"]["data"][1]["customdata"]}
+    assert gone not in points and {label for label, _ in points.values()} == {"food", "Cost"}
+    assert (points[moved], points["Cost"]) == (("Cost", "seed"), ("Cost", "category"))
+
+
+@pytest.mark.parametrize(
+    ("operation", "label", "seeds"),
+    [
+        ({"kind": "respell", "picks": [["umbrela", "Umbrela"]], "text": "umbrella"}, "Umbrella", ("umbrella",)),
+        ({"kind": "describe", "text": "Umbrella"}, "Umbrella", ("umbrella",)),
+        ({"kind": "describe", "text": "Parasols"}, "Parasols", ("umbrela",)),
+    ],
+)
+def test_a_misspelt_name_and_its_seed_are_put_right_together_in_one_step(tab, operation, label, seeds):
+    tab.say({"kind": "add", "text": "Umbrela"})
+    before = tab.project.state.set(SET).draft
+    tab.say(operation | {"label": "Umbrela"})
+    after = tab.project.state.set(SET).draft
+    assert (after.categories[label].seeds, after.keys[label]) == (seeds, before.keys["Umbrela"])
+    tab.say({"kind": "undo"})
+    assert tab.project.state.set(SET).draft == before
+
+
+def test_dropping_a_category_says_which_codes_are_set_aside_and_merging_sets_none_aside(tab):
+    round = tab.project.rounds.result()
+    tab.project.codes.correct(round, {0: "food", 1: ("staff", "price"), 2: "Other"})
+    tab.project.codes.answer(round, {3: "price", 4: "staff"})
+    operations = {"kind": "merge", "label": "price", "text": "food"}, {"kind": "delete", "label": "food"}
+    merged, deleted = (receipt["notes"] for receipt in tab.say(*operations)["receipts"].values())
+    assert merged == "" and "coded 3 texts by hand" in deleted
+
+
+def test_undo_after_a_restore_brings_back_the_settings_and_the_text_step_by_step(tab):
+    project = tab.project
+    project.change_settings(dimensions=8)
+    project.texts.change(settings=TextSettings(phrases=False))
+    projects.train(project)
+    before = project.state
+    project.rounds.restore(1)
+    project.sets.edit(SET, lambda old: old.add_seeds("food", ["pizza"]))
+    for settings, text in ((project.state.settings, project.state.text), (before.settings, before.text)):
+        tab.say({"kind": "undo"})
+        tab.job.wait()
+        assert (project.state.settings, project.state.text) == (settings, text)
+    assert project.state.set(SET) == before.set(SET)

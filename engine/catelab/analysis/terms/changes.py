@@ -28,13 +28,14 @@ class Changes:
     renamed: dict[str, str]  # from the earlier label
     separation_before: Separation
     separation_after: Separation
+    count: int  # of the terms in each list that were compared
 
     @property
     def summary(self) -> str:
         came, went, promoted = (sum(map(len, terms.values())) for terms in (self.came, self.went, self.promoted))
         counts = {"came": came, "went": went, "moved": len(self.moved), "made a seed": promoted}
         parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-        sentence = f"Terms: {parts}." if parts else "No term came or went."
+        sentence = f"In each top {self.count}: {parts}." if parts else f"No top {self.count} changed."
         before, after = self.separation_before.overall, self.separation_after.overall
         if before is None or after is None:
             return sentence
@@ -69,6 +70,7 @@ def changes_between(before: Snapshot, after: Snapshot, ranking: str | None = Non
         _renamed(before, after),
         before.separation,
         after.separation,
+        count,
     )
 
 

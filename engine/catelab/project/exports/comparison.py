@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from catelab import browser
 from catelab.project.exports.files import drafting, suffix_of
 
 _PAGE = """<!doctype html>
@@ -12,7 +13,7 @@ _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+      content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:">
 <link rel="icon" href="data:,">
 <title>{{ title }}</title>
 <style>
@@ -22,9 +23,10 @@ _PAGE = """<!doctype html>
   {{ style | safe }}
 </style>
 <main><h1>{{ title }}</h1></main>
+<script>{{ plotly | safe }}</script>
 <script type="module">
 {{ script | safe }}
-draw({ data: {{ comparison | tojson }}, parentElement: document.querySelector("main") });
+compare({ data: {{ comparison | tojson }}, parentElement: document.querySelector("main") });
 </script>
 </html>
 """
@@ -33,12 +35,17 @@ draw({ data: {{ comparison | tojson }}, parentElement: document.querySelector("m
 def write_comparison(path: Path, title: str, comparison: dict[str, Any]) -> list[str]:
     """It holds words and figures, and no document."""
     import jinja2
+    from plotly.offline import get_plotlyjs
 
-    from catelab.figures.side_by_side import SCRIPT, STYLE
+    from catelab.figures.style import CONFIG, DARKER
 
     suffix_of(path, (".html", ".htm"))
     page = jinja2.Template(_PAGE, autoescape=True).render(
-        title=title, comparison=comparison, script=SCRIPT, style=STYLE
+        title=title,
+        comparison=comparison | {"plotting": {"config": CONFIG, "darker": DARKER}},
+        plotly=get_plotlyjs(),
+        script=browser.inlined("comparison"),
+        style=browser.style("comparison"),
     )
     with drafting(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

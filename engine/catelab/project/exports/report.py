@@ -45,6 +45,8 @@ def write_report(
     import jinja2
     from plotly.offline import get_plotlyjs
 
+    from catelab import browser
+    from catelab.analysis.maps.projection import laid_out
     from catelab.analysis.snapshot import take_snapshot
     from catelab.figures.separation import pair_overlap, separation_by_iteration
     from catelab.figures.share_charts import shares_figure
@@ -62,7 +64,7 @@ def write_report(
         for groups in (None, *_breakdowns(table, notes)):
             shares.append(count_shares(coding, strictness, groups, categories=model.categories, sample=quality.sample))
     figures = {f"shares-{at}": shares_figure(own, look) for at, own in enumerate(shares, 1)}
-    figures["words"] = word_map(last.frame, look)
+    figures["words"] = word_map(laid_out(last.frame, "t-SNE"), look)
     if last.separation.pairs:
         figures["pairs"] = pair_overlap(last.separation, look)
         figures["iterations"] = separation_by_iteration(snapshots, look)
@@ -86,6 +88,7 @@ def write_report(
         "figures": {name: json.loads(figure.to_json()) for name, figure in figures.items()},
         "config": CONFIG,
         "plotly": get_plotlyjs(),
+        "script": browser.inlined("plot"),
     }
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)

@@ -55,7 +55,22 @@ class Codes:
     def answer(self, round: Round, codes: Changes) -> None:
         self._record("answers", round, codes)
 
-    def _record(self, kind: Literal["corrections", "answers"], round: Round, codes: Changes) -> None:
+    def labelled(self, round: Round) -> set[int]:
+        """The rows whose answers were taken from a column of labels."""
+        offers = self._store.read().set(round.set_name).offers
+        rows = {row for offer in offers if offer.labelled and offer.table == round.text.table for row in offer.rows}
+        return rows & self.answers(round).keys()
+
+    def take_labels(self, round: Round, labels: Changes) -> None:
+        """Have these labels, or none, in the sample in place of any earlier ones. What the user coded blind stays."""
+        earlier = self.labelled(round)
+        blind = self.answers(round).keys() - earlier
+        new = {row: codes for row, codes in labels.items() if row not in blind}
+        self._record("answers", round, dict.fromkeys(earlier) | new, labelled=True)
+
+    def _record(
+        self, kind: Literal["corrections", "answers"], round: Round, codes: Changes, labelled: bool = False
+    ) -> None:
         n_rows = len(self._contents.table(round.text))
         if outside := [row for row in codes if not 0 <= row < n_rows]:
             raise InputError(f"There is no row {outside[0]}. Rows are numbered from 0 to {n_rows - 1}.")
@@ -68,7 +83,7 @@ class Codes:
             tables = getattr(old, kind)
             rows = {row: key for row, key in (tables.get(round.text.table, {}) | given).items() if key}
             new = replace(old, **{kind: tables | {round.text.table: rows}})
-            offer = Offer(round.text.table, tuple(sorted(round.draft.keys.values())), tuple(given))
+            offer = Offer(round.text.table, tuple(sorted(round.draft.keys.values())), tuple(given), labelled)
             return new.with_offer(offer) if kind == "answers" else new
 
         self._store.update(lambda state: state.with_set(round.set_name, change(state.set(round.set_name))))

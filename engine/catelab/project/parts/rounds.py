@@ -10,6 +10,7 @@ from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.storage.contents import Contents, Loaded
+from catelab.project.storage.drafts import Setup
 from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store
 from catelab.training.model import Model
@@ -46,7 +47,9 @@ class Rounds:
         """Bring back a round's text, settings and categories, and its model as a new round. None if that is pruned."""
 
         def change(state: State) -> State:
-            changed = state.with_set(old.set_name, state.set(old.set_name).with_draft(old.draft))
+            text_of = next((each.number for each in state.rounds if each.text == state.text != old.text), None)
+            setup = Setup(state.settings, text_of) if text_of or state.settings != old.settings else None
+            changed = state.with_set(old.set_name, state.set(old.set_name).with_draft(old.draft, setup))
             changed = replace(changed, text=old.text, settings=old.settings, active_set=old.set_name)
             again = replace(old, number=state.rounds_made + 1, started=time.time(), restored_from=number)
             return changed.with_round(replace(again, comparison=False)) if old.model else changed
@@ -56,6 +59,12 @@ class Rounds:
             self._contents.stage_corpus(old.text, progress)
             state = self._store.update(change)
         return state.latest() if old.model else None
+
+    def restore_text(self, number: int) -> None:
+        with self._store.working():
+            text = self._store.read().round(number).text
+            self._contents.stage_corpus(text, silent)
+            self._store.set(text=text)
 
     def _of_stored(self, round: Round, load: Callable[[Round], Loaded]) -> Loaded:
         """A run in progress may replace an item between our reading its name and its files."""

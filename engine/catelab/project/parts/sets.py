@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import reduce
 
 from catelab.errors import InputError
 from catelab.project.storage.drafts import CategorySet, Draft
@@ -19,12 +20,26 @@ class Sets:
     def categories(self, set_name: str) -> Categories:
         return self._store.read().set(set_name).categories
 
-    def edit(self, set_name: str, edit: Callable[[Categories], Categories]) -> None:
-        """Apply an edit to whatever is stored by then, so that quick edits and other tabs lose nothing."""
-        self._change(set_name, lambda old: old.with_draft(old.draft.edited(edit(old.categories))))
+    def edit(self, set_name: str, *steps: Callable[[Categories], Categories]) -> None:
+        """Apply an edit to whatever is stored by then, so that quick edits and other tabs lose nothing.
+
+        A category is followed through each step, so one may change its label and the next all its seeds.
+        """
+
+        def change(old: CategorySet) -> CategorySet:
+            return old.with_draft(reduce(lambda draft, step: draft.edited(step(draft.categories)), steps, old.draft))
+
+        self._store.update(lambda state: state.with_set(set_name, change(state.set(set_name))))
 
     def undo(self, set_name: str) -> None:
-        self._change(set_name, CategorySet.undone)
+        """Undoing a restore brings the settings back too. For its text, see `CategorySet.last_replaced`."""
+
+        def change(state: State) -> State:
+            own = state.set(set_name)
+            settings = own.last_replaced.settings if own.last_replaced else state.settings
+            return replace(state.with_set(set_name, own.undone()), settings=settings)
+
+        self._store.update(change)
 
     def choose(self, name: str) -> None:
         self._store.update(lambda state: replace(state.with_set(name, state.set(name)), active_set=name))
@@ -70,9 +85,6 @@ class Sets:
 
         with self._store.working():
             self._store.update(change)
-
-    def _change(self, name: str, change: Callable[[CategorySet], CategorySet]) -> None:
-        self._store.update(lambda state: state.with_set(name, change(state.set(name))))
 
 
 def _unused(name: str, taken: Collection[str]) -> str:

@@ -9,6 +9,7 @@ from itertools import count
 from catelab.analysis.coding.labels import Codes, as_codes
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER, Categories
+from catelab.training.settings import Settings
 
 UNDO_STEPS = 50
 
@@ -66,6 +67,15 @@ class Offer:
     table: str
     keys: tuple[str, ...]
     rows: tuple[int, ...]
+    labelled: bool = False  # the answers were taken from a column of the file
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What restoring a round replaced beside the categories."""
+
+    settings: Settings
+    text_of: int | None = None  # a round that has the text
 
 
 @dataclass(frozen=True)
@@ -75,21 +85,36 @@ class CategorySet:
     corrections: RowKeys = field(default_factory=dict)
     answers: RowKeys = field(default_factory=dict)  # to the blind check; they never train
     offers: tuple[Offer, ...] = ()  # an answer that is in none counts for any categories
+    replaced: tuple[Setup | None, ...] = ()  # by each of the last steps in `earlier`
 
     @property
     def categories(self) -> Categories:
         return self.draft.categories
 
-    def with_draft(self, draft: Draft) -> CategorySet:
-        if draft == self.draft:
+    @property
+    def last_replaced(self) -> Setup | None:
+        """What the next undo has to bring back beside the categories."""
+        return self.replaced[-1] if self.replaced else None
+
+    def with_draft(self, draft: Draft, replacing: Setup | None = None) -> CategorySet:
+        if draft == self.draft and not replacing:
             return self
-        return replace(self, draft=draft, earlier=(*self.earlier, self.draft)[-UNDO_STEPS:])
+        replaced = (*self.replaced, replacing)[-UNDO_STEPS:] if replacing or any(self.replaced) else ()
+        return replace(self, draft=draft, earlier=(*self.earlier, self.draft)[-UNDO_STEPS:], replaced=replaced)
+
+    def set_aside_since(self, before: Draft, table: str) -> int:
+        """How many rows that the user coded have lost a code since, because its category is gone."""
+        known = {*self.draft.keys.values(), OTHER}
+        known |= {key for key, into in self.draft.merged.items() if into in known}
+        gone = {*before.keys.values(), *(key for key, into in before.merged.items() if into in before.keys.values())}
+        given = (*self.corrections.get(table, {}).items(), *self.answers.get(table, {}).items())
+        return len({row for row, keys in given if (gone - known).intersection(as_codes(keys))})
 
     def with_offer(self, new: Offer) -> CategorySet:
         """Its rows leave the offer that they were in."""
         offers, rows = [], set(new.rows)
         for old in self.offers:
-            if (old.table, old.keys) == (new.table, new.keys):
+            if replace(old, rows=new.rows) == new:
                 rows.update(old.rows)
             elif left := tuple(row for row in old.rows if old.table != new.table or row not in rows):
                 offers.append(replace(old, rows=left))
@@ -98,4 +123,4 @@ class CategorySet:
     def undone(self) -> CategorySet:
         if not self.earlier:
             raise InputError("There is no edit to undo. To go further back, restore a round from the history.")
-        return replace(self, draft=self.earlier[-1], earlier=self.earlier[:-1])
+        return replace(self, draft=self.earlier[-1], earlier=self.earlier[:-1], replaced=self.replaced[:-1])

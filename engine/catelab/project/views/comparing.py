@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -12,14 +12,16 @@ from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.shares import count_shares
 from catelab.analysis.comparison import Course, Nearest, aligned_maps, course_of, nearest_words, shared_points
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import Frame, Layout, tsne
+from catelab.analysis.maps.projection import Frame, Layout, layouts
 from catelab.analysis.separation import Separation
 from catelab.analysis.verdict import held_out_count, judge_models, judge_sets
-from catelab.figures.side_by_side import Side, side_by_side
+from catelab.figures.side_by_side import Side, in_training, side_by_side
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
 from catelab.project.running import trail
 from catelab.project.storage.state import Round
+from catelab.project.views.maps import Maps
+from catelab.project.views.results import Results
 from catelab.training.model import Model
 from catelab.training.settings import EDITION
 
@@ -31,6 +33,25 @@ def fair_baseline(project: Project, own: Round, model: str) -> Round | None:
     other = project.state.comparison(own.set_name, model)
     wanted = own.text, own.draft.categories, replace(own.settings, model=model)
     return other if other and (other.text, other.draft.categories, other.settings) == wanted else None
+
+
+def so_far(
+    project: Project, sides: Mapping[str, Results | None], projection: str, count: int, mapper: Mapper
+) -> dict[str, Any]:
+    """What comparison.js shows of two sides, by name, from their latest snapshots alone."""
+    shown = []
+    for name, results in sides.items():
+        if results is None:
+            shown.append(Side(name, {}))
+            continue
+        maps, last = Maps(project, results, projection, mapper), results.snapshot
+        maps.prepare(last)
+        nearest, frames = Nearest(last.lists("similarity", count), {}), {last.iteration: maps.frame(last)}
+        curve = {each.iteration: each.separation for each in results.snapshots}
+        shown.append(Side(name, results.round.draft.colours, nearest, frames, curve))
+    planned = max((results.round.plan.iterations for results in sides.values() if results), default=0)
+    key = count, *((side.name, *side.frames.values()) for side in shown)
+    return project.memory.recall("comparisons so far", key, lambda: in_training(shown, planned))
 
 
 @dataclass(frozen=True)
@@ -51,14 +72,21 @@ class Pair:
         return [round.set_name if self.of_sets else round.plan.method.title for round in self.rounds]
 
     def shown(self, projection: str = "PCA", count: int = 10, mapper: Mapper | None = None) -> dict[str, Any]:
-        """What side_by_side.js draws. Until the mapper is ready, PCA stands in for UMAP."""
-        layouts: dict[str, Layout] = {"t-SNE": tsne} | ({"UMAP": mapper.layout} if mapper and mapper.ready else {})
-        courses, films = self._courses(), self._films(projection if projection in layouts else "PCA", layouts)
+        """What comparison.js shows. Until the mapper is ready, PCA stands in for UMAP."""
+        layout = layouts(mapper).get(projection)
+        courses, films = self._courses(), self._films(projection if layout else "PCA", layout)
         nearest, separations = self._nearest(count), [course.separations[-1] for course in courses]
         codings, strictness = self._codings(), self.project.codes.strictness
         sides = [
-            Side(self.names[at], round.draft.colours, nearest[at], courses[at], films[at], _shares(coding, strictness))
-            for at, (round, coding) in enumerate(zip(self.rounds, codings, strict=True))
+            Side(
+                self.names[at],
+                round.draft.colours,
+                nearest[at],
+                dict(zip(courses[at].iterations, films[at], strict=True)),
+                dict(zip(courses[at].iterations, courses[at].separations, strict=True)),
+                _shares(codings[at], strictness),
+            )
+            for at, round in enumerate(self.rounds)
         ]
         if self.of_sets:
             return side_by_side(sides, judge_sets(self.names, separations), self._fairness(), None)
@@ -103,11 +131,11 @@ class Pair:
         seeds = {category.label: category.seeds for category in round.draft.categories}
         return {each.iteration: each.separation for each in snapshots if each.seeds == seeds}
 
-    def _films(self, projection: str, layouts: dict[str, Layout]) -> list[list[Frame]]:
+    def _films(self, projection: str, layout: Layout | None) -> list[list[Frame]]:
         return self._recall(
             "aligned maps",
             (self.every_iteration, projection),
-            lambda: aligned_maps(self._courses(), projection, layouts.get(projection), self.progress),
+            lambda: aligned_maps(self._courses(), projection, layout, self.progress),
         )
 
     def _codings(self) -> list[Coding]:

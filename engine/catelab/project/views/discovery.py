@@ -8,7 +8,7 @@ import numpy as np
 
 from catelab.analysis.gist import document_gists
 from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.themes import DocumentMap, Theme, find_themes, map_documents, more_like
+from catelab.analysis.themes import THEME_SEEDS, DocumentMap, Theme, find_themes, map_documents, more_like
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
@@ -58,6 +58,18 @@ class Discovery:
         """The model, after the one pass over its documents."""
         self.model.derived(document_gists, progress=progress)
         return self.model
+
+
+def category_of(theme: Theme, categories: Categories) -> str | None:
+    """The label of the category that has most of a theme's leading terms as seeds, or that was made of it.
+
+    The theme's own label and seeds don't tell, since they step aside for those that the last round had.
+    """
+    for category in categories:
+        for terms in (theme.terms[:THEME_SEEDS], theme.seeds):
+            if 2 * len(set(terms) & set(category.seeds)) > len(terms):
+                return category.label
+    return None
 
 
 def with_theme(categories: Categories, theme: Theme) -> Categories:

@@ -23,7 +23,7 @@ class Maps:
     def frame(self, snapshot: Snapshot) -> Frame:
         """Until its own layout is ready, its words stand where the last map had them, or else as PCA put them."""
         flat = self._flat(snapshot)
-        if made := self.project.memory.peek("maps", (flat, self.method)):
+        if made := self.project.memory.peek(self._kind, flat):
             return made
         return placed_like(flat, latest) if (latest := self._latest()) else flat
 
@@ -31,8 +31,7 @@ class Maps:
         """Have the snapshot's map laid out. Returns whether it is still to come."""
         if self.method not in layouts(self.mapper):
             return self.method == "UMAP" and self.mapper.alive
-        flat = self._flat(snapshot)
-        return self.project.memory.prepare("maps", (flat, self.method), partial(self._lay_out, snapshot))
+        return self.project.memory.prepare(self._kind, self._flat(snapshot), partial(self._lay_out, snapshot))
 
     def _flat(self, snapshot: Snapshot) -> Frame:
         """A snapshot of format 1 or 2 kept no vectors, but the model has those of the last one."""
@@ -43,7 +42,7 @@ class Maps:
 
     def _lay_out(self, snapshot: Snapshot, _: Progress) -> Frame:
         later = (each for each in self.results.snapshots if each.iteration > snapshot.iteration)
-        made = (self.project.memory.peek("maps", (self._flat(each), self.method)) for each in later)
+        made = (self.project.memory.peek(self._kind, self._flat(each)) for each in later)
         frame = laid_out(self._flat(snapshot), self.method, next(filter(None, made), self._latest()), self.mapper)
         if snapshot is self.results.snapshot and frame.method == self.method:
             self.project.memory.keep("latest maps", self._series, frame)
@@ -53,6 +52,10 @@ class Maps:
         return self.project.memory.peek("latest maps", self._series)
 
     @property
+    def _kind(self) -> str:
+        """One of a kind is made at a time, and a baseline's maps must not wait behind the other side's."""
+        return f"{self.method} maps of {self.results.round.plan.model}"
+
+    @property
     def _series(self) -> tuple[object, ...]:
-        round = self.results.round
-        return self.project.folder, round.set_name, round.plan.model, self.method
+        return self.project.folder, self.results.round.set_name, self._kind

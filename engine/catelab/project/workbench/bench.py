@@ -21,7 +21,7 @@ from catelab.project.views.maps import Maps
 from catelab.project.views.results import Results, is_outdated
 from catelab.project.views.waiting import forecast
 from catelab.project.workbench.counting import ShareCounter
-from catelab.project.workbench.lists import View, round_part, shown_snapshot
+from catelab.project.workbench.lists import View, map_part, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, about_codes, gravest_first, notices
 from catelab.project.workbench.operations import Inbox, Operation, Receipt
 from catelab.project.workbench.seeds import SeedBook
@@ -83,7 +83,7 @@ class Bench:
         found += notices(self._project, set_name, seeds, status, shown)
         parts: Parts = {
             "categories": ((seeds_key, seeds.unchecked), seeds.part),
-            **self._result_parts(results, frame, message),
+            **self._result_parts(results, frame, seeds_key, message),
         }
         versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
         return {
@@ -102,24 +102,28 @@ class Bench:
         key = (
             (project.folder, set_name, project.texts.current.corpus, state.settings.pretrained),
             (own.categories, *own.draft.colours.values(), *(each.categories for each in own.earlier[-1:])),
+            own.last_replaced,
         )
         seeds = project.memory.recall("seed books", key, lambda: SeedBook(project, set_name))
         seeds.check_some()
         return seeds, key
 
-    def _result_parts(self, results: Results | None, frame: Frame | None, message: Message) -> Parts:
-        project, word, query = self._project, message.word, message.query
+    def _result_parts(self, results: Results | None, frame: Frame | None, seeds: Hashable, message: Message) -> Parts:
+        project, word, query, view = self._project, message.word, message.query, message.view
         corpus = project.texts.current.corpus
-        drawn = results and (
-            results.round.started,
-            *(each.iteration for each in results.snapshots),
+        trained = results and (results.round.started, *(each.iteration for each in results.snapshots))
+        found = project.memory.recall(
+            "words", (project.folder, word, corpus, frame), lambda: word and word_part(project, results, frame, word)
         )
+        point = found.get("point") if found else None
+        extra = None if frame and point in frame.points else point
         return {
-            "round": (
-                (drawn, frame, message.view),
-                lambda: results and frame and round_part(project, results, message.view, frame),
+            "round": ((trained, view), lambda: results and round_part(project, results, view)),
+            "map": (
+                (frame, view, seeds, extra),
+                lambda: results and frame and map_part(project, results, view, frame, extra),
             ),
-            "word": ((word, corpus, frame), lambda: word_part(project, results, frame, word) if word else None),
+            "word": ((word, corpus, frame), lambda: found or None),
             "matches": ((query, corpus), partial(matches_part, project, query)),
         }
 

@@ -67,7 +67,7 @@ class ShareCounter:
         coded = Coded.of(self._project, round)
         shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)
         fractions = shares.counts[0] / max(1, shares.bases[0])
-        failures = tuple(warning for warning in coded.trust().warnings if warning not in coded.coding.warnings)
+        failures = tuple(warning for warning in coded.quality().warnings if warning not in coded.coding.warnings)
         by_label = dict(zip(shares.labels, fractions.tolist(), strict=True))
         return Count(_keyed(round, by_label), tuple(coded.coding.warnings), failures)
 

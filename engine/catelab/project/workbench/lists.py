@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from catelab.analysis.maps.projection import Frame
+from catelab.analysis.maps.projection import Frame, Point
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms.changes import changes_between, newcomers
 from catelab.analysis.terms.lists import Term
@@ -16,6 +16,7 @@ from catelab.project.edits import differences, some
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.results import Results
+from catelab.project.workbench.charts import map_figure, separation_figure
 
 _PAIRS = 3
 
@@ -36,7 +37,7 @@ def shown_snapshot(results: Results, view: View) -> Snapshot:
     return next((each for each in results.snapshots if each.iteration == wanted), results.snapshot)
 
 
-def _round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | None:
+def round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | None:
     """The last finished one. A damaged earlier round is no reason to hide this one."""
     for earlier in reversed(project.state.history(round.set_name)):
         if earlier.number < round.number and earlier.finished:
@@ -45,18 +46,17 @@ def _round_before(project: Project, round: Round) -> tuple[Round, Snapshot] | No
     return None
 
 
-def round_part(project: Project, results: Results, view: View, frame: Frame) -> dict[str, Any]:
+def round_part(project: Project, results: Results, view: View) -> dict[str, Any]:
     round, shown = results.round, shown_snapshot(results, view)
-    keys, count = round.draft.keys, min(max(view.count, 1), SNAPSHOT_TERMS)
-    ranking = view.ranking if view.ranking in shown.rankings else shown.ranking
+    keys, (ranking, count) = round.draft.keys, _listing(shown, view)
     before, cause = _before(project, results, shown)
     new = newcomers(before, shown, ranking, count)
-    changes = changes_between(before, shown, ranking, count) if before else None
+    went = changes_between(before, shown, ranking, count).went if before else {}
     bands = {label: shown.bands(label) for label in shown.nearest} if view.banded else {}
     lists = {
         keys.get(own.label): {
             "terms": [_term(term) | {"new": term.text in new[own.label]} for term in own.terms],
-            "went": changes.went.get(own.label, ()) if changes else (),
+            "went": went.get(own.label, ()),
             "bands": [[_term(term) for term in band.terms] for band in bands.get(own.label, ())],
             "note": own.note,
         }
@@ -67,16 +67,23 @@ def round_part(project: Project, results: Results, view: View, frame: Frame) -> 
         "iteration": shown.iteration,
         "planned": round.plan.iterations,
         "curve": [_separation(each) for each in results.snapshots],
+        "chart": separation_figure(results, shown),
         "pairs": shown.separation.pairs[:_PAIRS],
         "ranking": ranking,
         "rankings": shown.rankings,
         "lists": lists,
         "banded": bool(bands),
-        "method": frame.method,
-        "points": [point._asdict() | {"key": keys.get(point.label or "")} for point in frame.points],
         "cause": cause,
-        "changes": changes and changes.summary,
+        "changes": before and changes_between(before, shown).summary,
     }
+
+
+def map_part(project: Project, results: Results, view: View, frame: Frame, picked: Point | None) -> dict[str, Any]:
+    round, shown = results.round, shown_snapshot(results, view)
+    new = set().union(*newcomers(_before(project, results, shown)[0], shown, *_listing(shown, view)).values())
+    details = {term.text: term_hint(term) for own in shown.lists(count=SNAPSHOT_TERMS) for term in own.terms}
+    now = project.state.set(round.set_name).draft
+    return {"method": frame.method, "figure": map_figure(frame, round.draft, now, new, details, picked)}
 
 
 def term_hint(term: Term) -> str:
@@ -84,21 +91,23 @@ def term_hint(term: Term) -> str:
     return ", ".join([f"{term.count:,} uses", *(f"{name} {x:.2f}" for name, x in figures.items() if x is not None)])
 
 
+def _listing(shown: Snapshot, view: View) -> tuple[str, int]:
+    return view.ranking if view.ranking in shown.rankings else shown.ranking, min(max(view.count, 1), SNAPSHOT_TERMS)
+
+
 def _before(project: Project, results: Results, shown: Snapshot) -> tuple[Snapshot | None, str]:
     """What changes are counted from: the iteration before, but at a round's end the round before."""
     if shown.iteration < results.round.plan.iterations:
         earlier = [each for each in results.snapshots if each.iteration < shown.iteration]
         return (earlier[-1], f"Since iteration {earlier[-1].iteration}.") if earlier else (None, "")
-    if not (found := _round_before(project, results.round)):
+    if not (found := round_before(project, results.round)):
         return None, ""
     return found[1], f"You {some(differences(found[0], results.round), between='; ') or 'trained again'}."
 
 
 def _separation(snapshot: Snapshot) -> dict[str, Any]:
     own = snapshot.separation
-    return {name: getattr(own, name) for name in ("overall", "arbitrary", "margin", "lead")} | {
-        "at": snapshot.iteration
-    }
+    return {"at": snapshot.iteration, "overall": own.overall, "arbitrary": own.arbitrary, "lead": own.lead}
 
 
 def _term(term: Term) -> dict[str, Any]:

@@ -56,7 +56,8 @@ def _absent_seeds(seeds: SeedBook) -> list[Notice]:
     for category, seed, others in seeds.absent()[:_ABSENT_SEEDS]:
         without = {"kind": "reseed", "label": category.label, "picks": [(seed, category.label)]}
         remedies: list[Remedy] = [
-            {"title": f"Use “{other}”", "operation": without | {"text": other}} for other in others[:_SUGGESTIONS]
+            {"title": f"Use “{other}”", "operation": without | {"kind": "respell", "text": other}}
+            for other in others[:_SUGGESTIONS]
         ]
         if len(category.seeds) > 1:
             remedies.append({"title": "Remove it", "operation": without})

@@ -11,14 +11,18 @@ from msgspec import Struct
 
 from catelab.errors import InputError
 from catelab.project import edits
-from catelab.project.edits import Pick
+from catelab.project.edits import Pick, set_aside_notes
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.drafts import CategorySet
-from catelab.text.categories.codebook import Categories
+from catelab.text.categories.codebook import Categories, plain
 from catelab.text.categories.files import parse_lines, parse_seeds
+from catelab.text.categories.seeds import check_seed
+from catelab.text.corpus import Corpus
 
 _RECEIPTS = 2000
+
+Edit = Callable[[Categories], Categories]
 
 
 class Operation(Struct, frozen=True):
@@ -54,8 +58,10 @@ class Inbox:
     def _once(self, operation: Operation) -> Receipt:
         if operation.id not in self._receipts:
             try:
+                before = self._project.state.set(operation.set_name).draft
                 self._do(operation)
                 notes = parse_lines(operation.text).notes if operation.kind == "add" else ()
+                notes = (*notes, *set_aside_notes(self._project, operation.set_name, before))
                 self._receipts[operation.id] = Receipt(notes=" ".join(notes))
             except InputError as error:
                 self._receipts[operation.id] = Receipt(str(error))
@@ -71,9 +77,36 @@ class Inbox:
             case "stop":
                 self._job.stop()
             case "undo":
+                if (setup := self._project.state.set(name).last_replaced) and setup.text_of:
+                    self._project.rounds.restore_text(setup.text_of)
                 sets.undo(name)
             case _:
-                sets.edit(name, partial(_edited, operation, partial(_label_now, self._project.state.set(name))))
+                now = partial(_label_now, self._project.state.set(name))
+                sets.edit(name, *self._respelling(operation, now) or [partial(_edited, operation, now)])
+
+    def _respelling(self, operation: Operation, now: Callable[[str], str]) -> list[Edit]:
+        """Where a name is its own seed and is misspelt, putting either right puts both right."""
+        old, label = self._project.sets.categories(operation.set_name), now(operation.label)
+        name = plain(label)
+        if operation.kind not in ("respell", "describe") or label not in old.labels or name not in old[label].seeds:
+            return []
+        right = " ".join(operation.text.split())
+        if operation.kind == "respell":
+            if [pick.term for pick in operation.picks] != [name]:
+                return []
+            right = right[:1].upper() + right[1:] if label[:1].isupper() else right
+            rename: Edit = partial(Categories.rename, label=label, new_label=right)
+        elif _mends(self._project.texts.corpus(), name, plain(right)) and plain(right) not in old.seeds:
+            rename = partial(_edited, operation, now)
+        else:
+            return []
+        return [rename, lambda renamed: renamed.add_seeds(right, [right]).remove_seeds(right, [name])]
+
+
+def _mends(corpus: Corpus, seed: str, new: str) -> bool:
+    """Whether the text all but lacks the seed, and `new` is what was meant."""
+    check = check_seed(corpus, seed)
+    return seed != new and (new in check.suggestions or bool(not check.count and check_seed(corpus, new).count))
 
 
 def _label_now(own: CategorySet, label: str) -> str:
@@ -98,7 +131,7 @@ def _edited(operation: Operation, now: Callable[[str], str], old: Categories) ->
             return edits.moved(old, picks, label)
         case "gather":
             return _gathered(old, picks)
-        case "reseed":  # typed seeds come, and picked ones go
+        case "reseed" | "respell":  # typed seeds come, and picked ones go
             return old.add_seeds(label, parse_seeds(text)).remove_seeds(label, terms)
         case "add":
             return old.extend(parse_lines(text).categories)

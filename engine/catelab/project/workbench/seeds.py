@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from catelab.figures.style import look_of
+from catelab.figures.style import css_colour, look_of
 from catelab.project.edits import edits_between, some
 from catelab.project.project import Project
 from catelab.text.categories.codebook import Category
@@ -75,7 +75,7 @@ class SeedBook:
 
     def part(self) -> dict[str, Any]:
         draft, earlier = self._own.draft, self._own.earlier
-        looks = [look_of(draft.colours, dark) for dark in (False, True)]
+        look = look_of(draft.colours)
         rows = [
             {
                 "label": entry.label,
@@ -83,12 +83,14 @@ class SeedBook:
                 "depth": depth,
                 "parent": entry.parent,
                 "description": entry.description,
-                "colour": f"light-dark({', '.join(look.colour(entry.label) for look in looks)})",
+                "colour": css_colour(look, entry.label),
                 **(self._terms(entry) if isinstance(entry, Category) else {"heading": True}),
             }
             for depth, entry in draft.categories.outline()
         ]
-        undo = (some(edits_between(earlier[-1], draft), between="; ") or "the last edit") if earlier else None
+        undone = edits_between(earlier[-1], draft) if earlier else []
+        undone += ["the restored round's settings and text"] * bool(self._own.last_replaced)
+        undo = (some(undone, between="; ") or "the last edit") if earlier else None
         return {"rows": rows, "undo": undo}
 
     def _terms(self, category: Category) -> dict[str, Any]:

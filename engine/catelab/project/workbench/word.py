@@ -50,7 +50,7 @@ def _trained(project: Project, results: Results, frame: Frame, word: str) -> dic
         "closest": [(keys.get(label), value) for label, value in found.closeness.items()][:_CLOSEST],
         "sentences": [_pieces(each) for each in found.sentences],
         "related": {name: [each.text for each in own[:_NEIGHBOURS]] for name, own in related.items()},
-        "point": point._asdict(),
+        "point": point,
     }
 
 

@@ -15,7 +15,7 @@ from catelab.text.reading.decoding import ENCODINGS
 from catelab.text.table import counted, listing
 from catelab.training.pretrained.start import is_encoder
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.frame import friendly, open_set
 
 
 @st.dialog("Import a codebook", width="large")
@@ -35,12 +35,12 @@ def import_dialog(project: Project, set_name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name of the new set", PurePosixPath(upload.name).stem)
         as_set = st.button("Import as a new set", type="primary")
-        to_current = st.button("Add to the current set")
+        to_current = st.button("Add to the current set", help=f"“{markdown_text(set_name)}”")
     if to_current:
         project.sets.edit(set_name, lambda categories: categories.extend(new))
         st.rerun()
     if as_set:
-        project.sets.add(name, new)
+        open_set(project.sets.add(name, new))
         st.rerun()
 
 

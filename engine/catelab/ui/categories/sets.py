@@ -7,12 +7,13 @@ from functools import partial
 
 import streamlit as st
 
-from catelab.project.exports.files import file_name
+from catelab.project.exports.files import Download, file_name
 from catelab.project.project import Project
-from catelab.text.categories.files import Form, write_categories
+from catelab.text.categories.files import Form, write_categories, writing_notes
 from catelab.ui.categories.importing import import_dialog
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.frame import friendly
+from catelab.ui.shell.export_button import download_button
+from catelab.ui.shell.frame import friendly, open_set
 
 _FORMS: dict[Form, str] = {
     "xlsx": "Excel",
@@ -25,9 +26,10 @@ _FORMS: dict[Form, str] = {
 
 
 def set_toolbar(project: Project, set_name: str) -> None:
-    def content(form: Form) -> bytes:
+    def make(form: Form, name: str) -> Download:
         """Made at the click, since an edit doesn't redraw this bar."""
-        return write_categories(project.sets.categories(set_name), form)
+        categories = project.sets.categories(set_name)
+        return Download(name, write_categories(categories, form), list(writing_notes(categories, form)))
 
     with st.container(horizontal=True, width="content", gap="xsmall"):
         if st.button("Import codebook", icon=":material/upload:"):
@@ -35,13 +37,14 @@ def set_toolbar(project: Project, set_name: str) -> None:
         with st.popover("Save codebook", icon=":material/download:"):
             for form, label in _FORMS.items():
                 name = file_name(set_name, f".{form}")
-                st.download_button(label, partial(content, form), name, on_click="ignore", width="stretch")
+                download_button(label, name, partial(make, form, name), f"codebook {form}", width="stretch")
             st.caption("YAML and LIWC hold only the seeds and the nesting.")
         if st.button("Category sets", icon=":material/category:"):
             _sets(project, set_name)
 
 
 @st.dialog("Category sets")
+@friendly()
 def _sets(project: Project, set_name: str) -> None:
     state, shown = project.state, f"“{markdown_text(set_name)}”"
     st.markdown(
@@ -49,7 +52,7 @@ def _sets(project: Project, set_name: str) -> None:
         "With several, switch between them at the top of any page."
     )
     name = st.text_input("New name")
-    actions: dict[str, Callable[[], object]] = {
+    actions: dict[str, Callable[[], str | None]] = {
         "New empty set": lambda: project.sets.add(name),
         "Copy this set": lambda: project.sets.add(name, project.sets.categories(set_name)),
         "Rename this set": lambda: project.sets.rename(set_name, name),
@@ -63,5 +66,5 @@ def _sets(project: Project, set_name: str) -> None:
                 wanted = [lambda: project.sets.delete(set_name)]
     for action in wanted:
         with friendly():
-            action()
+            open_set(action())
             st.rerun()

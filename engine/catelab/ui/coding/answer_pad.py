@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,8 +14,8 @@ from catelab.figures.style import Look
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.codes import evidence_html
-from catelab.ui.shell.chart import asset, component_key
 from catelab.ui.shell.colours import look_for
+from catelab.ui.shell.component import component, reported
 from catelab.ui.shell.escaping import html_text
 from catelab.ui.shell.frame import friendly
 
@@ -26,6 +27,7 @@ _LONG_TEXTS = 60  # words in the mean text, past which the box is tall
 _KEYS = 9
 
 Save = Callable[[dict[int, Codes | None]], object]
+Stored = Callable[[int], Codes | None]
 
 
 def teaching_pad(coded: Coded, save: Save) -> None:
@@ -33,7 +35,14 @@ def teaching_pad(coded: Coded, save: Save) -> None:
     scope, look = _scope(coded, "teach"), look_for(coded.project, coded.round)
     rows = coded.coding.queue(AHEAD, st.session_state.get(f"skipped {scope}", ()))
     texts = [_suggestion(view, look) for view in view_rows(coded.table, coded.coding, rows, coded.strictness)]
-    _pad(coded, scope, texts, save, done=len(coded.corrections), goal=None)
+
+    def stored(row: int) -> Codes | None:
+        """A correction holds for the row's duplicates too."""
+        documents, corrections = coded.model.corpus.row_document, coded.project.codes.corrections(coded.round)
+        twins = (own for other, own in corrections.items() if documents[other] == documents[row] >= 0)
+        return corrections.get(row) or next(twins, None)
+
+    _pad(coded, scope, texts, save, stored, done=len(coded.corrections), goal=None)
 
 
 def blind_pad(coded: Coded, rows: Sequence[int], earlier: Mapping[int, Codes], done: int, goal: int) -> None:
@@ -43,7 +52,9 @@ def blind_pad(coded: Coded, rows: Sequence[int], earlier: Mapping[int, Codes], d
         | {"ticked": earlier.get(row, ()), "suggested": [], "likely": []}
         for row, text in zip(rows, coded.table.texts(rows), strict=True)
     ]
-    _pad(coded, _scope(coded, "blind"), texts, lambda codes: coded.project.codes.answer(coded.round, codes), done, goal)
+    codes, round = coded.project.codes, coded.round
+    save = partial(codes.answer, round)
+    _pad(coded, _scope(coded, "blind"), texts, save, lambda row: codes.sample(round).get(row), done, goal)
 
 
 def _scope(coded: Coded, kind: str) -> str:
@@ -55,16 +66,32 @@ def _suggestion(view: RowView, look: Look) -> dict[str, Any]:
     return shown | {"suggested": view.codes, "likely": list(view.probabilities)[:_KEYS]}
 
 
-def _pad(coded: Coded, scope: str, texts: list[dict[str, Any]], save: Save, done: int, goal: int | None) -> None:
-    name, heard = component_key(scope), f"heard {scope}"
+def _changes(log: list[dict[str, Any]], stored: Stored) -> dict[int, Codes | None]:
+    """A browser may deliver an answer long after it was given. It counts unless the row was coded anew meanwhile."""
+    changes: dict[int, Codes | None] = {}
+    for entry in (entry for entry in log if not entry["skip"]):
+        row = entry["row"]
+        if set((changes[row] if row in changes else stored(row)) or ()) == set(entry.get("was") or ()):
+            changes[row] = entry["codes"] and tuple(entry["codes"])
+    return changes
+
+
+def _pad(
+    coded: Coded, scope: str, texts: list[dict[str, Any]], save: Save, stored: Stored, done: int, goal: int | None
+) -> None:
+    heard = f"heard {scope}"
 
     def hear() -> None:
-        new = [each for each in st.session_state[name].get("log") or () if each["serial"] > st.session_state[heard]]
+        new = [each for each in reported(scope, "log") or () if each["serial"] > st.session_state[heard]]
         st.session_state[heard] = max([st.session_state[heard], *(each["serial"] for each in new)])
         st.session_state.setdefault(f"skipped {scope}", set()).update(each["row"] for each in new if each["skip"])
-        if codes := {each["row"]: each["codes"] and tuple(each["codes"]) for each in new if not each["skip"]}:
-            with friendly(st.toast):
+        # A tab that was reloaded before it heard of their arrival sends them again, in a new session.
+        arrived: set[tuple[int, int]] = coded.project.memory.recall("answers heard", scope, set)
+        new = [each for each in new if (each["serial"], each["row"]) not in arrived]
+        with friendly(st.toast):
+            if codes := _changes(new, stored):
                 save(codes)
+            arrived.update((each["serial"], each["row"]) for each in new)
 
     look, corpus = look_for(coded.project, coded.round), coded.model.corpus
     options = [
@@ -75,8 +102,7 @@ def _pad(coded: Coded, scope: str, texts: list[dict[str, Any]], save: Save, done
     ]
     data = {"scope": scope, "texts": texts, "options": options, "other": OTHER, "done": done, "goal": goal}
     data |= {"heard": st.session_state.setdefault(heard, 0), "tall": corpus.n_tokens > _LONG_TEXTS * corpus.n_documents}
-    pad = st.components.v2.component("catelab_pad", js=asset(__file__, ".js"), css=asset(__file__, ".css"))
     with st.container(key="pad"):
         # Streamlit fades a page while it reruns, but this is when the next text is being read.
         st.html('<style>.st-key-pad [data-stale="true"] { opacity: 1 !important; }</style>')
-        pad(key=name, data=data, on_log_change=hear)
+        component("answer_pad", scope, data, log=hear)

@@ -10,6 +10,7 @@ from catelab.ui.coding.answer_pad import AHEAD, blind_pad
 from catelab.ui.shell.frame import friendly
 
 BATCH = 50
+_GOAL = "goal"
 _FEWEST = 5  # answers, before scores are offered
 
 
@@ -18,9 +19,13 @@ def blind_check(coded: Coded) -> Truth | None:
     sample, answers = coded.sample, coded.project.codes.answers(coded.round)
     scope = coded.project.folder, coded.round.set_name, coded.round.text.table, *coded.coding.labels
     key = f"blind goal {hash(scope)}"
-    goal = st.session_state.setdefault(key, max(BATCH, len(answers)))
+    # A new session opens on the scores, unless the address says that it was reloaded in the middle of a batch.
+    asked = st.query_params.get(_GOAL, "")
+    first = 0 if len(sample) >= _FEWEST and sample == answers else max(BATCH, len(answers))
+    goal = st.session_state.setdefault(key, int(asked) if asked.isdecimal() and len(asked) < 7 else first)
     waiting = [row for row in blind_sample(coded.coding, max(goal, len(sample)) + 1) if row not in sample]
     if sample and (len(sample) >= goal or not waiting):
+        st.query_params.pop(_GOAL, None)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"You have coded **{len(sample):,}** random texts. More make the ranges narrower.")
             if waiting:
@@ -34,6 +39,8 @@ def blind_check(coded: Coded) -> Truth | None:
         st.info("You have taught the coder every text, so none is left to check, and the shares are your own.")
         return None
     goal = min(goal or BATCH, len(sample) + len(waiting))
+    if asked != str(goal):
+        st.query_params[_GOAL] = str(goal)
     blind_pad(coded, waiting[: min(AHEAD, goal - len(sample))], answers, len(sample), goal)
     with st.container(horizontal=True, vertical_alignment="center"):
         again = " The categories have grown since some answers, so those come again, ticked." * (answers != sample)

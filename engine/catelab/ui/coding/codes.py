@@ -30,10 +30,10 @@ def heading(title: str, purpose: str) -> None:
 
 
 def latest_codes(session: Session) -> Coded | None:
-    """Those of the set's latest finished round, which stand while the next one trains."""
+    """Those of the set's latest finished round, which stand while the next one trains, unless the text is another."""
     project = need_text(session)
     round = project.state.latest(session.set_name, finished=True)
-    if round and round.draft.categories:
+    if round and round.draft.categories and round.text.table == project.texts.current.table:
         with friendly():
             return awaited_codes(project, round)
         raise EndOfPage
@@ -48,6 +48,10 @@ def awaited_codes(project: Project, round: Round, stoppable: bool = True) -> Cod
 def need_codes(session: Session) -> Coded:
     if not (coded := latest_codes(session)):
         need_categories(session)
+        last = need_text(session).state.latest(session.set_name, finished=True)
+        if last and last.draft.categories:
+            replaced = "The text was replaced, and the new one gets its codes when it has been trained."
+            empty_state(f"{replaced} The old text's codes come back if you restore its round.", "train", "Train")
         empty_state("Documents get their codes when a run of training has finished.", "train", "Train")
     if is_outdated(coded.project, coded.round):
         place = coded.project.state.place_of(coded.round)
@@ -61,7 +65,7 @@ def need_codes(session: Session) -> Coded:
 def show_warnings(coded: Coded, teaching: bool = False) -> None:
     """Why the result can't be trusted, if it can't, with the remedies a click away."""
     with st.container():  # always there, so that a warning which comes or goes rebuilds nothing below it
-        if not (warnings := coded.trust().warnings):
+        if not (warnings := coded.quality().warnings):
             return
         with st.container(border=True):
             for warning in warnings:

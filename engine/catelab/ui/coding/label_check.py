@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -57,11 +59,17 @@ def label_check(coded: Coded, columns: list[str]) -> Truth | None:
 
 def _offer_as_sample(coded: Coded, truth: Truth) -> None:
     """Only the user knows how the labelled rows were chosen."""
-    save = friendly(st.toast)(lambda codes: coded.project.codes.answer(coded.round, codes))
+    codes = coded.project.codes
+    save, labelled = friendly(st.toast)(partial(codes.take_labels, coded.round)), codes.labelled(coded.round)
+    blind = codes.answers(coded.round).keys() - labelled
+    own = f" Your {len(blind):,} own answers stay." * bool(blind)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if truth.items() <= coded.sample.items():
-            st.markdown(f"{len(truth):,} of these labels are in your random sample.", width="content")
-            st.button("Take them out", on_click=save, args=(dict.fromkeys(truth),), size="small")
-        else:
-            st.markdown("Were these rows picked at random? Only then can they correct the shares.", width="content")
+        if any(row not in blind and coded.sample.get(row) != label for row, label in truth.items()):
+            question = f"Were these rows picked at random? Only then can they correct the shares.{own}"
+            st.markdown(question, width="content")
             st.button("Yes, use them as my random sample", on_click=save, args=(truth,), size="small")
+        elif labelled:
+            st.markdown(f"{len(labelled):,} of these labels are in your random sample.{own}", width="content")
+            st.button("Take them out", on_click=save, args=({},), size="small")
+        else:
+            st.markdown("Your random sample has an answer for each of these rows already.")

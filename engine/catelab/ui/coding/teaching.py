@@ -14,7 +14,7 @@ from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.answer_pad import teaching_pad
 from catelab.ui.coding.codes import awaited_codes, changed_rows, show_warnings
 from catelab.ui.shell.colours import look_for
-from catelab.ui.shell.frame import chip, friendly, next_step
+from catelab.ui.shell.frame import chip, friendly_fragment, next_step
 
 _BEFORE = "codes before the last answers"
 _MOST_COUNTS = 6
@@ -24,7 +24,7 @@ _MOST_COUNTS = 6
 def teaching(first: Coded) -> None:
     """A fragment, so that an answer redraws nothing else. `first` has the codes that the page opened with."""
     pad, progress = st.columns([5, 2], gap="large")
-    with friendly():
+    with friendly_fragment(first.project, first.round.set_name):
         with progress:
             coded = awaited_codes(first.project, first.round, stoppable=False)
 
@@ -74,7 +74,7 @@ def _effect(coded: Coded, before: tuple[np.ndarray, list[int]] | None) -> None:
     lines = [f"You have taught **{taught:,}** {'text' if taught == 1 else 'texts'}."]
     if before is not None:
         lines.append(f"That last step changed the codes of **{changed_rows(coded, *before):,}** others.")
-    if (check := coded.trust().check) and check.rows >= FEWEST_SAMPLED:
+    if (check := coded.quality().check) and check.rows >= FEWEST_SAMPLED:
         lines.append(f"Measured on your random sample: {check.headline.lower()}.")
     st.markdown(" ".join(lines))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,27 +11,31 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from catelab.analysis.maps.projection import PROJECTIONS
-from catelab.figures.side_by_side import SCRIPT, STYLE
 from catelab.progress import Progress
 from catelab.project.exports import file_name
 from catelab.project.exports.comparison import write_comparison
+from catelab.project.project import Project
 from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import Round
-from catelab.project.views.comparing import Pair, fair_baseline
+from catelab.project.views.comparing import Pair, fair_baseline, so_far
 from catelab.project.views.results import is_outdated, recipe
 from catelab.tasks import task_for
 from catelab.training.methods import MODELS
 from catelab.training.settings import EDITION
+from catelab.ui.shell.component import component, plotting
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
-from catelab.ui.shell.frame import Session, friendly, need_text
+from catelab.ui.shell.frame import Session, friendly, friendly_fragment, need_text
 from catelab.ui.shell.waiting import awaited
 from catelab.ui.training.run_controls import action, duration, follow, milestone
 
 UNASKED_SECONDS = 60
 """Training that should take longer than this waits for a click."""
 
+_POLL_SECONDS = 0.5
 _UMAP_POLL_SECONDS = 1
+_SAVE = "Save as a web page"
+_LAST = "last comparison"
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Choices:
     projection: str
     count: int
     every_iteration: bool
-    seconds: float  # that training one side may take
+    seconds: float = field(compare=False)  # that training one side may take
 
 
 def choose(session: Session) -> Choices:
@@ -72,6 +76,8 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
     own, need = state.latest(session.set_name, finished=True), partial(_need, session, choices.seconds, shown)
     if own is None or not own.draft.categories:
         start = partial(job.run if own else job.resume, session.set_name)
+        if kind == "model" and not state.latest(session.set_name):
+            start = partial(job.run_beside, session.set_name, name)
         need(MODELS[state.settings.model], recipe(project, session.set_name), "train", start)
         return None
     if not running and is_outdated(project, own):
@@ -92,31 +98,62 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
     return None
 
 
-def comparison(session: Session, rounds: tuple[Round, Round], choices: Choices, tools: DeltaGenerator) -> None:
-    project = need_text(session)
-    mapper, state = session.jobs.mapper, project.state
-    with st.container():
-        if choices.projection == "UMAP" and not mapper.ready:
+def comparison(
+    session: Session, rounds: tuple[Round, Round] | None, choices: Choices, above: DeltaGenerator, tools: DeltaGenerator
+) -> None:
+    """Both sides as far as they have come, and once they are trained and judged, the whole comparison."""
+    project, mapper = need_text(session), session.jobs.mapper
+    if choices.projection == "UMAP" and not mapper.ready:
+        with above:
             _await_umap(session)
-        pair = Pair(project, rounds, choices.every_iteration)
+    draw = st.fragment(_draw, run_every=_POLL_SECONDS if session.job.status.running and not rounds else None)
+    if rounds is None:
+        if session.job.status.running:
+            draw(session, project, choices, None)
+        return
+    pair, models = Pair(project, rounds, choices.every_iteration), (project.folder, *(each.model for each in rounds))
+    told = frozenset(project.codes.corrections(rounds[0]).items()), project.codes.strictness
+    version = models, choices, choices.projection == "UMAP" and mapper.ready, told
 
-        def work(progress: Progress) -> dict[str, Any]:
-            return replace(pair, progress=progress).shown(choices.projection, choices.count, mapper)
+    def work(progress: Progress) -> None:
+        made = replace(pair, progress=progress).shown(choices.projection, choices.count, mapper)
+        project.memory.keep("comparisons", version, made)
 
-        purpose = "comparison", project.folder, session.set_name, choices.other
-        version = *(round.model for round in rounds), choices.projection, choices.count, choices.every_iteration
-        shown = awaited("Comparing", lambda: task_for(purpose, version, work))
-    st.components.v2.component("catelab_comparison", js=SCRIPT, css=STYLE)(key="comparison", data=shown)
+    if (shown := project.memory.peek("comparisons", version)) is None:
+        tools.button(_SAVE, icon=":material/download:", disabled=True)  # or the old one would save the old comparison
+        of_models, last = st.session_state.get(_LAST, (None, None))
+        draw(session, project, choices, last if of_models == models else None)
+        with above:
+            awaited("Comparing", lambda: task_for(("comparison", project.folder, session.set_name), version, work))
+        st.rerun()
+    st.session_state[_LAST] = models, shown
+    draw(session, project, choices, shown)
+    state = project.state
     title = f"{state.name}: {pair.names[0]} beside {pair.names[1]}"
     with tools:
         export_button(
-            "Save as a web page",
+            _SAVE,
             file_name(state.name, "-comparison.html"),
             lambda path: write_comparison(path, title, shown),
             "save comparison",
             icon=":material/download:",
             help="One file that works offline, slider and all. It holds words and figures, and no document.",
         )
+
+
+def _draw(session: Session, project: Project, choices: Choices, shown: dict[str, Any] | None) -> None:
+    job, (kind, name) = session.job, choices.other
+    with friendly_fragment(project, session.set_name):
+        if shown is None:
+            own = job.results(session.set_name)
+            other = job.results(session.set_name, name) if kind == "model" else job.results(name)
+            if kind == "model" and other and not (own and other.round.draft.categories == own.round.draft.categories):
+                other = None  # a baseline from before an edit
+            model = own.round.plan.model if own else project.state.settings.model
+            first, second = (MODELS[model], MODELS[name]) if kind == "model" else (session.set_name, name)
+            shown = so_far(project, {first: own, second: other}, choices.projection, choices.count, session.jobs.mapper)
+        data = shown | {"training": job.status.running, "plotting": plotting()}
+        component("comparison", "comparison", data, isolated=False)
 
 
 def _offer_retraining(session: Session, reason: str) -> None:
@@ -143,12 +180,12 @@ def _need(
         tried.add(attempt)
         friendly(st.toast)(start)()
         st.rerun()
+    if running:
+        follow(job, shown, task)
+        return
     with st.container(border=True):
-        if running:
-            st.markdown(f"**Waiting for {name}.** The comparison opens when both sides are trained.")
-        else:
-            st.markdown(f"{name} has yet to be trained on this text. That takes roughly {duration(seconds)}.")
-            action(f"Train {name}", start, type="primary")
+        st.markdown(f"{name} has yet to be trained on this text. That takes roughly {duration(seconds)}.")
+        action(f"Train {name}", start, type="primary")
         follow(job, shown, task)
 
 

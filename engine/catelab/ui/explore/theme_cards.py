@@ -9,9 +9,9 @@ import streamlit as st
 
 from catelab.analysis.themes import Theme
 from catelab.figures.style import Look, look_of
-from catelab.project.views.discovery import Discovery, with_theme
+from catelab.project.views.discovery import Discovery, category_of, with_theme
 from catelab.ui.shell.chart import is_dark
-from catelab.ui.shell.escaping import html_text
+from catelab.ui.shell.escaping import html_text, markdown_text
 from catelab.ui.shell.frame import chip
 from catelab.ui.training.run_controls import action
 
@@ -45,10 +45,9 @@ def theme_cards(found: Discovery, themes: list[Theme]) -> None:
 
 def _adopt_button(found: Discovery, theme: Theme, at: int) -> None:
     project, set_name = found.project, found.round.set_name
-
-    is_added = theme.label in project.sets.categories(set_name).labels
-    label = "✓ Added to your categories" if is_added else "Make it a category"
-    add, disabled = partial(with_theme, theme=theme), is_added or not theme.seeds
+    home = category_of(theme, project.sets.categories(set_name))
+    label = f"✓ In your categories as “{markdown_text(home)}”" if home else "Make it a category"
+    add, disabled = partial(with_theme, theme=theme), bool(home) or not theme.seeds
     action(label, project.sets.edit, set_name, add, key=f"adopt {at}", disabled=disabled, size="small")
 
 

@@ -19,31 +19,37 @@ from catelab.ui.shell.frame import friendly
 Writer = Callable[[Path], list[str]]
 
 _POLL_SECONDS = 0.5
+_HIDDEN = "<style>[class*='st-key-held_'], div:has(> [class*='st-key-held_']) { display: none; }</style>"
 
 
 @dataclass
 class _Order:
     """The browser asks for the content and the page for the notes, on two threads. The file is written once."""
 
-    name: str
-    write: Writer
+    make: Callable[[], Download]
     _lock: Lock = field(default_factory=Lock)
     _made: Download | None = None
 
     def made(self) -> Download:
         with self._lock:
-            self._made = self._made or as_download(self.name, self.write)
+            self._made = self._made or self.make()
             return self._made
 
 
-@st.fragment  # a run of the whole page would withdraw every other button's file until it got that far
 def export_button(label: str, name: str, write: Writer, key: str, zipped: bool = False, **style: Any) -> None:
     """`zipped` says that the writer makes several files, which come as one ZIP."""
-    order, placed = _Order(name, write), f"ordered {key}"
+    saved_as = Path(name).with_suffix(".zip").name if zipped else name
+    download_button(label, saved_as, partial(as_download, name, write), key, **style)
+
+
+@st.fragment  # a run of the whole page would withdraw every other button's file until it got that far
+def download_button(label: str, name: str, make: Callable[[], Download], key: str, **style: Any) -> None:
+    """Use it for every download. Its file is made at the click."""
+    order, placed = _Order(make), f"ordered {key}"
     st.download_button(
         label,
         lambda: order.made().content,
-        Path(name).with_suffix(".zip").name if zipped else name,
+        name,
         key=key,
         on_click=st.session_state.update,
         args=({placed: order},),
@@ -52,8 +58,13 @@ def export_button(label: str, name: str, write: Writer, key: str, zipped: bool =
     if clicked := st.session_state.pop(placed, None):
         with friendly():
             with st.spinner("Writing the file"):
-                notes = clicked.made().notes
-            for note in notes:
+                made = clicked.made()
+            # Streamlit ties a deferred file to no session, and deletes it once any two runs have ended, fetched or
+            # not. A button that holds the same bytes under the same name keeps it.
+            with st.container(key=f"held_{key.encode().hex()}"):
+                st.html(_HIDDEN)
+                st.download_button("Held", made.content, name, key=f"held {key}")
+            for note in made.notes:
                 st.info(markdown_text(note))
 
 
@@ -93,9 +104,7 @@ def _offer(what: str, task: Task[Download], kept: str, **style: Any) -> None:
     with friendly():
         made = task.result()
         st.session_state[kept] = task
-        st.download_button(
-            f"Download the {what}", lambda: made.content, made.name, key=f"save {kept}", on_click="ignore", **style
-        )
+        download_button(f"Download the {what}", made.name, lambda: made._replace(notes=[]), f"save {kept}", **style)
         for note in made.notes:
             st.info(markdown_text(note))
         return

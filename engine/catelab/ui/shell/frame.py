@@ -30,18 +30,21 @@ __all__ = [
     "empty_state",
     "enter",
     "friendly",
+    "friendly_fragment",
     "go_to",
     "need_categories",
     "need_result",
     "need_text",
     "next_step",
     "open_project",
+    "open_set",
     "poll_while",
 ]
 
 P = ParamSpec("P")
 _PROJECT = "project"  # the open project's id, in the address and in the session
-_SET = "active set"
+_SET = "set"  # likewise the tab's own set; the project only remembers the last one chosen in any tab
+_SWITCHER = "set switcher"
 
 
 @dataclass(frozen=True)
@@ -74,22 +77,37 @@ def enter(note_job: bool = True) -> Session:
             link("projects", "Projects", ":material/folder_open:")
         return Session(library, jobs, None, None, DEFAULT_SET, look_of({}, is_dark()), tools)
     state = project.state
-    look = look_of(state.set(state.active_set).draft.colours, is_dark())
+    name = st.query_params.get(_SET) or st.session_state.get(_SET)
+    name = name if name in state.sets else state.active_set
+    open_set(name, in_address=len(state.sets) > 1)
+    look = look_of(state.set(name).draft.colours, is_dark())
     with bar:
         with st.container(width="content"):
             if note_job:
                 poll_while(jobs.of(project), every=1)(_job_note)(jobs.of(project))
-        _switchers(project)
-    return Session(library, jobs, project, id, state.active_set, look, tools)
+        _switchers(project, name)
+    return Session(library, jobs, project, id, name, look, tools)
 
 
 def open_project(id: str | None) -> None:
     """Make a project, or none, the open one from the next run of a page."""
+    if st.session_state.get(_PROJECT, id) != id:
+        open_set(None)
     st.session_state[_PROJECT] = id
-    if id is None:
-        st.query_params.pop(_PROJECT, None)
-    elif st.query_params.get(_PROJECT) != id:
-        st.query_params[_PROJECT] = id
+    _put_in_address(_PROJECT, id)
+
+
+def open_set(name: str | None, in_address: bool = True) -> None:
+    """Make a category set this tab's from the next run of a page. With None, it is the project's last chosen."""
+    st.session_state[_SET] = name
+    _put_in_address(_SET, name if in_address else None)
+
+
+def _put_in_address(name: str, value: str | None) -> None:
+    if value is None:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != value:
+        st.query_params[name] = value
 
 
 def need_text(session: Session) -> Project:
@@ -140,6 +158,18 @@ def friendly(show: Callable[[str], object] = st.error) -> Iterator[None]:
         show(markdown_text(f"{cause_of(error)} {UNHARMED}"))
 
 
+@contextmanager
+def friendly_fragment(project: Project, set_name: str) -> Iterator[None]:
+    """`friendly`, but if another tab has deleted the project or the set, the page as a whole knows what to show."""
+    with friendly():
+        try:
+            yield
+        except InputError:
+            if project.store.changed() is None or set_name not in project.state.sets:
+                st.rerun()
+            raise
+
+
 def chip(label: str, look: Look) -> str:
     """A category's name in its colour, as HTML for `st.html`."""
     colour = look.colour(label)
@@ -187,16 +217,20 @@ def _no_text() -> NoReturn:
     empty_state("There is no text yet. Bring your own, or start with the example.", "text", "Add text")
 
 
-def _switchers(project: Project) -> None:
+def _switchers(project: Project, set_name: str) -> None:
+    @friendly(st.toast)
+    def choose() -> None:
+        open_set(st.session_state[_SWITCHER])
+        project.sets.choose(st.session_state[_SWITCHER])
+
     state = project.state
     link("projects", markdown_text(state.name), ":material/folder_open:")
     if len(state.sets) > 1:
-        st.session_state[_SET] = state.active_set
-        choose = friendly(st.toast)(lambda: project.sets.choose(st.session_state[_SET]))
+        st.session_state[_SWITCHER] = set_name
         st.selectbox(
             "Category set",
             list(state.sets),
-            key=_SET,
+            key=_SWITCHER,
             on_change=choose,
             label_visibility="collapsed",
             icon=":material/category:",

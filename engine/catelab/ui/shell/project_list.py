@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import io
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from catelab.project.archive import SUFFIX
 from catelab.project.exports.files import file_name
 from catelab.project.library import Entry, Library
 from catelab.ui.shell.escaping import markdown_text
+from catelab.ui.shell.export_button import export_button
 from catelab.ui.shell.frame import Session, friendly, go_to, open_project
 
 
@@ -32,15 +33,9 @@ def project_row(session: Session, entry: Entry) -> None:
             go_to("train" if entry.rounds else "text")
         if st.button("Rename", key=f"rename {entry.id}", type="tertiary", disabled=is_unreadable):
             _rename(library, entry)
-        st.download_button(
-            "Download",
-            partial(_packed, library, entry.id),
-            file_name(entry.name, SUFFIX),
-            key=f"download {entry.id}",
-            on_click="ignore",
-            type="tertiary",
-            disabled=is_unreadable,
-        )
+        with st.container(width="content"):
+            name, write = file_name(entry.name, SUFFIX), partial(_pack, library, entry.id)
+            export_button("Download", name, write, f"download {entry.id}", type="tertiary", disabled=is_unreadable)
         if st.button("Delete", key=f"delete {entry.id}", type="tertiary"):
             _delete(session, entry)
 
@@ -54,9 +49,9 @@ def import_dialog(library: Library) -> None:
         st.rerun()
 
 
-def _packed(library: Library, id: str) -> bytes:
-    library.download(id, packed := io.BytesIO())
-    return packed.getvalue()
+def _pack(library: Library, id: str, path: Path) -> list[str]:
+    library.download(id, path)
+    return []
 
 
 @st.dialog("Rename project")

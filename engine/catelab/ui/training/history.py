@@ -7,7 +7,7 @@ from datetime import datetime
 
 import streamlit as st
 
-from catelab.analysis.snapshot import SNAPSHOT_TERMS
+from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms.changes import Changes, changes_between, newcomers
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.figures.style import Look
@@ -16,6 +16,7 @@ from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.state import Round
 from catelab.project.views.results import is_outdated
+from catelab.project.workbench.lists import round_before
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import friendly
@@ -27,18 +28,18 @@ PAGE = 6
 
 def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
     """The latest first, a few at a time."""
-    pairs = list(zip([None, *rounds], rounds, strict=False))[::-1]
-    pages = [pairs[at : at + PAGE] for at in range(0, len(pairs), PAGE)]
-    names = [f"Rounds {project.state.place_of(page[0][1])} to {project.state.place_of(page[-1][1])}" for page in pages]
+    pages = [rounds[::-1][at : at + PAGE] for at in range(0, len(rounds), PAGE)]
+    names = [f"Rounds {project.state.place_of(page[0])} to {project.state.place_of(page[-1])}" for page in pages]
     chosen = st.selectbox("Show", names, width=220) if len(pages) > 1 else names[0]
-    for before, round in pages[names.index(chosen)]:
+    for round in pages[names.index(chosen)]:
+        before, snapshot = round_before(project, round) or (None, None)
         with st.container(border=True, key=f"round_{round.number}"):
             name, story, button = st.columns([2, 8, 1.6], vertical_alignment="center")
             started = datetime.fromtimestamp(round.started)
             detail = f"{started:%d %b, %H:%M} · {round.plan.method.title}"
             name.markdown(f"**Round {project.state.place_of(round)}**  \n:gray[{detail}]")
             with story, friendly():
-                st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, before, round)}]")
+                st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, snapshot, round)}]")
             with button:
                 _restore(project, job, round, round is rounds[-1])
 
@@ -89,15 +90,15 @@ def _cause(project: Project, before: Round | None, round: Round) -> str:
     if round.restored_from:
         return f"You restored round {project.state.place_of(project.state.round(round.restored_from))}."
     if before is None:
-        return "The first round."
+        return "The first round." if project.state.place_of(round) == 1 else "No round before it was finished."
     return f"You {markdown_text(some(differences(before, round), between='; ')) or 'trained again without a change'}."
 
 
-def _effect(project: Project, before: Round | None, round: Round) -> str:
+def _effect(project: Project, before: Snapshot | None, round: Round) -> str:
     snapshot = project.rounds.snapshot(round)
     paused = "" if round.finished else f"Reached iteration {round.iteration} of {round.plan.iterations}. "
     if before:
-        return paused + changes_between(project.rounds.snapshot(before), snapshot).summary
+        return paused + changes_between(before, snapshot).summary
     return paused + snapshot.separation.verdict
 
 

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-import streamlit as st
-
 from catelab.analysis.terms.lists import Term
 from catelab.project.workbench.lists import term_hint
-from catelab.ui.shell.chart import asset, component_key
+from catelab.ui.shell.component import component, rerun
 from catelab.ui.workbench.screen import look_up
 
 Kind = Literal["term", "new", "astray"]
@@ -36,7 +34,6 @@ def term_chip(term: Term, kind: Kind = "term") -> Chip:
 
 
 def term_board(rows: Sequence[Row], key: str, headings: Sequence[str]) -> None:
-    board = st.components.v2.component("catelab_terms", js=asset(__file__, ".js"), css=asset(__file__, ".css"))
     data = {"rows": [asdict(row) for row in rows], "headings": list(headings)}
-    if term := board(key=component_key(key), data=data, on_term_change=lambda: None).get("term"):
+    if term := component("term_board", key, data, term=rerun).get("term"):
         look_up(term)

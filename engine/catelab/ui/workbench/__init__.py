@@ -1,1 +1,1 @@
-"""The main screen: one component, whose browser half is in browser/."""
+"""The main screen: one component, whose browser half is in catelab/browser/workbench."""

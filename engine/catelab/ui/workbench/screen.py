@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
-from functools import cache
 from pathlib import Path
 
 import msgspec
 import streamlit as st
 
+from catelab.project.project import Project
 from catelab.project.workbench.bench import Bench, Message
 from catelab.ui.categories.sets import set_toolbar
 from catelab.ui.intake.pretrained_offer import pretrained_offer
-from catelab.ui.shell.chart import component_key, served
-from catelab.ui.shell.frame import Session, friendly, go_to, need_text
+from catelab.ui.shell.component import component, plotting, reported, rerun
+from catelab.ui.shell.frame import Session, friendly, friendly_fragment, go_to, need_text
 from catelab.ui.workbench.expert_settings import expert_settings
 
-_BROWSER = Path(__file__).parent / "browser"
-_LOADER = "export default async (own) => (await import(new URL(own.data.script, location))).default(own);"
+AMONG_OTHER = "themes among Other"
+"""In the session: whether the Themes page looks only at the documents that fit no category."""
+
 _PAGES = ("text", "themes", "documents", "teach")
 _DIALOG, _OFFERED, _LOOKED_UP = "pretrained dialog wanted", "pretrained start offered", "word looked up"
 # The workbench fills the window, and its title is for screen readers.
@@ -38,7 +38,7 @@ def workbench(session: Session) -> None:
         expert_settings(session, project, _want_dialog)
     if st.session_state.pop(_OFFERED, False) and project.state.settings.pretrained:
         session.job.follow(session.set_name, start=True)
-    _component(session, st.session_state.pop(_LOOKED_UP, None))
+    _component(session, project, st.session_state.pop(_LOOKED_UP, None))
     if st.session_state.pop(_DIALOG, False):
         st.session_state[_OFFERED] = project.sets.categories(session.set_name) and not project.state.settings.pretrained
         _pretrained_dialog(session)
@@ -57,26 +57,24 @@ def open_pretrained_offer() -> None:
 
 
 @st.fragment
-def _component(session: Session, looked_up: str | None) -> None:
-    bench, name = _bench(need_text(session).folder, session), session.set_name
-    key = component_key(f"workbench {session.project_id} {name}")
+def _component(session: Session, project: Project, looked_up: str | None) -> None:
+    bench, name = _bench(project.folder, project, session), session.set_name
+    key = f"workbench {session.project_id} {name}"
 
     def message() -> Message:
-        return msgspec.convert(st.session_state.get(key, {}).get("message") or {}, Message)
+        return msgspec.convert(reported(key, "message") or {}, Message)
 
-    @friendly(st.toast)
+    @friendly(lambda _: None)  # the answer meets the same error, and shows it
     def hear() -> None:
         """A callback is run even if the user has left the page before this fragment had its turn."""
         bench.hear(name, message())
 
-    with friendly():
+    with friendly_fragment(project, name):
         data = bench.answer(name, message()) | {"project": session.project_id, "set": name, "lookedUp": looked_up}
-        asked = st.components.v2.component("catelab_workbench", js=_LOADER, css=_style())(
-            key=key,
-            data=data | {"script": served(_edition(), _BROWSER, "workbench.js")},
-            on_message_change=hear,
-            on_open_change=lambda: None,
-        ).get("open")
+        asked = component("workbench", key, data | {"plotting": plotting()}, message=hear, open=rerun).get("open")
+        if asked == "themes of Other":
+            st.session_state[AMONG_OTHER] = True
+            go_to("themes")
         if asked in _PAGES:
             go_to(asked)
         if asked == "pretrained":  # opened from here, the dialog would close at the next redraw
@@ -89,21 +87,11 @@ def _want_dialog() -> None:
 
 
 @st.dialog("Start from a pretrained model", width="medium")
+@friendly()
 def _pretrained_dialog(session: Session) -> None:
     pretrained_offer(session)
 
 
 @st.cache_resource(show_spinner=False, max_entries=16)
-def _bench(folder: Path, _session: Session) -> Bench:
-    return Bench(need_text(_session), _session.job, _session.jobs.mapper)
-
-
-@cache
-def _style() -> str:
-    return "".join(path.read_text(encoding="utf-8") for path in sorted(_BROWSER.glob("*.css")))
-
-
-@cache
-def _edition() -> str:
-    """A name that changes with the scripts, since browsers keep them."""
-    return "workbench_" + hashlib.sha256(b"".join(map(Path.read_bytes, sorted(_BROWSER.glob("*.js"))))).hexdigest()[:12]
+def _bench(folder: Path, _project: Project, _session: Session) -> Bench:
+    return Bench(_project, _session.job, _session.jobs.mapper)

@@ -17,11 +17,14 @@ export class Link {
     this.setName = setName;
     // Operations wait here for their receipts, so a reload sends them again.
     this.outbox = JSON.parse(sessionStorage.getItem(this.name) ?? "[]");
-    addEventListener("click", (event) => event.target.closest?.("a") && this.hush(), {
+    addEventListener("click", (/** @type {any} */ event) => event.target.closest?.("a") && this.hush(), {
       capture: true,
       signal: listening,
     });
-    listening.addEventListener("abort", () => (clearTimeout(this.timer), (this.post = null)));
+    listening.addEventListener("abort", () => {
+      clearTimeout(this.timer);
+      this.post = null;
+    });
   }
 
   /** Returns the operation's id. */

@@ -1,6 +1,6 @@
 // Above everything, how far the result can be trusted and what comes next. Above the map, what training is doing.
 
-import { button, h, redraw, sign } from "./dom.js";
+import { button, h, redraw, sign } from "../dom.js";
 
 const SIGNS = { error: "!", warning: "!", hint: "i", good: "✓" };
 
@@ -19,7 +19,10 @@ export class TopBar {
     const [first, ...rest] = [...this.ownNotices(), ...bench.answer.notices];
     this.isOpen &&= rest.length > 0;
     redraw(this.notices, [first, rest, this.isOpen, !bench.rows.length, !bench.round, status.running], () => {
-      const toggle = () => ((this.isOpen = !this.isOpen), this.draw());
+      const toggle = () => {
+        this.isOpen = !this.isOpen;
+        this.draw();
+      };
       const more = rest.length > 0 && button(this.isOpen ? "Less" : `${rest.length} more`, toggle, ".link");
       return [
         this.notice(first ?? this.welcome(), more),
@@ -72,13 +75,17 @@ export class TopBar {
       if (open) bench.open(open);
       this.draw();
     };
+    const dismiss = () => {
+      bench.remark = null;
+      this.draw();
+    };
     return h(
       `.notice.${level}`,
       { role: level === "error" && "alert" },
       h("span.badge", { "aria-hidden": "true" }, SIGNS[level]),
       h("span.message", text),
       remedies.map((remedy) => button(remedy.title, () => apply(remedy))),
-      isRemark && sign("×", "Dismiss", () => ((bench.remark = null), this.draw())),
+      isRemark && sign("×", "Dismiss", dismiss),
       more,
     );
   }

@@ -1,6 +1,6 @@
 // All that a category has beside its seeds, and what can be done with it as a whole.
 
-import { button, h, menu } from "./dom.js";
+import { actionMenu, button, h } from "../dom.js";
 
 export function detailsForm(bench, row, close) {
   const others = bench.rows.map(({ label }) => label).filter((label) => label !== row.label);
@@ -28,7 +28,7 @@ export function detailsForm(bench, row, close) {
   }
 
   const submit = Object.assign(h("button.primary", "Save"), { type: "submit" });
-  const targets = [["", "Merge into…"], ...others.map((label) => [label, label])];
+  const targets = others.map((label) => [label, label]);
   return h(
     "form",
     { onsubmit: save },
@@ -46,7 +46,7 @@ export function detailsForm(bench, row, close) {
       submit,
       button("Cancel", close),
       h("span.gap"),
-      others.length > 0 && menu("Merge into", targets, "", (text) => text && send({ kind: "merge", text })),
+      others.length > 0 && actionMenu("Merge into", targets, (text) => send({ kind: "merge", text })),
       button("Delete", () => send({ kind: "delete" }), "", "Undo brings it back"),
     ),
   );

@@ -1,6 +1,6 @@
 // The left half: a row for each category, a search above and a place for new categories below.
 
-import { arrange, button, h, menu, redraw, uses } from "./dom.js";
+import { arrange, button, h, menu, redraw, uses } from "../dom.js";
 import { Row } from "./row.js";
 
 const TYPING_PAUSE = 120; // milliseconds
@@ -120,7 +120,7 @@ export class Lists {
       rows.map((data) => [data.key ?? `:${data.label}`, this.rows.get(data.key ?? `:${data.label}`) ?? new Row(this)]),
     );
     const all = [...this.rows.values()];
-    all.forEach((row, at) => row.draw(rows[at]));
+    for (const [at, row] of all.entries()) row.draw(rows[at]);
     const query = this.search.value.trim().toLowerCase();
     const found = query ? all.filter((row) => row.mentions(query)) : [];
     arrange(
@@ -138,26 +138,31 @@ export class Lists {
         { "aria-pressed": String(!!view.banded === banded), title, onclick: () => bench.look({ banded }) },
         text,
       );
-    const choose = (count) => ((this.isCountChosen = true), bench.look({ count: Number(count) }));
+    const choose = (count) => {
+      this.isCountChosen = true;
+      bench.look({ count: Number(count) });
+    };
     redraw(
       this.options,
       [round?.rankings, round?.ranking, view.count, view.banded],
       () =>
         round && [
           h(".tabs", tab("Words", false), tab("Broad to specific", true, BAND_HELP)),
-          menu(
-            "Words in each list",
-            [10, 20, 30].map((count) => [count, `${count} words`]),
-            view.count,
-            choose,
-          ),
-          menu(
-            "Ranked by",
-            round.rankings.map((name) => [name, RANKINGS[name] ?? name]),
-            round.ranking,
-            (ranking) => bench.look({ ranking }),
-            RANKING_HELP,
-          ),
+          !view.banded &&
+            menu(
+              "Words in each list",
+              [10, 20, 30].map((count) => [count, `${count} words`]),
+              view.count,
+              choose,
+            ),
+          !view.banded &&
+            menu(
+              "Ranked by",
+              round.rankings.map((name) => [name, RANKINGS[name] ?? name]),
+              round.ranking,
+              (ranking) => bench.look({ ranking }),
+              RANKING_HELP,
+            ),
         ],
     );
   }
@@ -176,7 +181,7 @@ export class Lists {
           h(
             ".seeds",
             h("span.faint", "Documents that fit no category."),
-            button("See their themes", () => bench.open("themes"), ".link"),
+            button("See their themes", () => bench.open("themes of Other"), ".link"),
           ),
           Row.share(shares, "Other"),
           h("span.sign"),

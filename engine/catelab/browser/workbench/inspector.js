@@ -1,6 +1,6 @@
 // Under the map: the picked word in its sentences and what can be done with it, or else what to do next.
 
-import { button, h, menu, redraw, sign, uses } from "./dom.js";
+import { actionMenu, button, h, redraw, sign, uses } from "../dom.js";
 
 const APART = 0.9; // a pair's separation
 const NEW_CATEGORY = "\n"; // which no label holds
@@ -56,8 +56,8 @@ export class Inspector {
         `Keep it out of ${where} (X)`,
       ),
       act("Allow again", "allow", placed.filter(isRejected)),
-      menu(verb, [["", `${verb}…`], ...targets, [NEW_CATEGORY, "A new category"]], "", (label) =>
-        label === NEW_CATEGORY ? bench.edit("gather", picks) : label && bench.edit("move", picks, label),
+      actionMenu(verb, [...targets, [NEW_CATEGORY, "A new category"]], (label) =>
+        label === NEW_CATEGORY ? bench.edit("gather", picks) : bench.edit("move", picks, label),
       ),
       sign("×", "Clear", () => bench.pick([])),
     ];

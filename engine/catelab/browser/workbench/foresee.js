@@ -21,6 +21,7 @@ const EFFECTS = {
       .map((seed) => [seed.trim(), label]);
     return EFFECTS.allow(EFFECTS.seed(rows, { picks: typed.filter(([seed]) => seed) }), { picks });
   },
+  respell: (rows, operation) => EFFECTS.reseed(rows, operation),
   add(rows, { text }) {
     const labels = new Set(text.split("\n").map((line) => line.split(":")[0].trim()));
     return [...rows, ...[...labels].filter((label) => label && !rows.some((row) => row.label === label)).map(newRow)];

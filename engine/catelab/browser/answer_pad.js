@@ -1,59 +1,57 @@
-// The browser's half of answer_pad.py. A text's `html` is escaped there; other user text only goes into textContent.
+// The browser's half of ui/coding/answer_pad.py. A text's `html` is escaped there; other user text only goes into text nodes.
+
+import { h } from "./dom.js";
 
 const KEYS = 9;
+const pads = new Map(); // a pad outlives its place on the page, which Streamlit may rebuild at any rerun
 
 export default function ({ data, parentElement, setStateValue }) {
-  // A pad outlives its place on the page, which Streamlit may rebuild at any rerun.
-  const pads = (window.catelabPads ??= new Map());
   if (!pads.has(data.scope)) pads.set(data.scope, new Pad(data.scope));
   pads.get(data.scope).show(data, parentElement, (log) => setStateValue("log", log));
 }
 
-function add(parent, tag, className, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, ...properties }));
-}
-
-function addButton(parent, className, key, onclick) {
-  const button = add(parent, "button", className, { onclick });
-  button.onpointerdown = (event) => event.preventDefault(); // the focus stays where Enter means "save"
-  add(button, "kbd", "", { textContent: key, ariaHidden: "true" });
-  button.label = add(button, "span", "label");
-  return button;
-}
+/** A click on it leaves the focus where Enter means "save". */
+const keyButton = (classes, key, onclick, ...content) =>
+  h(
+    `button${classes}`,
+    { onclick, onpointerdown: (event) => event.preventDefault() },
+    h("kbd", { "aria-hidden": "true" }, String(key)),
+    content,
+  );
 
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 class Pad {
   history = []; // the texts that were answered or skipped, for going back
   ticked = [];
+  data = null;
+  labels = "";
+  count = h("span.count");
+  bar = h("progress");
+  status = h("span.status", { role: "status" });
+  text = h(".text", { dir: "auto", "aria-live": "polite" });
+  search = h("input.search", { "aria-label": "Find a category", oninput: () => this.drawOptions() });
+  options = h(".options", { role: "group", "aria-label": "Categories" });
+  saveButton = keyButton(".save", "Enter", () => this.save(), h("span.label"));
+  otherButton = keyButton(".other", 0, () => this.answer([this.data.other]), h("span.label"));
+  backButton = keyButton(".quiet.back", "←", () => this.back(), "Back");
+  skipButton = keyButton(".quiet", "→", () => this.skip(), "Skip");
 
   constructor(scope) {
     // Answers that the server hasn't confirmed. Every report repeats them all, because Streamlit passes on only the
     // last of several quick reports, and the tab's storage keeps them through a reload.
     this.storage = `catelab ${scope}`;
     this.log = JSON.parse(sessionStorage.getItem(this.storage) ?? "[]");
-    this.root = Object.assign(document.createElement("div"), { className: "pad", tabIndex: -1 });
-    const head = add(this.root, "div", "head");
-    this.count = add(head, "span", "count");
-    this.bar = add(head, "progress", "");
-    this.status = add(head, "span", "status", { role: "status" });
-    this.text = add(this.root, "div", "text", { dir: "auto", ariaLive: "polite" });
-    this.search = add(this.root, "input", "search", { ariaLabel: "Find a category" });
-    this.search.oninput = () => this.drawOptions();
-    this.options = add(this.root, "div", "options", { role: "group", ariaLabel: "Categories" });
-    const foot = add(this.root, "div", "foot");
-    this.saveButton = addButton(foot, "save", "Enter", () => this.save());
-    this.otherButton = addButton(foot, "other", "0", () => this.answer([this.data.other]));
-    this.backButton = addButton(foot, "quiet back", "←", () => this.back());
-    this.skipButton = addButton(foot, "quiet", "→", () => this.skip());
-    this.backButton.label.textContent = "Back";
-    this.skipButton.label.textContent = "Skip";
+    const foot = h(".foot", this.saveButton, this.otherButton, this.backButton, this.skipButton);
+    const head = h(".head", this.count, this.bar, this.status);
+    this.root = h(".pad", { tabindex: -1 }, head, this.text, this.search, this.options, foot);
     addEventListener("keydown", (event) => this.root.isConnected && this.press(event), true);
     addEventListener("click", (event) => this.root.isConnected && this.holdLink(event), true);
   }
 
   show(data, parent, report) {
-    Object.assign(this, { data, report });
+    this.data = data;
+    this.report = report;
     this.log = this.log.filter(({ serial }) => serial > data.heard);
     sessionStorage.setItem(this.storage, JSON.stringify(this.log));
     const labels = JSON.stringify(data.options);
@@ -87,9 +85,10 @@ class Pad {
     this.drawOptions();
   }
 
-  tell(row, codes, skip = false) {
+  /** `was` is the answer that this one replaces. The server drops it if the row has had another since. */
+  tell(row, codes, was, skip = false) {
     this.serial = Math.max(Date.now(), (this.serial ?? 0) + 1, this.data.heard + 1);
-    this.log = [...this.log, { serial: this.serial, row, codes, skip }];
+    this.log = [...this.log, { serial: this.serial, row, codes, was, skip }];
     sessionStorage.setItem(this.storage, JSON.stringify(this.log));
     this.report(this.log);
   }
@@ -97,7 +96,7 @@ class Pad {
   answer(codes) {
     if (!this.current) return;
     this.history.push([this.current, codes]);
-    this.tell(this.current.row, codes, !codes);
+    this.tell(this.current.row, codes, null, !codes);
     this.open(this.next());
   }
 
@@ -119,7 +118,7 @@ class Pad {
   back() {
     if (!this.history.length) return;
     const [text, codes] = this.history.pop();
-    if (codes) this.tell(text.row, null);
+    if (codes) this.tell(text.row, null, codes);
     this.open(text, codes ?? []);
   }
 
@@ -127,6 +126,10 @@ class Pad {
     if (!option || !this.current) return;
     const rest = this.ticked.filter((label) => label !== option.label);
     this.ticked = rest.length < this.ticked.length ? rest : [...rest, option.label];
+    this.clearSearch();
+  }
+
+  clearSearch() {
     this.search.value = "";
     this.drawOptions();
   }
@@ -137,9 +140,13 @@ class Pad {
     if (foreign || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (event.key === "Enter" && target.closest?.("a, button, summary")) return;
     const typed = this.search.value.trim();
-    const digit = /^\d$/.exec(event.key)?.[0];
-    const whileTyping = { Escape: () => ((this.search.value = ""), this.drawOptions()) };
-    const otherwise = { 0: this.otherButton.onclick, ArrowLeft: () => this.back(), ArrowRight: () => this.skip() };
+    const digit = /^\d$/.test(event.key) ? Number(event.key) : 0;
+    const whileTyping = { Escape: () => this.clearSearch() };
+    const otherwise = {
+      0: () => this.otherButton.click(),
+      ArrowLeft: () => this.back(),
+      ArrowRight: () => this.skip(),
+    };
     const actions = { Enter: () => this.save(), ...(typed ? whileTyping : otherwise) };
     const action = digit > 0 ? () => this.toggle(this.shown[digit - 1]) : actions[event.key];
     if (action) {
@@ -164,7 +171,7 @@ class Pad {
     const { done, goal, texts, tall } = this.data;
     const latest = new Map(this.log.filter(({ skip }) => !skip).map(({ row, codes }) => [row, codes]));
     const waiting = (row) => texts.some((text) => text.row === row);
-    const coded = [...latest].reduce((sum, [row, codes]) => sum + Boolean(codes) - !waiting(row), done);
+    const coded = [...latest].reduce((sum, [row, codes]) => sum + (codes ? 1 : 0) - (waiting(row) ? 0 : 1), done);
     const row = this.current ? `Row ${(this.current.row + 1).toLocaleString("en")}` : "";
     this.count.textContent = goal ? `Text ${Math.min(coded + 1, goal)} of ${goal}` : row;
     Object.assign(this.bar, { hidden: !goal, max: goal ?? 1, value: coded });
@@ -186,21 +193,21 @@ class Pad {
     this.search.placeholder = `Type to find one of the ${options.length} categories`;
     const matches = ({ label, parents }) => words.every((word) => folded(`${parents} ${label}`).includes(word));
     this.shown = this.search.hidden ? options : options.filter(matches).sort((a, b) => rank(a) - rank(b));
-    this.options.replaceChildren();
     this.options.classList.toggle("many", !this.search.hidden);
-    this.shown.forEach((option, at) => {
-      const button = addButton(this.options, "option", at < KEYS ? at + 1 : "", () => this.toggle(option));
-      button.label.textContent = option.label;
-      if (option.parents) add(button, "small", "", { textContent: option.parents });
-      Object.assign(button, { title: option.hint, ariaPressed: String(this.ticked.includes(option.label)) });
-      button.classList.toggle("suggested", !this.ticked.length && suggested.includes(option.label));
-      button.style.setProperty("--colour", option.colour);
+    const buttons = this.shown.map((option, at) => {
+      const { label, parents, hint, colour } = option;
+      const classes = !this.ticked.length && suggested.includes(label) ? ".option.suggested" : ".option";
+      const content = [h("span.label", label), parents && h("small", parents)];
+      const button = keyButton(classes, at < KEYS ? at + 1 : "", () => this.toggle(option), content);
+      button.style.setProperty("--colour", colour);
+      return Object.assign(button, { title: hint, ariaPressed: String(this.ticked.includes(label)) });
     });
+    this.options.replaceChildren(...buttons);
     const chosen = words.length ? this.shown.slice(0, 1).map(({ label }) => label) : this.chosen();
     const verb = words.length ? "Tick" : this.ticked.length || goal ? "Save" : "Accept";
-    this.saveButton.label.textContent = chosen.length ? `${verb}: ${chosen.join(", ")}` : "Tick all that apply";
+    this.saveButton.lastChild.textContent = chosen.length ? `${verb}: ${chosen.join(", ")}` : "Tick all that apply";
     this.saveButton.disabled = !chosen.length;
-    this.otherButton.label.textContent = `None of these (${other})`;
+    this.otherButton.lastChild.textContent = `None of these (${other})`;
     this.backButton.disabled = !this.history.length;
     this.skipButton.hidden = Boolean(goal); // leaving out the hard texts would bias the sample
   }

@@ -1,7 +1,7 @@
 // One category: its seeds, its share of the documents, and its words.
 
+import { button, h, number, redraw, sign, some } from "../dom.js";
 import { detailsForm } from "./details.js";
-import { button, h, number, redraw, sign, some } from "./dom.js";
 
 const MOST_SEEDS = 8;
 const MOST_REJECTED = 3;
@@ -10,7 +10,8 @@ const DRAGGED = "application/x-catelab-terms";
 
 export class Row {
   constructor(lists) {
-    const bench = (this.bench = lists.bench);
+    const { bench } = lists;
+    this.bench = bench;
     this.input = lists.wordInput("add-seed", "+ seed", (text) => this.addSeeds(text));
     this.parts = Object.fromEntries(
       ["name", "chips", "offers", "share", "words", "details"].map((name) => [name, h(`.${name}`)]),
@@ -33,7 +34,7 @@ export class Row {
     const change = now[key] - (before[key] ?? now[key]);
     const percent = (share) => (100 * share).toFixed(1);
     const about = counted
-      ? "Its share of the documents, as they are coded"
+      ? "Its share of the documents, as they are coded. A text can have several codes"
       : "An estimate, until the documents are coded";
     const title =
       about + (Math.abs(change) >= LEAST_CHANGE ? `. It was ${percent(before[key])}% before your last edits.` : ".");
@@ -65,7 +66,8 @@ export class Row {
 
   draw(data) {
     const { bench, parts, element } = this;
-    const { label, seeds = [], rejected = [], forms = [] } = (this.data = data);
+    const { label, seeds = [], rejected = [], forms = [] } = data;
+    this.data = data;
     this.list = bench.round?.lists[data.key];
     element.ariaLabel = label;
     element.style.cssText = `--colour: ${data.colour}; --depth: ${data.depth}`;
@@ -107,9 +109,13 @@ export class Row {
     const last = (items, most) => (this.isUnfolded ? items : items.slice(-most));
     const folded =
       seeds.length + rejected.length - last(seeds, MOST_SEEDS).length - last(rejected, MOST_REJECTED).length;
+    const unfold = () => {
+      this.isUnfolded = true;
+      this.bench.draw();
+    };
     const unseed = (text) => () => this.bench.do({ kind: "reseed", label, picks: [[text, label]] });
     return [
-      folded > 0 && button(`${folded} more`, () => ((this.isUnfolded = true), this.bench.draw()), ".link"),
+      folded > 0 && button(`${folded} more`, unfold, ".link"),
       last(seeds, MOST_SEEDS).map(({ text, count, state, note }) =>
         this.chip(
           `.seed${state === "rare" || state === "absent" ? `.${state}` : ""}`,
@@ -152,12 +158,11 @@ export class Row {
 
   term({ text, hint, new: isNew }) {
     const edit = (kind) => () => this.bench.edit(kind, [[text, this.data.label]]);
-    const quick = h(
-      "span.quick",
-      sign("✓", `Make ${text} a seed`, edit("seed")),
-      sign("×", `Reject ${text}`, edit("reject")),
-    );
-    for (const each of quick.children) each.tabIndex = -1; // the keyboard has S and X
+    const quick = [
+      sign("✓", `Make ${text} a seed`, edit("seed"), ".quick.accept"),
+      sign("×", `Reject ${text}`, edit("reject"), ".quick"),
+    ];
+    for (const each of quick) each.tabIndex = -1; // the keyboard has S and X
     return this.chip(isNew ? ".term.new" : ".term", text, isNew ? `New in this list. ${hint}` : hint, quick);
   }
 

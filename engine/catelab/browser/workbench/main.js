@@ -1,6 +1,7 @@
 // The workbench: what is picked, and the panels that show it. Streamlit calls the default export with each answer.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
+import { Plot } from "../plot.js";
 import { foresee } from "./foresee.js";
 import { Inspector } from "./inspector.js";
 import { Link } from "./link.js";
@@ -10,9 +11,10 @@ import { Separation } from "./separation.js";
 import { Progress, TopBar } from "./status.js";
 
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
-  const bench = (parentElement.catelabBench ??= new Workbench(parentElement, data));
+  parentElement.bench ??= new Workbench(parentElement, data);
+  const { bench } = parentElement;
   bench.link.post = (message) => setStateValue("message", message);
-  bench.open = (place) => (bench.link.hush(), setTriggerValue("open", place));
+  bench.leave = (place) => setTriggerValue("open", place);
   bench.hear(data);
 }
 
@@ -22,37 +24,50 @@ class Workbench {
   remark = null; // of the server's, on the last operation
   settling = new Map();
   listening = new AbortController();
+  leave = (_place) => {};
 
   constructor(parent, data) {
     const { signal } = this.listening;
+    this.host = parent.host;
+    this.plotting = data.plotting;
     const onPoll = () => (this.root.isConnected ? this.link.isUnanswered && this.draw() : this.listening.abort());
     this.link = new Link(`${data.project} ${data.set}`, data.set, signal, onPoll);
-    this.link.wishes = { view: {}, word: "", query: "" };
-    const [top, lists, progress, map, separation, inspector] = (this.panels = [
-      TopBar,
-      Lists,
-      Progress,
-      WordMap,
-      Separation,
-      Inspector,
-    ].map((Panel) => new Panel(this)));
-    [this.lists, this.map] = [lists, map];
+    this.link.wishes = { view: { projection: "UMAP" }, word: "", query: "" };
+    this.panels = [TopBar, Lists, Progress, WordMap, Separation, Inspector].map((Panel) => new Panel(this));
+    const [top, lists, progress, map, separation, inspector] = this.panels;
+    this.lists = lists;
     const below = h(".below", separation.element, inspector.element);
     this.root = h(".bench", top.element, lists.element, h(".side", progress.element, map.element, below));
     parent.append(this.root);
 
     // Nothing changes under a pressed pointer, or the click would land on another word.
-    this.root.addEventListener(
-      "pointerdown",
-      (event) => (this.held = !event.target.closest("select, input, textarea")),
-    );
-    const release = () => this.held && setTimeout(() => ((this.held = false), this.draw()));
+    this.root.addEventListener("pointerdown", (event) => {
+      this.held = !event.target.closest("select, input, textarea");
+    });
+    const release = () => this.held && setTimeout(() => this.letGo());
     for (const type of ["pointerup", "pointercancel", "dragend"])
       addEventListener(type, release, { signal, capture: true });
     addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     // Streamlit can't see that these are typed into a box, and would take an R for its own shortcut.
     for (const type of ["keydown", "keyup"]) this.root.addEventListener(type, (event) => event.stopPropagation());
     if (data.lookedUp) queueMicrotask(() => this.pick([[data.lookedUp, this.homeOf(data.lookedUp)]]));
+  }
+
+  /** A plot, and the slot that shows it. It lies outside the shadow root, where Plotly's styles reach it. */
+  plot(name, options) {
+    const div = h("div", { slot: name, role: "figure", "aria-label": name, style: "position: absolute; inset: 0" });
+    return [h(".plot", h("slot", { name })), new Plot(this.host.appendChild(div), this.plotting, options)];
+  }
+
+  /** Go to another page, or a dialog. */
+  open(place) {
+    this.link.hush();
+    this.leave(place);
+  }
+
+  letGo() {
+    this.held = false;
+    this.draw();
   }
 
   hear(answer) {
@@ -90,8 +105,7 @@ class Workbench {
     this.link.wishes.word = this.picks.length === 1 ? this.picks[0][0] : "";
     this.remark = null;
     const id = this.link.send(operation);
-    this.held = false;
-    this.draw();
+    this.letGo();
     return new Promise((settle) => this.settling.set(id, settle));
   }
 
@@ -107,8 +121,7 @@ class Workbench {
   pick(picks) {
     this.picks = picks;
     this.link.wish({ word: picks.length === 1 ? picks[0][0] : "" });
-    this.held = false;
-    this.draw();
+    this.letGo();
   }
 
   /** A click on a term: alone, or with Shift, Ctrl or ⌘ beside the others. */
@@ -138,7 +151,7 @@ class Workbench {
   press(event) {
     if (!this.root.isConnected) return this.listening.abort();
     const [target] = event.composedPath();
-    if (target.closest?.("input:not([type=range]), textarea, select, [role=dialog]")) return;
+    if (target.closest?.("input:not([type=range]), textarea, select, [role=dialog], [role=menu]")) return;
     const placed = this.picks.filter(([, label]) => label);
     const hasModifier = event.ctrlKey || event.metaKey;
     const keys = hasModifier

@@ -43,13 +43,11 @@ def test_a_download_outlasts_the_runs_that_end_before_it_is_fetched(page, visit,
         ask_for("Download the CSV")
     assert zipfile.is_zipfile(io.BytesIO(fetched(workbook)))
 
+    other = server.library.create("Empty")
     visit("projects", trained)
     packed = ask_for("Download", page.locator(f".st-key-project-{trained}"))
-    other = page.context.new_page()
-    other.goto(f"/train?project={trained}")
-    button(other, "t-SNE").click()  # which has it poll
-    expect(other.get_by_text("Close words are used alike")).to_be_visible()
-    button(other, "PCA").click()
+    for _ in range(3):
+        ask_for("Download", page.locator(f".st-key-project-{other}"))
     assert zipfile.is_zipfile(io.BytesIO(fetched(packed)))
 
 

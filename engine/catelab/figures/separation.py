@@ -33,7 +33,8 @@ def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) 
     first, last = min(iterations), max(*iterations, planned)
     bands, lines = [], []
     for (name, curve), colour in zip(curves.items(), (look.accent, look.grey), strict=False):
-        bands += _arbitrary(curve, look, _ARBITRARY if len(curves) == 1 else f"{_ARBITRARY}, {name}", colour)
+        level = (_ARBITRARY, look.grey) if len(curves) == 1 else (f"{_ARBITRARY}, {name}", colour)
+        bands += _arbitrary(curve, look, *level)
         line, mode = {"color": colour, "width": 2.5}, "lines+markers" if len(curve) <= _MOST_MARKERS else "lines"
         values = [separation.overall for separation in curve.values()]
         lines.append(go.Scatter(x=list(curve), y=values, name=plot_text(name, 40), mode=mode, line=line, legendrank=1))

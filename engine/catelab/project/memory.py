@@ -29,6 +29,8 @@ _SAMPLE = 50  # of a long collection's members, which stand for the rest
 class _Entry:
     value: Any
     size: int = 0
+    uses: int = 1
+    weighed_at: int = 0  # in uses
 
 
 class Memory:
@@ -41,7 +43,6 @@ class Memory:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self._most_bytes, self._lock = most_bytes, Lock()
         self._entries: OrderedDict[tuple[str, Hashable], _Entry] = OrderedDict()
-        self._used: set[tuple[str, Hashable]] = set()  # since they were weighed; a model grows as it is used
 
     def recall(self, kind: str, key: Hashable, make: Callable[[], T]) -> T:
         """`make` runs outside the lock, so that slow work on one thread holds up no other."""
@@ -58,9 +59,7 @@ class Memory:
         with self._lock:
             self._entries[kind, key] = _Entry(value)
             self._entries.move_to_end((kind, key))
-            self._used.add((kind, key))
             self._make_room()
-            self._used = {(kind, key)}
         return value
 
     def prepare(self, kind: str, key: Hashable, make: Callable[[Progress], object]) -> bool:
@@ -90,13 +89,15 @@ class Memory:
     def _use(self, kind: str, key: Hashable) -> Any:
         with self._lock:
             self._entries.move_to_end((kind, key))
-            self._used.add((kind, key))
-            return self._entries[kind, key].value
+            entry = self._entries[kind, key]
+            entry.uses += 1
+            return entry.value
 
     def _make_room(self) -> None:
         counted = {id(self), *(id(entry.value) for entry in self._entries.values())}
-        for entry in filter(None, map(self._entries.get, self._used)):
-            entry.size = _size_of(entry.value, counted)
+        for entry in self._entries.values():
+            if entry.uses >= 2 * entry.weighed_at:  # a model grows as it is used, and most at first
+                entry.size, entry.weighed_at = _size_of(entry.value, counted), entry.uses
         if (excess := sum(entry.size for entry in self._entries.values()) - self._most_bytes) > 0:
             latest = {name[0]: name for name in self._entries}
             for name in list(self._entries):

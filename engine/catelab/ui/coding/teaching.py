@@ -87,7 +87,7 @@ def _counts(first: Coded, coded: Coded) -> None:
     look = look_for(coded.project, coded.round)
     lines = (
         f'<tr><td style="padding:.15rem 0">{chip(code, look)}</td><td style="text-align:right">{now[code]:,}</td>'
-        f'<td style="text-align:right;opacity:.65;width:3.5rem">{f"{change:+,}" if change else ""}</td></tr>'
+        f'<td style="text-align:right;opacity:.65;padding-left:.5rem">{f"{change:+,}" if change else ""}</td></tr>'
         for code, change in changes.items()
         if code in shown
     )

@@ -47,6 +47,7 @@ def _key(key: str) -> str:
     return key.encode().hex()
 
 
+@cache
 def _served(name: str, folder: Path, file: str) -> str:
     """A file's address. Streamlit serves a first-generation component's folder, and the browser caches it."""
     parts = (st.get_option("server.baseUrlPath").strip("/"), "component", declare_component(name, folder).name, file)

@@ -67,3 +67,15 @@ def test_the_encoding_the_mending_and_the_non_answers_can_be_changed(page, visit
     assert [row for row, status in enumerate(project.texts.corpus().row_status) if status == RowStatus.NON_ANSWER] == [
         6
     ]
+
+
+def test_a_close_guess_comes_with_its_controls(page, visit):
+    rows = (f"{'ab'[n % 2]};{'cd'[n % 2]};{text};We are sorry. {text}" for n, text in enumerate(TEXTS))
+    visit()
+    upload(page, "reviews.csv", "\n".join(["A1;A2;Review;Developer Reply", "Shop;Aisle;Why;Ours", *rows]).encode())
+    expect(page.get_by_role("alert").filter(has_text='There is text in "Developer Reply" too')).to_be_visible()
+    expect(page.get_by_text("Row 2 was read as a document")).to_be_visible()
+    page.get_by_role("spinbutton", name="Header depth").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The first 5 of 60 rows")).to_be_visible()
+    expect(page.get_by_role("spinbutton", name="Header depth")).to_be_visible()

@@ -33,7 +33,7 @@ from catelab.text.word_lists import ENGLISH
 Texts = Callable[[], Iterable[str]]
 
 MAX_VOCABULARY = 500_000
-MIN_TOKENS = 50
+MIN_TOKENS = 20
 MIN_CONTENT_TERMS = 5
 SHORT_ANSWER = 6
 COMFORTABLE_TOKENS = 100_000

@@ -33,7 +33,8 @@ def with_guessed_text_column(table: Table) -> Table:
     if named or len(table.columns) == 1:
         return table.with_text_columns(named or table.columns)
     words = {name: {word.lower() for word in _WORD.findall(name)} for name in table.columns}
-    scores = {name: _prose(table, name) * (3 if name_key(name) in USUAL_NAMES else 1) for name in table.columns}
+    prose = Counter({name: _prose(table, name) for name in table.columns})
+    scores = {name: prose[name] * (3 if name_key(name) in USUAL_NAMES else 1) for name in prose}
     # A business's replies are often longer than what they answer.
     replies = {name for name in scores if words[name] & _REPLYING and len(words[name]) < 5}
     answered = max((scores[name] for name in scores.keys() - replies if words[name] & USUAL_NAMES), default=0)
@@ -41,9 +42,9 @@ def with_guessed_text_column(table: Table) -> Table:
     table, note = table.with_text_columns([best]), f'"{best}" was taken for the text column.'
     if not scores[best]:
         return table.with_warnings(f"No column has words in it. {note} Check the file.")
-    rivals = [name for name, score in Counter(scores).most_common() if name != best and 5 * score > scores[best]]
+    rivals = [name for name, amount in prose.most_common() if name != best and 5 * amount > prose[best]]
     note += f" There is text in {listing(rivals, 5)} too: check the choice (--text-column)." * bool(rivals)
-    return table.with_warnings(note) if rivals and 2 * scores[rivals[0]] > scores[best] else table.with_notes(note)
+    return table.with_warnings(note) if rivals and 2 * prose[rivals[0]] > prose[best] else table.with_notes(note)
 
 
 def _prose(table: Table, name: str) -> int:

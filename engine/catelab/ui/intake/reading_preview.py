@@ -115,7 +115,10 @@ def show_notes(notes: tuple[str, ...]) -> None:
 
 
 def first_rows(table: Table) -> None:
+    """The text, and then any columns that a note points to, such as a rival for the text."""
+    said = " ".join([*table.warnings, *table.notes])
     others = [name for name in table.columns if name not in table.text_columns]
+    others.sort(key=lambda name: f'"{name[:60]}"' not in said)
     shown = table.data.slice(0, _ROWS).select([*table.text_columns, *others[:_OTHER_COLUMNS]]).to_pydict()
     st.dataframe(
         {name: [cell[:_CHARACTERS] for cell in cells] for name, cells in shown.items()},

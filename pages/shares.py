@@ -1,12 +1,6 @@
-"""How much of the text each category takes."""
+"""Another address of the profiles."""
 
-from catelab.ui.coding.codes import heading, need_codes, show_warnings
-from catelab.ui.coding.share_charts import share_charts
-from catelab.ui.shell.frame import enter, next_step
+from catelab.ui.shell.frame import enter, go_to
 
-session = enter()
-heading("Shares", "How much of the text is about each category: overall, over time and by group.")
-coded = need_codes(session)
-show_warnings(coded)
-share_charts(coded)
-next_step("export", "Export the codes and shares")
+enter(note_job=False)
+go_to("profiles")

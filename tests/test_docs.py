@@ -64,7 +64,7 @@ def test_examples_run(inputs, page):
                 assert main(words) == 0, words
 
 
-@pytest.mark.parametrize("command", ["app", "train", "terms", "code", "export"])
+@pytest.mark.parametrize("command", ["app", "train", "terms", "code", "profile", "export"])
 def test_every_flag_is_documented(command, capsys):
     with pytest.raises(SystemExit):
         parse([command, "--help"])

@@ -18,21 +18,31 @@ from sklearn.utils import Tags, TransformerTags, check_random_state
 
 from catelab.analysis.coding.cautions import about_reading
 from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
+from catelab.analysis.coding.groups import by_column, over_time
 from catelab.analysis.coding.labels import Codes, cell_names, read_labels
 from catelab.analysis.coding.meaning import Meaning, fit_meaning
+from catelab.analysis.coding.quality import measure_quality
+from catelab.analysis.coding.truth import Truth
 from catelab.analysis.fitting import train
+from catelab.analysis.profiles.breakdown import Breakdown, row_name
+from catelab.analysis.profiles.opinions import Opinions
+from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.tone import ToneCorrections, fetch_tone_models, opinions_of, read_tone
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import silent
+from catelab.project.exports import write_study_report
+from catelab.project.exports.profile_tables import profile_tables
 from catelab.project.parts.codes import checked_strictness
 from catelab.project.project import Project
 from catelab.project.running import runner
+from catelab.project.views.tones import tone_corrections
 from catelab.text.building import Encoded, build_corpus, encode_texts
 from catelab.text.categories.codebook import OTHER, Categories, Details, plain
 from catelab.text.categories.files import LAYOUTS, CodebookFile
 from catelab.text.corpus import NEW_TEXT, TextSettings
-from catelab.text.table import Table, listing
+from catelab.text.table import Table, listing, strings, unique_names
 from catelab.text.tokenising import join_words, tokenise
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
@@ -41,6 +51,7 @@ from catelab.training.settings import Settings
 from catelab.training.vectors import unit
 
 CategoryNames = Mapping[str, Details] | Iterable[str] | PathLike[str] | Categories
+Column = str | Iterable[object]
 
 
 class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
@@ -152,6 +163,38 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             warnings.warn(note, stacklevel=2)
         return {listed.label: [term.text for term in listed.terms] for listed in lists}
 
+    def profile(
+        self,
+        *categories: str,
+        by: Column | None = None,
+        dates: Column | None = None,
+        period: str | None = None,
+        tone: bool = False,
+        rows_are: str | None = None,
+    ) -> dict[str, pd.DataFrame]:
+        """Tables on the training texts: "findings", "subtopics", "quotes", "tone", "wording" and the shares.
+
+        They cover these categories, or all and Other. `by` and `dates` give each text's group and date, or name a
+        column of a loaded project. `tone` needs `pretrained`, and for English downloads a sentiment model once.
+        """
+        study = self._study(by, dates, period, tone, rows_are)
+        tables = profile_tables(study, [study.label_named(label) for label in categories])
+        return {name: pd.DataFrame(list(sheet.rows), columns=list(sheet.header)) for name, sheet in tables.items()}
+
+    def report(
+        self,
+        path: str | PathLike[str],
+        title: str = "Report",
+        *,
+        by: Column | None = None,
+        dates: Column | None = None,
+        period: str | None = None,
+        tone: bool = False,
+        rows_are: str | None = None,
+    ) -> None:
+        """Write the findings and every category's profile as one HTML file. The keywords are those of `profile`."""
+        write_study_report(Path(path), title, self._study(by, dates, period, tone, rows_are))
+
     def save(self, path: str | PathLike[str]) -> None:
         """Save as a project that the app and the command line open. On an existing project, this adds a round."""
         model = self._fitted()
@@ -175,12 +218,41 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
     ) -> None:
         self._model, self._settings, self._corrections, self._meaning = model, settings, corrections, meaning
         self._training_table = table if self.get_params()["keep_texts"] else None
+        self._sample: Truth = {}
+        self._tone_corrections: ToneCorrections = {}
+        self._opinions: Opinions | None = None
         self._n_features_out = model.plan.dimensions
         self.classes_ = np.array(model.categories.labels, object)
         self.vocabulary_ = dict(model.corpus.index)
         self.word_vectors_ = model.vectors.word
         if model.plan.method.learns_kappa:
             self.kappa_ = model.vectors.kappa
+
+    def _study(
+        self, by: Column | None, dates: Column | None, period: str | None, tone: bool, rows_are: str | None
+    ) -> Study:
+        model, table = self._fitted(), self._training_table
+        if table is None:
+            raise InputError("A profile quotes the texts, and these were not kept. Fit with keep_texts=True.")
+        if period and dates is None:
+            raise InputError('A period needs dates. Give each text\'s date too: dates=frame["date"].')
+        groups = None if by is None else by_column(*_with_column(table, by, "group"))
+        periods = None
+        if dates is not None:
+            table, name = _with_column(table, dates, "date")
+            periods = over_time(table, name, period)
+        coding, tones = code_rows(model, None, self._corrections, silent, self._meaning), None
+        notes = list(coding.warnings)
+        if tone:
+            notes += fetch_tone_models(model)
+            self._opinions = self._opinions or opinions_of(model)
+            reading = read_tone(table, coding, self._strictness, model.corpus, self._opinions)
+            tones = reading.corrected(self._tone_corrections)
+        for note in notes:
+            warnings.warn(note, stacklevel=3)
+        quality = measure_quality(coding, self._strictness, model, self._sample)
+        given = quality, Breakdown(periods, groups), tones, rows_are or row_name(table)
+        return Study(table, coding, model, self._strictness, *given)
 
     def _fitted(self) -> Model:
         if not hasattr(self, "_model"):
@@ -246,6 +318,7 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
     if meaning is None and model.labels and reads_meaning(model.plan, model.corpus):
         warnings.warn(next(about_reading(model, has_meaning=False)), stacklevel=2)
     estimator._adopt(model, project.texts.table(round), round.settings, project.codes.corrections(round), meaning)
+    estimator._sample, estimator._tone_corrections = project.codes.sample(round), tone_corrections(project, round)
     return estimator
 
 
@@ -310,6 +383,17 @@ def _table(texts: Iterable[str]) -> Table:
     if isinstance(texts, str) or hasattr(texts, "columns"):
         raise InputError('The texts must be a list of strings, one a document, or one column such as frame["text"].')
     return Table.from_texts("" if _is_missing(text) else text for text in texts)
+
+
+def _with_column(table: Table, column: Column, default_name: str) -> tuple[Table, str]:
+    """The table with the column, which is named or given as values, and that column's name."""
+    if isinstance(column, str):
+        return table, column
+    cells = ["" if _is_missing(cell) else str(cell) for cell in column]
+    if len(cells) != len(table):
+        raise InputError(f"There are {len(table)} texts and {len(cells)} {default_name}s. Give one for each text.")
+    name = unique_names([*table.columns, str(getattr(column, "name", None) or default_name)])[-1]
+    return replace(table, data=table.data.append_column(name, strings(cells))), name
 
 
 def _is_missing(value: object) -> bool:

@@ -109,7 +109,7 @@ def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, su
     expect(page.get_by_text("corrected with a random sample of 300 rows").first).to_be_visible()
 
 
-def test_ambiguous_dates_get_a_question(page, visit, survey):
+def test_profiles_ask_about_dates_and_carry_the_choices_into_a_report_whose_parts_save(page, visit, survey):
     visit("shares", survey)
     expect(page.get_by_text(f'In the column "{COLUMN} day", is 01/02/2024')).to_be_visible()
     expect(page.locator(".catelab-chart .main-svg .cartesianlayer")).to_have_count(2)
@@ -120,8 +120,34 @@ def test_ambiguous_dates_get_a_question(page, visit, survey):
     expect(page.locator(".catelab-chart").first).to_contain_text("Uncorrected share")
     assert_no_markup(page)
     page.get_by_text("Table", exact=True).nth(1).click()
-    _, *rows = openpyxl.load_workbook(download(page, "Download this table")[1])["Shares"].values
-    assert {(row[0], row[3]) for row in rows} == {("Feb 2024", 100), ("Mar 2024", 100), ("Apr 2024", 100)}
+    rows = csv.DictReader(io.TextIOWrapper(download(page, "Download as CSV")[1], "utf-8-sig"))
+    assert {(row["group"], row["base"]) for row in rows} == {
+        (f"{month} 2024", "100") for month in ("Feb", "Mar", "Apr")
+    }
+
+    for control, choice in ("Over time, by", "Quarter"), ("Groups", "topic"):
+        page.get_by_role("combobox", name=control).click()
+        page.get_by_role("option", name=choice).click()
+        expect(page.get_by_role("heading", name=re.compile(f"Shares by “?{choice.lower()}”?$"))).to_be_visible()
+    page.get_by_text("Tone", exact=True).click()
+    expect(page.get_by_text("Tone needs a pretrained encoder")).to_be_visible()
+    page.get_by_role("radio", name=LABEL).click()
+    expect(page.locator(".profile .findings")).to_contain_text(f"are about “{LABEL}”")
+    expect(page.locator(".profile .subtopics")).to_contain_text(MARKUP)
+    assert_no_markup(page)
+
+    report = download(page, "Download the report")[1].read()
+    page.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
+    page.goto("/report.html")
+    expect(page.locator("#chart-time-by-group-1")).to_contain_text("Q2 2024")
+    figure = page.locator("figure", has=page.locator("#chart-shares-by-period"))
+    saved = {}
+    for form in "SVG", "PNG", "CSV":
+        with page.expect_download() as started:
+            press(figure, form)
+        saved[form] = started.value.path().read_bytes()
+    assert b"Q2 2024" in saved["SVG"] and saved["PNG"].startswith(b"\x89PNG")
+    assert f"Q1 2024,'{LABEL}," in saved["CSV"].decode()
 
 
 def test_downloads_hold_every_row_and_text_stays_text(page, visit, server, survey):
@@ -152,7 +178,7 @@ def test_a_new_file_is_coded_without_retraining(page, visit, server, survey):
     page.get_by_role("tab", name="Code a new file").click()
     page.locator("input[type=file]").set_input_files({"name": "May.csv", "mimeType": "text/csv", "buffer": content})
     expect(page.get_by_test_id("stMetricValue")).to_have_text(["2", "20.0%"])
-    expect(page.get_by_text("The base is 2 rows")).to_be_visible()
+    expect(page.get_by_text("The base is 2 texts")).to_be_visible()
     name, coded = download(page, "Download the CSV")
     assert name == "May-coded.csv"
     assert [row[COLUMN] for row in csv.DictReader(io.TextIOWrapper(coded, "utf-8-sig"))] == ["1", "2"]

@@ -205,25 +205,18 @@ def report(path, *arguments):
 
 def test_the_report_is_whole_and_user_text_stays_text(tmp_path, table, model, coding):
     text, page = report(tmp_path, table, model, coding, [take_snapshot(model)])
-    assert page.xpath("//section/@id") == [
-        "shares",
-        "accuracy",
-        "terms",
-        "examples",
-        "map",
-        "separation",
-        "kappa",
-        "methods",
-    ]
+    profiles = [f"profile-{number}" for number in range(1, len(model.labels) + 2)]
+    appendix = ["accuracy", "terms", "map", "separation", "kappa", "methods"]
+    assert page.xpath("//section/@id") == ["findings", "shares", *profiles, *appendix]
     assert model.corpus.digest in text and f"{MARKUP} (price)" in text and "Shares by year" in text
     assert "are uncorrected" in text and "has not been measured" in text
-    assert "<u>" in text and page.xpath("//mark")
+    assert "<u>" in text and page.xpath("//blockquote")
 
 
 def test_a_report_on_next_months_file(tmp_path, model):
     table = Table.from_texts(["The pizza and the soup", ""])
     text, _ = report(tmp_path, table, model, code_rows(model, encode_texts(model.corpus, table.iter_texts)), [])
-    assert "The pizza and the soup" in text and "The base is 1 row" in text
+    assert "The pizza and the soup" in text and "The base is 1 text" in text
 
 
 def test_models_without_kappa_or_categories(tmp_path, table, model, coding):

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catelab.text.clauses import clauses, passages
+from catelab.text.clauses import clauses, context_of, passages, sides_of
 
 
 def cut(text):
@@ -28,3 +28,14 @@ def test_a_long_text_is_sampled_from_start_to_end():
 @given(st.lists(st.sampled_from(["word", " ", " ", ", ", ". ", " but ", "\n\n", "好。"]), max_size=40).map("".join))
 def test_clauses_hold_all_of_the_text_once(text):
     assert "".join("".join(cut(text)).split()) == "".join(text.split())
+
+
+def test_a_clauses_context_stops_at_what_is_said_of_other_things():
+    text = "Great pizza, huge and hot, but the waiter was rude. We left early."
+    pizza, waiter = (0, 12), (27, 51)
+    assert text[slice(*context_of(text, pizza, [pizza]))] == text
+    assert text[slice(*context_of(text, pizza, [pizza, waiter]))] == "Great pizza, huge and hot,"
+    assert text[slice(*context_of(text, waiter, [pizza, waiter]))] == "but the waiter was rude."
+    long = f"{'Nothing happened. ' * 30}Then, at last, Mr. Lee came. {'We waited. ' * 9}"
+    assert long[slice(*context_of(long, (546, 554)))] == "Then, at last, Mr. Lee came."
+    assert sides_of(text) == ["Great pizza, huge and hot,", "the waiter was rude.", "We left early."]

@@ -1,4 +1,4 @@
-"""What `catelab code` and `catelab export` share: the codes, under the options given."""
+"""What `catelab code`, `export` and `profile` share: the codes and their study, under the options given."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from catelab.analysis.coding.dates import AmbiguousDates
-from catelab.analysis.coding.groups import by_column, over_time
+from catelab.analysis.coding.dates import AmbiguousDates, date_columns
+from catelab.analysis.coding.groups import Groups, by_column, crossed, over_time
 from catelab.analysis.coding.labels import read_labels
 from catelab.analysis.coding.truth import checkable
-from catelab.commands.console import tell
+from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.tone import fetch_tone_models
+from catelab.commands.console import progress_bars, tell
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.parts.codes import checked_strictness
@@ -18,7 +20,7 @@ from catelab.project.views.coded import Coded
 
 
 def with_options(coded: Coded, options: Namespace) -> Coded:
-    """Nothing is stored. Prints any warning about the codes."""
+    """No option is stored. Prints any warning about the codes."""
     if options.strictness is not None:
         coded = replace(coded, strictness=checked_strictness(options.strictness))
     if column := options.sample_column:
@@ -27,26 +29,62 @@ def with_options(coded: Coded, options: Namespace) -> Coded:
             cause = "only rows that the model was taught" if sample else "no labels"
             raise InputError(f'"{column}" holds {cause}. Code 100 or more other rows, picked at random, in it.')
         coded = replace(coded, sample=sample)
+    _splits(coded, options)  # a mistake shows now, and not after the tone has been read
     tell(*(f"Warning: {warning}" for warning in coded.quality().warnings))
+    if options.tone:
+        with progress_bars() as progress:
+            notes = fetch_tone_models(coded.model, progress)
+        tell(*(f"Warning: {note}" for note in notes))
     return coded
 
 
-def check_grouping(options: Namespace) -> None:
-    if options.by and not options.shares:
-        raise InputError("--by splits the table of shares. Name its file too: --shares shares.xlsx")
+def check_grouping(options: Namespace, is_used: bool) -> None:
+    if (options.by or options.by_set) and not is_used:
+        raise InputError("--by splits the shares and the report. Name a file too: --shares shares.xlsx")
     if options.period and not options.by:
         raise InputError("--period needs a column of dates. Name it: --by COLUMN")
+    if len(options.by) + bool(options.by_set) > 2:
+        raise InputError("Rows can be split two ways at once, such as by date and by group. Leave out a --by.")
+
+
+def study_of(coded: Coded, options: Namespace) -> Study:
+    """What the options leave open is as it was chosen in the app. A column of dates is read as such."""
+    choices, splits = coded.project.state.profile_choices, _splits(coded, options)
+    dated = date_columns(coded.table)
+    times = [each for each in splits if each.period] or [each for each in splits if each.column in dated]
+    if times:
+        period = times[0].period or (choices.period if choices.dates in (None, times[0].column) else None)
+        choices = replace(choices, dates=times[0].column, period=period)
+    groups = _together([each for each in splits if each not in times[:1]])
+    choices = replace(choices, tone=options.tone or choices.tone, row_name=options.rows_are or choices.row_name)
+    with progress_bars() as progress:
+        return coded.study(choices, progress, groups, insist=options.tone)
 
 
 def write_shares(path: Path, coded: Coded, options: Namespace) -> list[str]:
-    groups = None
-    if options.period:
-        try:
-            groups = over_time(coded.table, options.by, options.period)
-        except AmbiguousDates as question:
-            raise InputError(f"{question} Write the dates like 2024-03-31, or answer in the app.") from question
-    elif options.by:
-        groups = by_column(coded.table, options.by)
-    shares = coded.shares(groups)
+    shares = coded.shares(_together(_splits(coded, options)))
     remedy = [] if shares.corrected else ["To correct them, code a random sample: on Check, or with --sample-column."]
     return [*exports.write_shares(path, shares, coded.quality()), shares.method, *remedy]
+
+
+def _splits(coded: Coded, options: Namespace) -> list[Groups]:
+    """One for each --by and --by-set, the periods first."""
+    table = coded.table
+    columns = list(dict.fromkeys(table.with_text_columns(name).text_columns[0] for name in options.by))
+    splits = []
+    if options.period:
+        dated = date_columns(table)
+        columns.remove(dates := next((name for name in columns if name in dated), columns[0]))
+        try:
+            splits.append(over_time(table, dates, options.period, coded.project.state.profile_choices.date_order))
+        except AmbiguousDates as question:
+            raise InputError(f"{question} Write the dates like 2024-03-31, or answer in the app.") from question
+    splits += [by_column(table, name) for name in columns]
+    if options.by_set:
+        with progress_bars() as progress:
+            splits.append(coded.groups_by(coded.project.rounds.result(options.by_set), progress))
+    return splits
+
+
+def _together(splits: list[Groups]) -> Groups | None:
+    return crossed(*splits) if len(splits) == 2 else next(iter(splits), None)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from catelab.commands.coded import check_grouping, with_options, write_shares
+from catelab.commands.coded import check_grouping, study_of, with_options, write_shares
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.grammar import EXPORTS
 from catelab.errors import InputError
@@ -17,7 +17,7 @@ from catelab.project.views.coded import Coded
 
 
 def run(options: Namespace) -> None:
-    check_grouping(options)
+    check_grouping(options, is_used=bool(options.shares or options.report))
     wanted = {name: path for name in EXPORTS if (path := getattr(options, name))}
     if not wanted:
         raise InputError("Nothing to export is named. Give --word-vectors FILE, or see `catelab export --help`.")
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
 
     def write_report(path: Path) -> list[str]:
         if model.categories:
-            return coded().write_report(path, project.state.name)
+            return coded().write_report(path, project.state.name, study_of(coded(), options))
         snapshots = project.rounds.snapshots(round)
         return exports.write_report(path, project.state.name, project.texts.table(round), model, None, snapshots)
 

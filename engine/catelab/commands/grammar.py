@@ -31,7 +31,7 @@ _EXPORTS = {
     "codebook": "the categories with their descriptions and nesting (.xlsx, .csv, .txt, .qdc, .yaml, .dic)",
     "kappa-table": "terms from broad to specific (.csv, .xlsx)",
     "projector": "word vectors for the Embedding Projector (.zip, or a folder)",
-    "report": "one offline page with figures, lists and methods (.html)",
+    "report": "one offline page with the findings, a profile of each category and the methods (.html)",
     "shares": "each category's share, corrected if there is a random sample (.csv, .xlsx)",
 }
 EXPORTS = [flag.replace("-", "_") for flag in _EXPORTS]
@@ -48,6 +48,7 @@ def parse(argv: list[str]) -> tuple[str, Namespace]:
         ("train", "train on text, and save the result as a project", _train),
         ("terms", "print each category's terms", _terms),
         ("code", "write the table with a category for each row", _code),
+        ("profile", "print what is said in each category, by whom and in what tone", _profile),
         ("export", "write vectors, lists, a dictionary or a report", _export),
         ("recover", "put back the good copy of a damaged project", _project),
     ):
@@ -123,6 +124,17 @@ def _code(parser: ArgumentParser) -> None:
     _reading(parser)
 
 
+def _profile(parser: ArgumentParser) -> None:
+    _result(parser)
+    add = parser.add_argument
+    add("categories", nargs="*", metavar="CATEGORY", help="or Other; default: all, after the findings across them")
+    add("--format", choices=("text", "json"), default="text", help="json has every table")
+    add("--tables", type=Path, metavar="FILE", help="also write every table (.xlsx, or several .csv files)")
+    add("--report", type=Path, metavar="FILE", help="also write the report on all categories (.html)")
+    _sharing(parser)
+    _strictness(parser)
+
+
 def _export(parser: ArgumentParser) -> None:
     _result(parser)
     for flag, about in _EXPORTS.items():
@@ -147,9 +159,17 @@ def _listing(parser: ArgumentParser) -> None:
 
 
 def _sharing(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("shares").add_argument
-    add("--by", metavar="COLUMN", help="give --shares for each value of this column")
-    add("--period", metavar="NAME", help="read --by as dates: day, week, month, quarter, year, decade or century")
+    add = parser.add_argument_group("shares, profiles and the report").add_argument
+    add("--by", action="append", default=[], metavar="COLUMN", help="split by this column; give a second for both")
+    add("--by-set", metavar="NAME", help="split by the main codes of another category set")
+    add("--period", metavar="NAME", help="read a --by as dates: day, week, month, quarter, year, decade or century")
+    add(
+        "--tone",
+        action="store_true",
+        help="judge each code as positive, negative, mixed or neutral; needs a project trained with --pretrained, and "
+        "for English downloads a sentiment model of 270 MB once",
+    )
+    add("--rows-are", metavar="NAME", help='what to call the rows, such as "reviews"')
     add(
         "--sample-column",
         metavar="NAME",

@@ -51,6 +51,10 @@ class Project:
     def rename(self, name: str) -> None:
         self.store.set(name=checked_name(name))
 
+    def choose_for_profiles(self, **changes: Any) -> None:
+        """Change some fields of the `Choices` that the profiles and the report follow."""
+        self.store.update(lambda state: replace(state, profile_choices=replace(state.profile_choices, **changes)))
+
     def change_settings(self, **changes: Any) -> None:
         """Change some fields of the training `Settings`. They hold from the next round."""
         self.store.update(lambda state: replace(state, settings=replace(state.settings, **changes)))

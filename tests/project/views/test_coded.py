@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import projects
 import pytest
 import samples
@@ -58,6 +60,9 @@ def test_a_sample_that_disagrees_brings_warnings_and_speaks_for_no_other_file(pr
     coded = Coded.of(project, round)
     assert "of 40 checked texts" in coded.quality().accuracy
     assert "the codes misleads" in coded.quality().warnings[-1] and "often differ" in coded.quality().warnings[-2]
+    assert "too wide to quote" in coded.quality().warnings[-1] and "check at least 100" in coded.shares().method
+    more = replace(coded, sample={row: ("price" if topics[row] == "food" else "food",) for row in range(1, 121)})
+    assert "Quote the corrected" in more.quality().warnings[-1] and "check at least" not in more.shares().method
     other, _ = coded.applied_to(Table.from_texts(samples.documents(60, seed=1)[0]), "May")
     assert not other.shares().corrected and "project's own text" in other.quality().accuracy
 

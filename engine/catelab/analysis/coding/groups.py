@@ -107,7 +107,7 @@ def pooled(periods: Groups, most: int) -> Groups:
     middles = (sizes.cumsum() - sizes / 2) / sizes.sum()
     _, firsts, stretch = np.unique((most * middles).astype(int), return_index=True, return_inverse=True)
     ends = zip(firsts, np.append(firsts[1:], len(sizes)) - 1, strict=True)
-    names = [" to ".join(dict.fromkeys(periods.names[at] for at in pair)) for pair in ends]
+    names = ["–".join(dict.fromkeys(periods.names[at] for at in pair)) for pair in ends]
     return replace(periods, names=names, places=np.append(stretch, -1)[periods.places])
 
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from catelab.analysis.coding.checks import Check, percent
-from catelab.analysis.coding.shares import FEWEST_SAMPLED, QUOTABLE_SAMPLE, Shares
-from catelab.analysis.coding.truth import Truth
+from catelab.analysis.coding.checks import Check, Given, check_codes, percent
+from catelab.analysis.coding.codes import Coding
+from catelab.analysis.coding.shares import FEWEST_SAMPLED, QUOTABLE_SAMPLE, Shares, count_shares
+from catelab.analysis.coding.truth import Truth, checkable
+from catelab.training.model import Model
 
 POOR_F1 = 0.5
 FAR_OFF = 0.05  # of all answers
@@ -22,6 +24,13 @@ class Quality:
     check: Check | None = None
     warnings: tuple[str, ...] = ()  # each with its remedy
     borrowed: bool = False  # the check was made on the project's own text, and this is another file
+
+    @property
+    def headline(self) -> str:
+        """For a reader who is not the analyst."""
+        if not self.check:
+            return "The accuracy of the codes has not been measured."
+        return f"{self.check.headline}{' of the training file' * self.borrowed}."
 
     @property
     def accuracy(self) -> str:
@@ -37,6 +46,15 @@ class Quality:
         if self.borrowed:
             sentences.append("This was measured on the project's own text, and may not hold for this file.")
         return " ".join(sentences)
+
+
+def measure_quality(coding: Coding, strictness: float, model: Model, sample: Truth) -> Quality:
+    """Unmeasured, if the sample has no row that can test the codes."""
+    if not checkable(coding)[list(sample)].any():
+        return Quality(warnings=coding.warnings)
+    check = check_codes(sample, coding, {model.plan.method.title: Given.of(coding, strictness)})
+    shares = count_shares(coding, strictness, categories=model.categories, sample=sample)
+    return Quality(sample, check, (*coding.warnings, *sample_warnings(check, shares)))
 
 
 def sample_warnings(check: Check, shares: Shares) -> Iterator[str]:

@@ -43,6 +43,7 @@ class Shares:
     corrected: Estimates | None = None
     sampled: tuple[int, ...] = ()  # by group: its rows in the sample
     row_name: str = "rows"
+    cautions: tuple[str, ...] = ()  # those of the notes that are about the sample
 
     @property
     def labels(self) -> list[str]:
@@ -112,6 +113,8 @@ class Shares:
 
 def share_text(share: float) -> str:
     """With a decimal only where the share is small."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{np.nan_to_num(share):.0%}"
 
 
@@ -159,9 +162,12 @@ class Tally:
         counts, bases = sum_by_group(coded, places, size).astype(int), np.bincount(places[places >= 0], minlength=size)
 
         base = f"The base is {rows_text(bases.sum(), row_name)}, Other and repeats included."
-        blank, declined = (np.count_nonzero(main == n_labels + at) for at in (1, 2))
-        if blank or declined:
-            base += f" It leaves out blanks ({blank:,}) and non-answers ({declined:,})."
+        left_out = {
+            "blanks": np.count_nonzero(main == n_labels + 1),
+            "non-answers": np.count_nonzero(main > n_labels + 1),
+        }
+        if named := [f"{kind} ({count:,})" for kind, count in left_out.items() if count]:
+            base += f" It leaves out {' and '.join(named)}."
         notes = [base, *groups.notes]
         if further:
             notes.append("Each counts for every category that it is about, so shares can add up to more than 100%.")
@@ -186,6 +192,7 @@ class Tally:
         rest = estimate_shares(self._totals, self._untaught[rows], self._predicted[rows], true)
         bases = np.where(counted.bases > 0, counted.bases, np.nan)[:, None]
         sampled = np.bincount(self._untaught[rows], minlength=len(bases))
+        cautions = tuple(self._cautions(sampled, true.sum(axis=0)))
         method = f"The shares are corrected with a random sample of {len(rows):,} {counted.row_name}."
         method += " Ranges are 95% intervals."
         if len(rows) < min(QUOTABLE_SAMPLE, self._totals.rows.sum()):
@@ -193,7 +200,8 @@ class Tally:
         return replace(
             counted,
             method=method,
-            notes=(*counted.notes, *self._cautions(sampled, true.sum(axis=0))),
+            notes=(*counted.notes, *cautions),
+            cautions=cautions,
             corrected=Estimates(*((self._taught + self._totals.rows[:, None] * end) / bases for end in rest)),
             sampled=tuple(sampled.tolist()),
         )

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from catelab.analysis.coding.codes import Coding
-from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns
-from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns, over_time, pooled
+from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
+from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns, over_time, periods_for, pooled
 from catelab.errors import InputError
 from catelab.text.table import Table
 
@@ -56,9 +56,15 @@ class Breakdown:
         groups = groups or (by_column(table, column) if column else None)
         period, order = (choices.period, choices.date_order) if choices.dates in (dates, None) else (None, None)
         try:
-            return cls(over_time(table, dates, period, order) if dates else None, groups)
+            periods = _periods(table, dates, period, order) if dates else None
         except AmbiguousDates as question:
             return cls(None, groups, question)
+        return cls(periods if periods and len(periods.names) > 1 else None, groups)
+
+    @property
+    def notes(self) -> list[str]:
+        remedy = "Nothing is shown over time until you answer on the Profiles page, or write dates like 2024-03-31."
+        return [f"{self.question} {remedy}"] if self.question else []
 
     @cached_property
     def eras(self) -> Groups | None:
@@ -84,6 +90,11 @@ def row_name(table: Table) -> str:
         return known
     named = _NAMED.search(" ".join([*table.text_columns, *table.names]).lower().replace("_", " "))
     return f"{named[1]}s" if named else "texts"
+
+
+def _periods(table: Table, column: str, period: str | None, order: Order | None) -> Groups:
+    """A period that was chosen for other dates may not suit these."""
+    return over_time(table, column, period if period in periods_for(read_dates(table, column, order)) else None, order)
 
 
 def _column(table: Table, chosen: str | None, likely: list[str]) -> str | None:

@@ -70,15 +70,18 @@ def gaps(rates: Rates) -> list[Gap]:
     return sorted((gap_between(rates, *pair, len(pairs)) for pair in pairs), key=lambda gap: -gap.strength)
 
 
-def gap_within_periods(cells: Rates, n_groups: int, first: int, second: int) -> Gap | None:
-    """From periods crossed with groups: both shares with Mantel and Haenszel's weights. None if the two never meet."""
+def gap_within_periods(cells: Rates, n_groups: int, first: int, second: int, level: float = 0.05) -> Gap | None:
+    """From periods crossed with groups: both shares with Mantel and Haenszel's weights. None if the two never meet.
+
+    The usual `level` is for confirming a gap that is clear overall.
+    """
     value, error, base = (each.reshape(-1, n_groups)[:, [first, second]] for each in cells)
     if not (shared := base.min(axis=1) >= FEWEST_IN_CELL).any():
         return None
     weights = base[shared].prod(axis=1) / base[shared].sum(axis=1)
     weights /= weights.sum()
     one, other = weights @ value[shared]
-    strength = abs(one - other) / np.sqrt(weights**2 @ (error[shared] ** 2).sum(axis=1)) / -ndtri(0.025)
+    strength = abs(one - other) / np.sqrt(weights**2 @ (error[shared] ** 2).sum(axis=1)) / -ndtri(level / 2)
     if (n := len(weights)) >= FEWEST_PERIODS:
         swings = value[shared, 0] - value[shared, 1] - (one - other)
         spread = np.sqrt(weights**2 @ swings**2 * n / (n - 1)) + 1e-12

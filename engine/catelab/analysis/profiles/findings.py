@@ -11,6 +11,7 @@ from catelab.analysis.coding.groups import SMALL_BASE, Groups
 from catelab.analysis.coding.shares import share_text
 from catelab.analysis.profiles.differences import (
     FEWEST_PERIODS,
+    LEVEL,
     Gap,
     Rates,
     clear_peak,
@@ -18,7 +19,7 @@ from catelab.analysis.profiles.differences import (
     gap_within_periods,
     gaps,
 )
-from catelab.analysis.profiles.study import FEWEST_PROFILED, Profile, Side, Study
+from catelab.analysis.profiles.study import FEWEST_PROFILED, Profile, Study
 from catelab.analysis.profiles.tone import NEGATIVE, POSITIVE
 from catelab.analysis.profiles.wording import GroupWording, Wording
 from catelab.text.categories.codebook import OTHER
@@ -32,17 +33,13 @@ HOW_MUCH, CHANGE, WHO, TONE, SAID, NEW = (
     "What is new",
 )
 MOST_NAMED = 5  # categories in one finding of the summary
-_TERMS_NAMED = 3
+_TERMS_NAMED, _TONE_TERMS = 3, 4
 _BARELY = 1.01  # the strength of a claim that is worth making only after the others
 
 
 class Finding(NamedTuple):
     topic: str
     sentences: tuple[str, ...]
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.sentences)
 
 
 class _Claim(NamedTuple):
@@ -63,7 +60,7 @@ def summary(study: Study) -> list[Finding]:
                 [_who(study, label) for label in labels], "No category's share shows a clear gap between groups."
             ),
         ),
-        (TONE, _liking(study, labels)),
+        (TONE, _liking(study)),
         (NEW, [*_subtopics(study, other), *_subtopic_changes(study, other, (True,))]),
     )
 
@@ -80,8 +77,8 @@ def findings_of(study: Study, label: str) -> list[Finding]:
         (HOW_MUCH, [size]),
         (NEW if label == OTHER else SAID, _subtopics(study, profile)),
         (CHANGE, [*change, *_subtopic_changes(study, profile), *_newest_words(profile.by_era)]),
-        (WHO, [*who, *_group_words(profile.by_group)]),
-        (TONE, [*_tone(study, profile), *_tone_differences(study, label)]),
+        (WHO, [*who, *_lately(study, label), *_group_words(profile.by_group)]),
+        (TONE, [*_tone(study, profile), *_worst_subtopic(profile), *_tone_differences(study, label)]),
     )
 
 
@@ -94,13 +91,12 @@ def _sizes(study: Study, labels: list[str]) -> Iterator[str]:
     tops = [label for label in labels if not overall.outline.depths[study.labels.index(label)]]
     if tops:
         first, *rest = tops[:MOST_NAMED]
-        then = (
-            f", followed by {_listed([f'{_name(label)} at {_share(study, label)}' for label in rest])}" if rest else ""
-        )
-        yield f"Of the {overall.bases[0]:,} {study.row_name}, {_share(study, first)} are about {_name(first)}{then}."
-    if overall.bases[0]:
-        yield f"Those that fit no category make up {_share(study, OTHER)}."
-        yield from filter(None, [overall.overlap])
+        others = [f"{_name(label)} at {_share(study, label)}" for label in rest]
+        then = f", followed by {_listed(others)}" if rest else ""
+        yield (
+            f"Of the {overall.bases[0]:,} {study.row_name}, {_share(study, first)} are about {_name(first)}{then}. "
+            f"Another {_share(study, OTHER)} fit no category. {overall.overlap}"
+        ).strip()
     if thin := [_name(label) for label in study.ranked_labels[:-1] if label not in labels]:
         named = _listed(thin) if len(thin) <= MOST_NAMED else f"{len(thin)} categories"
         yield f"There are too few {study.row_name} about {named} to say more."
@@ -164,6 +160,22 @@ def _who(study: Study, label: str) -> _Claim | None:
     return _Claim(f"{sentence}, and also {same} {figures}.", gap.strength)
 
 
+def _lately(study: Study, label: str) -> Iterator[str]:
+    """How the two largest groups of the last era compare within its periods, if they differ."""
+    periods, eras, groups, cells = (getattr(study.breakdown, name) for name in ("periods", "eras", "groups", "cells"))
+    if not cells or len(groups.names) < 2:
+        return
+    rates, size = Rates.of(study.shares(cells), study.labels.index(label)), len(groups.names)
+    is_late = np.arange(len(rates.base)) // size >= periods.places[eras.places == len(eras.names) - 1].min()
+    rates = rates._replace(base=rates.base * is_late)
+    first, second = np.argsort(-rates.base.reshape(-1, size).sum(axis=0), kind="stable")[:2].tolist()
+    if (gap := gap_within_periods(rates, size, first, second, LEVEL)) and gap.is_clear:
+        higher, lower = sorted([(gap.first_share, first), (gap.second_share, second)], reverse=True)
+        named = [f"{groups.names[group]} ({share_text(share)})" for share, group in (higher, lower)]
+        same = f"within the same {periods.period}"
+        yield f"Lately ({eras.names[-1]}), {same}, it is higher for {named[0]} than for {named[1]}."
+
+
 def _subtopics(study: Study, profile: Profile) -> Iterator[str]:
     if named := [f"{_name(each.name)} ({share_text(each.share)})" for each in profile.subtopics[:_TERMS_NAMED]]:
         where = f"Among the {study.row_name} that fit no category, the" if profile.label == OTHER else "Its"
@@ -179,10 +191,11 @@ def _subtopic_changes(study: Study, profile: Profile, ways: Sequence[bool] = (Tr
         rates = Rates.counted(np.isin(profile.described, each.rows), places, len(eras.names))
         if (gap := _first_to_last(rates, len(profile.subtopics))) and gap.is_clear:
             moves[each.name] = gap
+    within = "Among those that fit no category" if profile.label == OTHER else f"Within {_name(profile.label)}"
     for grew in ways:
         if found := [name for name, gap in moves.items() if (gap.second_share > gap.first_share) == grew]:
             name = max(found, key=lambda name: moves[name].strength)
-            yield f"Within {_name(profile.label)}, the subtopic {_name(name)} {_moved(moves[name], eras)}."
+            yield f"{within}, the subtopic {_name(name)} {_moved(moves[name], eras)}."
 
 
 def _newest_words(wording: Wording | None) -> Iterator[str]:
@@ -197,18 +210,18 @@ def _group_words(wording: Wording | None) -> Iterator[str]:
     ranked = sorted(wording.groups, key=lambda group: -group.texts)
     largest = [group for group in ranked if group.texts >= ranked[1].texts / 4]
     own = [group._replace(terms=tuple(t for t in group.terms if t.within_periods is not False)) for group in largest]
-    if marked := [f"{group.group} by {_terms(group)}" for group in own if group.terms][:_TERMS_NAMED]:
-        yield f"In wording, {'; '.join(marked).replace(' by “', ' is marked by “', 1)}."
+    if marked := [f"{group.group}: {_terms(group)}" for group in own if group.terms][:_TERMS_NAMED]:
+        yield from (f"Words that mark {each}." for each in marked)
     elif any(group.terms for group in largest):
         yield "The groups use different words, but none stands out once they are compared within the same period."
     else:
         yield "No word sets one group apart by more than chance."
 
 
-def _liking(study: Study, labels: list[str]) -> Iterator[str]:
+def _liking(study: Study) -> Iterator[str]:
     """The categories with most complaints, each with what is praised and faulted."""
-    tones = {label: own[own >= 0] for label in labels if (own := study.tones_of(label)) is not None}
-    for label in sorted(tones, key=lambda label: -np.count_nonzero(tones[label] == NEGATIVE))[:MOST_NAMED]:
+    counts = study.tone_counts()
+    for label in sorted(counts, key=lambda label: -counts[label][NEGATIVE])[:MOST_NAMED]:
         yield " ".join(_tone(study, study.profile(label)))
 
 
@@ -217,10 +230,17 @@ def _tone(study: Study, profile: Profile) -> Iterator[str]:
         return
     positive, negative = (share_text(tone.counts[each] / profile.size) for each in (POSITIVE, NEGATIVE))
     yield f"On {_name(profile.label)}, {positive} of the {study.row_name} are positive and {negative} negative."
-    sides: tuple[tuple[str, Side], ...] = ("praise", tone.praise), ("complaints", tone.fault)
-    if words := [f"{kind} by {_terms(side.wording)}" for kind, side in sides if side.wording and side.wording.terms]:
-        verb = "is" if words[0].startswith("praise") else "are"
-        yield "; ".join(words).replace(" by “", f" {verb} marked by “", 1).capitalize() + "."
+    for kind, side in ("Praise", tone.praise), ("Complaints", tone.fault):
+        if side.wording and side.wording.terms:
+            yield f"{kind} {'says' if side is tone.praise else 'say'} {_terms(side.wording, _TONE_TERMS)}."
+
+
+def _worst_subtopic(profile: Profile) -> Iterator[str]:
+    fair = (each for each in profile.subtopics if len(each.rows) >= SMALL_BASE)
+    shares = {each.name: each.tones[NEGATIVE] / len(each.rows) for each in fair if each.tones is not None}
+    if len(shares) > 1 and max(shares.values()) > 0:
+        worst = max(shares, key=shares.__getitem__)
+        yield f"The most negative subtopic is {_name(worst)}, at {share_text(shares[worst])}."
 
 
 def _tone_differences(study: Study, label: str) -> Iterator[str]:
@@ -268,8 +288,8 @@ def _share(study: Study, label: str) -> str:
     return f"{value} ({low[:-1]} to {high})"
 
 
-def _terms(wording: GroupWording) -> str:
-    return _listed([_name(each.term) for each in wording.terms[:_TERMS_NAMED]])
+def _terms(wording: GroupWording, count: int = _TERMS_NAMED) -> str:
+    return _listed([_name(each.term) for each in wording.terms[:count]])
 
 
 def _name(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +15,9 @@ from catelab.training.vectors import unit
 MOST_ROWS, MOST_CHARACTERS, LONGEST = 6000, 1_200_000, 10_000
 """A larger category is described from a random sample, so that its profile opens at once."""
 
+_VERDICTS = "good great excellent wonderful amazing fantastic awesome nice best love bad terrible horrible awful worst"
+LIKE_A_VERDICT = 0.45
+
 
 @dataclass(frozen=True, eq=False)
 class Mentions:
@@ -24,6 +27,7 @@ class Mentions:
     texts: list[str]
     weights: sparse.csr_array  # TF-IDF, by term
     vectors: np.ndarray  # at length one, or zeros without usable words
+    lengths: np.ndarray  # in different terms
     is_first: np.ndarray  # it has usable words, and no earlier one repeats it
 
     @classmethod
@@ -38,10 +42,26 @@ class Mentions:
         weights = model.bags.weigh_some(encoded.tokens, encoded.offsets, encoded.row_document)
         is_first = np.zeros(len(texts), bool)
         is_first[np.unique(encoded.row_document, return_index=True)[1]] = True
-        is_first &= np.diff(weights.indptr) > 0
-        return cls(rows[: len(texts)], texts, weights, unit(weights @ model.directions), is_first)
+        is_first &= (lengths := np.diff(weights.indptr)) > 0
+        return cls(rows[: len(texts)], texts, weights, unit(weights @ model.directions), lengths, is_first)
+
+    def specific(self, model: Model, name: str) -> Mentions:
+        """Without the category's name and verdicts such as "great", which don't say what about it is meant."""
+        telling = ~model.derived(_verdicts) & (np.arange(len(model.corpus.terms)) != model.corpus.index.get(name))
+        weights = sparse.csr_array(self.weights * telling)
+        weights.eliminate_zeros()
+        return replace(self, weights=weights, vectors=unit(weights @ model.directions))
 
     @property
     def holds(self) -> sparse.csr_array:
         """By term: 1 where the text uses it."""
         return self.weights.sign()
+
+
+def _verdicts(model: Model) -> np.ndarray:
+    """By term: whether it is one of some English words of praise and blame, or is used as they are."""
+    known = [model.corpus.index[word] for word in _VERDICTS.split() if word in model.corpus.index]
+    found = model.directions @ unit(model.directions[known].sum(axis=0)) > LIKE_A_VERDICT
+    found &= len(known) > len(_VERDICTS.split()) / 2  # a few of them are no pattern
+    found[known] = True
+    return found

@@ -38,7 +38,7 @@ class Quoter:
     ) -> None:
         """`fitness` says from 0 to 1 how surely each mention belongs. `offer` gives what could be quoted of a row."""
         self._model, self._mentions, self._offer = model, mentions, offer
-        self._fitness = fitness * _specificity(np.diff(mentions.weights.indptr))
+        self._fitness = fitness * _specificity(mentions.lengths)
         self._free = mentions.is_first.copy()
         self._mean = mentions.vectors.mean(axis=0)
 

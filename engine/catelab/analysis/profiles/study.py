@@ -30,6 +30,10 @@ T = TypeVar("T")
 
 FEWEST_PROFILED = SMALL_BASE
 QUOTES, TONE_QUOTES = 3, 2
+SHARED_QUOTE = 0.75
+"""The worth of a quote that is about other categories too."""
+TONE_CHANCE = 0.25
+"""The words of praise and fault describe the two sides, and claim nothing, so they may be less sure than a group's."""
 _SENTENCES_OFFERED, _CHARACTERS_OFFERED = 8, 2000  # of a text without a clause
 _SHORT_DATE = len("2024-03-31")
 
@@ -89,6 +93,7 @@ class Study:
     breakdown: Breakdown = field(default_factory=Breakdown)
     tones: Tones | None = None
     row_name: str = "texts"
+    notes: tuple[str, ...] = ()  # for the analyst: what was asked for, and is left out
     _made: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -126,8 +131,23 @@ class Study:
         """For every row. Other has no clause to judge."""
         return self.tones.of(self._columns(label)) if self.tones and label != OTHER else None
 
+    def tone_counts(self) -> dict[str, np.ndarray]:
+        """Rows by TONES, for each category with enough of them, the largest first."""
+        return self._once(TONES, self._tone_counts)
+
+    def _tone_counts(self) -> dict[str, np.ndarray]:
+        tones = {
+            label: own[own != NO_CODE] for label in self.ranked_labels if (own := self.tones_of(label)) is not None
+        }
+        return {
+            label: np.bincount(own, minlength=len(TONES)) for label, own in tones.items() if len(own) >= FEWEST_PROFILED
+        }
+
     def sentences(self, term: str, rows: tuple[int, ...], count: int) -> list[Sentence]:
         """Different ones with the term, from these rows."""
+        return self._once((term, rows, count), lambda: self._sentences(term, rows, count))
+
+    def _sentences(self, term: str, rows: tuple[int, ...], count: int) -> list[Sentence]:
         found: dict[str, Sentence] = {}
         for row in rows[: 4 * count]:
             if len(found) < count and (sentence := sentence_with(term, row, self._text(row))):
@@ -155,13 +175,14 @@ class Study:
         mentions = Mentions.of(self.model, rows, lambda r: self._said(r, label) if has_others[r] else self._text(r))
         chances = self.shares().outline.roll_up(np.nan_to_num(self.coding.probabilities[mentions.rows]))
         sure = np.where(self.coding.is_corrected[mentions.rows], 1, chances[:, self.labels.index(label)])
+        sure *= np.where(has_others[mentions.rows], SHARED_QUOTE, 1)
         quoter = Quoter(self.model, mentions, sure, cache(lambda row: self._quotable(row, label)))
         quotes = quoter.pick(np.arange(len(mentions.rows)), QUOTES)
         if len(rows) < FEWEST_PROFILED:
             return Profile(label, len(rows), mentions.rows, quotes)
 
-        tones, subtopics = self.tones_of(label), []
-        for terms, members in find_subtopics(self.model, mentions, [plain(label)]):
+        tones, specific, subtopics = self.tones_of(label), mentions.specific(self.model, plain(label)), []
+        for terms, members in find_subtopics(self.model, specific):
             own, quote = mentions.rows[members], next(iter(quoter.pick(members, 1, terms)), None)
             counts = None if tones is None else np.bincount(tones[own], minlength=len(TONES))
             subtopics.append(Subtopic(terms, own, len(own) / len(mentions.rows), quote, counts))
@@ -172,7 +193,7 @@ class Study:
             mentions.rows,
             quotes,
             subtopics,
-            self._tone_profile(label, mentions, quoter),
+            self._tone_profile(label, specific, quoter),
             compare_wording(corpus, mentions, groups, periods) if groups else None,
             compare_wording(corpus, mentions, eras) if eras else None,
         )
@@ -181,7 +202,7 @@ class Study:
         if not self.tones or (tones := self.tones_of(label)) is None:
             return None
         sides = Groups(["positive", "negative"], np.select([tones == POSITIVE, tones == NEGATIVE], [0, 1], -1))
-        wordings = compare_wording(self.model.corpus, mentions, sides).groups or (None, None)
+        wordings = compare_wording(self.model.corpus, mentions, sides, most_chance=TONE_CHANCE).groups or (None, None)
         certainty = self.tones.certainty[mentions.rows][:, self._columns(label)].max(axis=1)
         praise, fault = (
             Side(
@@ -189,7 +210,7 @@ class Study:
             )
             for at, wording in enumerate(wordings)
         )
-        return ToneProfile(np.bincount(tones[tones != NO_CODE], minlength=len(TONES)), praise, fault)
+        return ToneProfile(self.tone_counts()[label], praise, fault)
 
     def _said(self, row: int, label: str) -> str:
         """Of a row that is about other things too, only what goes with this code's clause."""

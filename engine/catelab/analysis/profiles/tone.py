@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,9 +18,12 @@ from catelab.text.clauses import SHORT_TEXT, context_of, sides_of
 from catelab.text.cleaning import clean
 from catelab.text.corpus import Corpus
 from catelab.text.table import Table
+from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
+from catelab.training.pretrained.download import MULTILINGUAL_ENCODER
 from catelab.training.pretrained.encoder import is_available, load_encoder
-from catelab.training.pretrained.passages import MOST_TEXTS, is_foreign, reads_meaning
+from catelab.training.pretrained.passages import MOST_TEXTS, is_foreign
+from catelab.training.pretrained.sentiment import fetch_sentiment_model, has_sentiment_model
 from catelab.training.pretrained.start import is_encoder
 from catelab.training.vectors import unit
 
@@ -56,6 +60,7 @@ TEMPERATURE = 6
 REACH, DOUBT = 0.25, 0.5
 """A correction fades by a factor of e with each so much cosine distance, and is taken to have this much noise."""
 
+MOST_ROWS = 250_000
 _JUDGED_AT_A_TIME = 4000
 
 
@@ -67,9 +72,9 @@ class Tones:
     taught: ToneCorrections
     by_sentiment_model: bool
 
-    def names(self, rows: slice = slice(None)) -> np.ndarray:
+    def names(self) -> np.ndarray:
         """Rows by labels: the tone's name, or "" where the row lacks the code."""
-        return np.array([*TONES, ""], object)[self.values[rows]]
+        return np.array([*TONES, ""], object)[self.values]
 
     def of(self, columns: Sequence[int]) -> np.ndarray:
         """Each row's tone about one label, or about a parent's children together."""
@@ -98,48 +103,84 @@ class ToneReading:
     chances: np.ndarray  # by TONES
     by_sentiment_model: bool
 
-    def corrected(self, corrections: ToneCorrections) -> Tones:
-        """A correction holds for its row and that row's duplicates, and draws similar clauses its way."""
-        keys = zip(self.rows.tolist(), (self.labels[column] for column in self.columns), strict=True)
-        taught = {at: (key, corrections[key]) for at, key in enumerate(keys) if key in corrections}
-        told = {int(self.twins[at]): TONES.index(tone) for at, (_, tone) in taught.items()}
+    def corrected(self, corrections: ToneCorrections, taught_on: ToneReading | None = None) -> Tones:
+        """A correction holds for its row and that row's duplicates, and draws similar clauses its way.
+
+        The corrections are of this table's rows, or else of those of `taught_on`.
+        """
+        source = taught_on or self
+        keys = zip(source.rows.tolist(), (source.labels[column] for column in source.columns), strict=True)
+        taught = {at: key for at, key in enumerate(keys) if key in corrections} if corrections else {}
+        told = {int(source.twins[at]): TONES.index(corrections[key]) for at, key in taught.items()}
         chances = self.chances
         if told:
             entries, right = np.array(list(told)), np.eye(len(TONES))[list(told.values())]
-            chances = self._learned(entries, right)
-            chances[entries] = right
-            chances = chances[self.twins]
+            chances = self.chances + self._error_near(source, entries, right - source.chances[entries])
+            if source is self:
+                chances[entries] = right
+                chances = chances[self.twins]
         values = np.full((self.n_rows, len(self.labels)), NO_CODE, np.int8)
         certainty = np.zeros(values.shape, np.float32)
         values[self.rows, self.columns] = chances.argmax(axis=1)
         certainty[self.rows, self.columns] = chances.max(axis=1).clip(0, 1)
-        return Tones(self.labels, values, certainty, dict(taught.values()), self.by_sentiment_model)
+        own = {key: corrections[key] for key in taught.values()} if source is self else {}
+        return Tones(self.labels, values, certainty, own, self.by_sentiment_model)
 
-    def _learned(self, entries: np.ndarray, right: np.ndarray) -> np.ndarray:
+    def _error_near(self, source: ToneReading, entries: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """A Gaussian process of the models' errors, so that far from every correction nothing moves."""
-        known = self.vectors[entries].astype(np.float32)
+        known, columns = source.vectors[entries].astype(np.float32), source.columns[entries]
 
-        def likeness(some: np.ndarray | slice) -> np.ndarray:
-            cosines, same = self.vectors[some] @ known.T, self.columns[some, None] == self.columns[entries]
-            return np.exp((cosines - 1) / REACH) * np.where(same, 1, 0.5)
+        def likeness(vectors: np.ndarray, of: np.ndarray) -> np.ndarray:
+            return np.exp((vectors @ known.T - 1) / REACH) * np.where(of[:, None] == columns, 1, 0.5)
 
-        weights = np.linalg.solve(likeness(entries) + DOUBT * np.eye(len(entries)), right - self.chances[entries])
-        batches = (slice(start, start + _JUDGED_AT_A_TIME) for start in range(0, len(self.rows), _JUDGED_AT_A_TIME))
-        return self.chances + np.concatenate([likeness(batch) @ weights for batch in batches])
+        weights = np.linalg.solve(likeness(known, columns) + DOUBT * np.eye(len(entries)), errors)
+        batches = np.array_split(np.arange(len(self.rows)), 1 + len(self.rows) // _JUDGED_AT_A_TIME)
+        return np.concatenate([likeness(self.vectors[some], self.columns[some]) @ weights for some in batches])
 
 
-def tone_encoder(model: Model, how: str) -> str:
-    """The encoder that judges this model's tone. `how` tells this front's user how to train with one."""
+class NoEncoder(InputError):
+    """Training with a suitable pretrained model is the remedy."""
+
+    def __init__(self, cause: str) -> None:
+        remedy = "Train again from a pretrained model: `catelab train --pretrained`, or `pretrained=True` in Python."
+        super().__init__(f"{cause} {remedy}")
+        self.cause = cause
+
+
+def tone_encoder(model: Model) -> str:
+    """The encoder that judges this model's tone."""
     source = str(model.plan.pretrained)
     if model.corpus.n_documents > MOST_TEXTS:
         raise InputError(f"Tone can be read in at most {MOST_TEXTS:,} different texts. Train on a random sample.")
-    if not is_encoder(model.plan.pretrained) or model.plan.edition == 1:
-        raise InputError(f"Tone needs a pretrained encoder, and these codes were made without one. {how}")
-    if not reads_meaning(model.plan, model.corpus):
-        raise InputError(f'Tone needs an encoder for the text\'s language, and "{source}" knows only English. {how}')
+    if not is_encoder(model.plan.pretrained):
+        raise NoEncoder("Tone needs a pretrained encoder, and these codes were made without one.")
+    if source == DEFAULT_ENCODER and is_foreign(model.corpus):
+        raise NoEncoder(f'Tone needs an encoder for the language of the text, such as "{MULTILINGUAL_ENCODER}".')
     if not is_available(source):
-        raise InputError(f'Tone needs the pretrained model "{source}", which is not on this machine. {how}')
+        raise NoEncoder(f'Tone needs the pretrained model "{source}", which is not on this machine.')
     return source
+
+
+def can_read_tone(model: Model) -> bool:
+    with suppress(InputError):
+        return bool(tone_encoder(model))
+    return False
+
+
+def fetch_tone_models(model: Model, progress: Progress = silent) -> list[str]:
+    """For a user who has asked for tone: download the sentiment model if it suits the text. Returns warnings."""
+    tone_encoder(model)
+    try:
+        if suits_sentiment_model(model.corpus):
+            fetch_sentiment_model(progress)
+    except InputError as error:
+        return [f"{error} Until then the encoder judges the tone alone, which is less accurate."]
+    return []
+
+
+def opinions_of(model: Model) -> Opinions:
+    """As yet unread. The sentiment model joins in if it suits the text and is on this machine."""
+    return Opinions(tone_encoder(model), suits_sentiment_model(model.corpus) and has_sentiment_model())
 
 
 def suits_sentiment_model(corpus: Corpus) -> bool:
@@ -156,8 +197,8 @@ def checked_tone(tone: str) -> str:
 def read_tone(
     table: Table, coding: Coding, strictness: float, corpus: Corpus, opinions: Opinions, progress: Progress = silent
 ) -> ToneReading:
-    if len(table) > 10 * MOST_TEXTS:
-        raise InputError(f"Tone can be read in at most {10 * MOST_TEXTS:,} rows. Code a random sample of them.")
+    if len(table) > MOST_ROWS:
+        raise InputError(f"Tone can be read in at most {MOST_ROWS:,} rows. Code a random sample of them.")
     said = list(_what_is_said(table, coding, strictness, corpus, progress))
     passages = [passage for each in said for passage in (each.clause, each.context, *each.sides)]
     places = {passage: at for at, passage in enumerate(dict.fromkeys(passages or [""]))}

@@ -16,7 +16,7 @@ from catelab.analysis.themes import best_terms
 from catelab.text.corpus import Corpus
 
 FEWEST_TEXTS, FEWEST_USES = 15, 4
-TERMS_SHOWN = 8
+TERMS_SHOWN = 6
 SHUFFLES = 100
 MOST_CHANCE = 0.05
 """The share of the listed terms that may be expected to be flukes."""
@@ -48,9 +48,11 @@ class Wording:
     too_small: tuple[str, ...]  # groups with some texts, but too few to compare
 
 
-def compare_wording(corpus: Corpus, mentions: Mentions, groups: Groups, periods: Groups | None = None) -> Wording:
+def compare_wording(
+    corpus: Corpus, mentions: Mentions, groups: Groups, periods: Groups | None = None, most_chance: float = MOST_CHANCE
+) -> Wording:
     """Each term is scored by Dunning's log-likelihood ratio, and judged against the scores of shuffled groups."""
-    lengths = np.diff(mentions.weights.indptr)
+    lengths = mentions.lengths
     places = np.where(mentions.is_first | ((lengths > 0) & (lengths <= STOCK_ANSWER)), groups.places[mentions.rows], -1)
     sizes = np.bincount(places[places >= 0], minlength=len(groups.names))
     compared = np.flatnonzero(sizes >= FEWEST_TEXTS)
@@ -65,7 +67,7 @@ def compare_wording(corpus: Corpus, mentions: Mentions, groups: Groups, periods:
     counts, scores = uses.scored(places)
     chances = _false_discovery_rates(scores, uses, places)
     others = counts.sum(axis=0) - counts
-    marked = (chances <= MOST_CHANCE) & (counts / sizes[:, None] > others / (len(rows) - sizes[:, None]))
+    marked = (chances <= most_chance) & (counts / sizes[:, None] > others / (len(rows) - sizes[:, None]))
     within = uses.within(places, periods.places[rows]) > _Z_WITHIN if periods else np.zeros(scores.shape, bool)
 
     def wording(at: int) -> GroupWording:

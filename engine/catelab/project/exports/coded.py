@@ -14,6 +14,7 @@ from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.reading import Span, cut_into_pieces
 from catelab.analysis.coding.shares import check_rows, count_shares
+from catelab.analysis.profiles.tone import TONES, Tones
 from catelab.analysis.terms.lists import term_lists
 from catelab.figures.style import Look, look_of
 from catelab.progress import Progress, reporting, silent
@@ -63,10 +64,11 @@ def write_coded(
     quality: Quality | None = None,
     slots: Mapping[str, int] | None = None,
     progress: Progress = silent,
+    tones: Tones | None = None,
 ) -> list[str]:
     """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run.
 
-    `slots` keeps the colours of the app.
+    `slots` keeps the colours of the app. `tones` adds a column for each category.
     """
     check_rows(table, coding)
     quality = quality or Quality(warnings=coding.warnings)
@@ -74,6 +76,7 @@ def write_coded(
     numbers = [f"{kind}_{label}" for kind in ("score", "probability") for label in coding.labels]
     added = ["category", "best_category", "further_categories", *numbers, "evidence", "coded_by", "row_status"]
     added += ["evidence_clauses", *["parent_categories"] * bool(model.categories.parents)]
+    added += [f"tone_{label}" for label in coding.labels if tones]
     check_fits(path, len(table), len(table.columns) + len(added))
     own = _own_names(table.columns, added)
     notes = [
@@ -93,6 +96,8 @@ def write_coded(
 
     clauses = _Clauses(reported("Finding the clauses", table.iter_texts() if quoted else ()), coding, strictness)
     rows = reported("Writing the rows", _rows(table, coding, model, strictness, clauses, look if is_workbook else None))
+    if tones:
+        rows = ((*row, *own) for row, own in zip(rows, tones.names(), strict=True))
     sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses"])]
     if is_workbook:
         shares = count_shares(coding, strictness, categories=model.categories, sample=quality.sample)
@@ -103,7 +108,7 @@ def write_coded(
                 "Settings", ["setting", "value"], settings_of(model, table, coding, strictness), ["setting", "value"]
             ),
             shares_sheet(shares),
-            _evidence(reported("Writing the quotations", table.iter_texts()), coding, strictness, clauses, look),
+            _evidence(reported("Writing the quotations", table.iter_texts()), coding, strictness, clauses, look, tones),
             *quality_sheets(quality, shares),
         ]
         if coding.membership(strictness).sum() >= EXCEL_ROWS:
@@ -183,7 +188,9 @@ def _quote(text: str, span: Span) -> str:
     return clause if len(clause) <= _LONGEST_QUOTE else clause[: _LONGEST_QUOTE - 1] + "…"
 
 
-def _evidence(texts: Iterable[str], coding: Coding, strictness: float, found: _Clauses, look: Look) -> Sheet:
+def _evidence(
+    texts: Iterable[str], coding: Coding, strictness: float, found: _Clauses, look: Look, tones: Tones | None
+) -> Sheet:
     """A line for each code of each row, so that a filter gives a category's quotations."""
 
     def lines() -> Iterator[Sequence[Cell]]:
@@ -194,9 +201,10 @@ def _evidence(texts: Iterable[str], coding: Coding, strictness: float, found: _C
                 label, chance = coding.labels[at], round(float(probabilities[row, at]), 4)
                 quote = _quote(text, clauses[label]) if label in clauses else None
                 by = "user" if coding.corrected[row] else "model"
-                yield row + 1, _listed([label], look), quote, None if np.isnan(chance) else chance, by
+                tone = [TONES[tones.values[row, at]]] if tones else []
+                yield row + 1, _listed([label], look), quote, None if np.isnan(chance) else chance, by, *tone
 
-    header = ["row", "category", "clause", "probability", "coded_by"]
+    header = ["row", "category", "clause", "probability", "coded_by", *["tone"] * bool(tones)]
     return Sheet("Evidence", header, islice(lines(), EXCEL_ROWS - 1), wide=["clause"])
 
 

@@ -22,13 +22,21 @@ def write_terms(path: Path, model: Model, count: int = 10, ranking: str | None =
     """Write .xlsx or .csv, a term a row, without the seeds."""
     check_has_categories(model)
     lists = term_lists(model, count, ranking)
+    return _notes(lists) + write_sheets(path, [terms_sheet(lists)])
+
+
+def terms_sheet(lists: Sequence[TermList]) -> Sheet:
     rows = [(listed.label, rank, *_cells(term)) for listed in lists for rank, term in enumerate(listed.terms, 1)]
-    return _notes(lists) + write_sheets(path, [Sheet("Terms", ["category", "rank", *_TERM_COLUMNS], rows)])
+    return Sheet("Terms", ["category", "rank", *_TERM_COLUMNS], rows)
 
 
 def write_kappa_table(path: Path, model: Model, edges: Sequence[float] | None = None) -> list[str]:
     """Write .xlsx or .csv, a term a row. A band's bounds multiply `name_specificity` or, without one, `name_kappa`."""
     check_has_categories(model)
+    return write_sheets(path, [kappa_sheet(model, edges)])
+
+
+def kappa_sheet(model: Model, edges: Sequence[float] | None = None) -> Sheet:
     scales = {label: band_scale(model, label) for label in model.labels}
     rows: list[tuple[Cell, ...]] = []
     for label, terms in band_terms(model).items():
@@ -38,7 +46,7 @@ def write_kappa_table(path: Path, model: Model, edges: Sequence[float] | None = 
             low, high = round(band.low, 4), None if math.isinf(band.high) else round(band.high, 4)
             rows += [(label, kappa, low, high, *_cells(term), specificity) for term in band.terms]
     columns = ["category", "name_kappa", "band_from", "band_to", *_TERM_COLUMNS, "name_specificity"]
-    return write_sheets(path, [Sheet("Kappa", columns, rows)])
+    return Sheet("Kappa", columns, rows)
 
 
 def write_dictionary_file(path: Path, model: Model, count: int = 10, ranking: str | None = None) -> list[str]:

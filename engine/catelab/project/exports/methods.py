@@ -11,9 +11,14 @@ import numpy as np
 
 from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.shares import Shares
+from catelab.analysis.profiles.differences import LEVEL
+from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.tone import Tones
+from catelab.analysis.profiles.wording import MOST_CHANCE, SHUFFLES
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.text.table import Table
 from catelab.training.model import Model
+from catelab.training.pretrained.sentiment import SENTIMENT_MODEL
 
 
 def settings_of(model: Model, table: Table, coding: Coding | None, strictness: float) -> list[tuple[str, str | float]]:
@@ -80,6 +85,35 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
     elif shares:
         sentences.append("Shares are counts of the codes, and were not corrected for coding errors.")
     return " ".join(filter(None, sentences))
+
+
+def profile_methods(study: Study) -> str:
+    sentences = [
+        "Subtopics are clusters, by spherical k-means, of the mean word vectors of what is said about a category.",
+        "The program chose quotes that are typical, specific and unlike each other, and so are no random sample.",
+    ]
+    if study.breakdown.periods or study.breakdown.groups:
+        sentences += [
+            f"A difference between shares is reported if it is significant at {LEVEL:.0%} after Bonferroni's "
+            "correction for the pairs or periods that were compared in that category.",
+            "Words are scored by their log-likelihood ratio, allowing for the length of texts, and listed at a false "
+            f"discovery rate of {MOST_CHANCE:.0%}, estimated from {SHUFFLES} shuffles of the groups.",
+            "Comparisons within periods use Mantel and Haenszel's weights, at 5%." * bool(study.breakdown.cells),
+            f"The tests take the {study.row_name} to be independent: several from one author or occasion count as more "
+            "evidence than they are.",
+        ]
+    return " ".join(filter(None, [*sentences, _tone_method(study.tones) if study.tones else ""]))
+
+
+def _tone_method(tones: Tones) -> str:
+    models = "a sentence encoder" + f" and the sentiment model {SENTIMENT_MODEL}" * tones.by_sentiment_model
+    taught = f" The analyst set {len(tones.taught):,} tones, which also moved those of similar clauses." * bool(
+        tones.taught
+    )
+    return (
+        f"The tone of each code was judged on its clause and that clause's context, by {models}.{taught} "
+        "Its accuracy was not measured on these texts."
+    )
 
 
 def _corrected(coding: Coding) -> int:

@@ -1,33 +1,33 @@
-"""One HTML file that shows a run's results, and needs no network."""
+"""One HTML file that leads with a study's findings, and needs no network."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from catelab.analysis.coding.checks import percent
 from catelab.analysis.coding.codes import STRICTNESS, Coding
-from catelab.analysis.coding.dates import AmbiguousDates, date_columns
-from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time
 from catelab.analysis.coding.quality import Quality
-from catelab.analysis.coding.reading import RowView, view_rows
-from catelab.analysis.coding.shares import check_rows, count_shares
+from catelab.analysis.profiles.breakdown import Breakdown, Choices, row_name
+from catelab.analysis.profiles.findings import findings_of, summary
+from catelab.analysis.profiles.study import Study
 from catelab.project.exports.files import drafting, suffix_of
-from catelab.project.exports.methods import methods_paragraph, settings_of
+from catelab.project.exports.lists import kappa_sheet, terms_sheet
+from catelab.project.exports.methods import methods_paragraph, profile_methods, settings_of
+from catelab.project.exports.profile_html import profile_style, template
+from catelab.project.exports.profile_tables import subtopics_table, wording_table
+from catelab.project.exports.share_tables import accuracy_sheet
+from catelab.project.exports.sheets import Sheet, csv_text
+from catelab.text.categories.codebook import OTHER
 from catelab.text.table import Table
 from catelab.training.model import Model
 
 if TYPE_CHECKING:
     from catelab.analysis.snapshot import Snapshot
+    from catelab.figures.style import Look
 
-_EXAMPLE_RANKS = (0.0, 0.1, 0.5)
-"""Where examples are taken among a category's texts, from the likeliest down: the best alone would flatter."""
-
-_MOST_BREAKDOWNS = 2
+MOST_PROFILES = 20
 
 
 def write_report(
@@ -41,15 +41,34 @@ def write_report(
     slots: Mapping[str, int] | None = None,
     quality: Quality | None = None,
 ) -> list[str]:
-    """`table` and `coding` may be of another file than the model's. `slots` keeps the colours of the app."""
-    import jinja2
+    """By the table's likeliest date and group columns. Without a `coding`, it has only the words and the method."""
+    if coding is None:
+        return _write(path, title, table, model, None, snapshots, slots)
+    quality, breakdown = quality or Quality(warnings=coding.warnings), Breakdown.of(table, Choices())
+    study = Study(table, coding, model, strictness, quality, breakdown, None, row_name(table), tuple(breakdown.notes))
+    return write_study_report(path, title, study, snapshots, slots)
+
+
+def write_study_report(
+    path: Path, title: str, study: Study, snapshots: Sequence[Snapshot] = (), slots: Mapping[str, int] | None = None
+) -> list[str]:
+    """`slots` keeps the colours of the app."""
+    return _write(path, title, study.table, study.model, study, snapshots, slots) + list(study.notes)
+
+
+def _write(
+    path: Path,
+    title: str,
+    table: Table,
+    model: Model,
+    study: Study | None,
+    snapshots: Sequence[Snapshot],
+    slots: Mapping[str, int] | None,
+) -> list[str]:
     from plotly.offline import get_plotlyjs
 
-    from catelab import browser
-    from catelab.analysis.maps.projection import laid_out
     from catelab.analysis.snapshot import take_snapshot
     from catelab.figures.separation import pair_overlap, separation_by_iteration
-    from catelab.figures.share_charts import shares_figure
     from catelab.figures.style import CONFIG, look_of
     from catelab.figures.word_map import word_map
 
@@ -57,68 +76,56 @@ def write_report(
     if not snapshots or snapshots[-1].iteration != model.iteration:
         snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
     last, look = snapshots[-1], look_of(slots or {label: at for at, label in enumerate(model.categories.labels)})
-    notes: list[str] = []
-    quality, shares = quality or Quality(warnings=coding.warnings if coding else ()), []
-    if coding:
-        check_rows(table, coding)
-        for groups in (None, *_breakdowns(table, notes)):
-            shares.append(count_shares(coding, strictness, groups, categories=model.categories, sample=quality.sample))
-    figures = {f"shares-{at}": shares_figure(own, look) for at, own in enumerate(shares, 1)}
-    figures["words"] = word_map(laid_out(last.frame, "t-SNE"), look)
+    figures = {"words": word_map(last.frame, look)}
     if last.separation.pairs:
         figures["pairs"] = pair_overlap(last.separation, look)
         figures["iterations"] = separation_by_iteration(snapshots, look)
-    values: dict[str, Any] = {
-        "title": title,
-        "table": table,
-        "model_name": model.plan.method.title,
-        "snapshot": last,
-        "look": look,
-        "shares": shares,
-        "quality": quality,
-        "categories": model.categories,
-        "percent": percent,
-        "warnings": dict.fromkeys(
-            [*quality.warnings, *[last.separation.verdict] * (last.separation.lead == -1), *last.warnings]
-        ),
-        "examples": _examples(table, coding, strictness) if coding else {},
-        "bands": {label: last.bands(label) for label in last.nearest},
-        "methods": methods_paragraph(model, coding, strictness, shares[0] if shares else None),
-        "settings": settings_of(model, table, coding, strictness),
-        "figures": {name: json.loads(figure.to_json()) for name, figure in figures.items()},
-        "config": CONFIG,
-        "plotly": get_plotlyjs(),
-        "script": browser.inlined("plot"),
-    }
-    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    template = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
+    coding, strictness = (study.coding, study.strictness) if study else (None, STRICTNESS)
+    settings = settings_of(model, table, coding, strictness)
+    tables = {"settings": Sheet("Settings", ["setting", "value"], settings)}
+    bands = {label: last.bands(label) for label in last.nearest}
+    tables |= {"terms": terms_sheet(last.lists())} | ({"kappa": kappa_sheet(model)} if bands else {})
+    values: dict[str, Any] = {"title": title, "table": table, "study": study, "look": look, "style": profile_style()}
+    values |= {"snapshot": last, "categories": model.categories, "bands": bands, "settings": settings}
+    values["methods"] = methods_paragraph(model, coding, strictness, study.shares() if study else None)
+    if study:
+        values |= _study_values(study, look, figures, tables)
+    values["figures"] = {name: json.loads(figure.to_json()) for name, figure in figures.items()}
+    values |= {"tables": {name: csv_text(sheet) for name, sheet in tables.items() if sheet.rows}, "config": CONFIG}
+    page = template("report.html").render(values, plotly=get_plotlyjs(), script=_script())
     with drafting(path) as draft:
-        draft.write_text(template.render(values), encoding="utf-8", errors="replace")
-    return notes
+        draft.write_text(page, encoding="utf-8", errors="replace")
+    return []
 
 
-def _breakdowns(table: Table, notes: list[str]) -> Iterator[Groups]:
-    """Over the first date column, and by the columns with the fewest groups."""
-    dated = date_columns(table)
-    for column in dated:
-        try:
-            periods = over_time(table, column)
-        except AmbiguousDates as question:
-            notes.append(f"{question} The report doesn't guess: write dates like 2024-03-31 to chart them in it.")
-            continue
-        if len(periods.names) > 1:
-            yield periods
-            break
-    for column in [name for name in group_columns(table) if name not in dated][:_MOST_BREAKDOWNS]:
-        yield by_column(table, column)
+def _study_values(study: Study, look: Look, figures: dict[str, Any], tables: dict[str, Sheet]) -> dict[str, Any]:
+    """Adds to `figures` and `tables`, under the names by which the template asks for them."""
+    from catelab.project.exports.profile_charts import share_chart, tone_chart
+
+    breakdown, ranked = study.breakdown, study.ranked_labels[:-1]
+    largest = sorted(ranked, key=lambda label: -len(study.rows_of(label)))[:MOST_PROFILES]
+    profiles = [study.profile(label) for label in (*ranked, OTHER) if label in (*largest, OTHER)]
+    offered = {"shares": share_chart(study, look, None), "tone": tone_chart(study, look)}
+    for name, groups in ("by-period", breakdown.periods), ("by-group", breakdown.groups):
+        offered[f"shares-{name}"] = share_chart(study, look, groups) if groups else None
+    for number, profile in enumerate(profiles, 1):
+        if breakdown.cells and not profile.is_thin:
+            offered[f"time-by-group-{number}"] = share_chart(study, look, breakdown.cells, [profile.label])
+        tables[f"subtopics-{number}"] = subtopics_table(study, [profile.label])
+        tables[f"wording-{number}"] = wording_table(study, [profile.label])
+    charts = {name: chart for name, chart in offered.items() if chart}
+    figures |= {name: chart.figure for name, chart in charts.items()}
+    tables |= {name: chart.table for name, chart in charts.items()}
+    if study.quality.check:
+        tables["accuracy"] = accuracy_sheet(study.quality.check)
+    return {
+        "summary": summary(study),
+        "charts": charts,
+        "profiles": [(profile, findings_of(study, profile.label)) for profile in profiles],
+        "unprofiled": len(ranked) - len(largest),
+        "profile_methods": profile_methods(study),
+    }
 
 
-def _examples(table: Table, coding: Coding, strictness: float) -> dict[str, list[RowView]]:
-    chosen, probabilities = {}, coding.probabilities
-    for at, (label, members) in enumerate(zip(coding.labels, coding.membership(strictness).T, strict=True)):
-        rows = np.flatnonzero(members)
-        rows = rows[np.argsort(-probabilities[rows, at], kind="stable")]
-        places = sorted({max(order, int(rank * len(rows))) for order, rank in enumerate(_EXAMPLE_RANKS)})
-        chosen[label] = [rows[place] for place in places if place < len(rows)]
-    views = {view.row: view for view in view_rows(table, coding, set().union(*chosen.values()), strictness)}
-    return {label: list({views[row].text: views[row] for row in rows}.values()) for label, rows in chosen.items()}
+def _script() -> str:
+    return Path(__file__).with_name("report.js").read_text(encoding="utf-8")

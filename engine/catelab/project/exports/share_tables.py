@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from catelab.analysis.coding.checks import Check
 from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.shares import Shares
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
@@ -25,11 +26,13 @@ def quality_sheets(quality: Quality, shares: Shares) -> list[Sheet]:
     notes = [("warning", warning) for warning in quality.warnings] + [("accuracy", quality.accuracy)]
     notes += [("shares", note) for note in (shares.method, *column, *shares.notes)]
     sheets = [Sheet("Notes", ["note", "about"], [(note, about) for about, note in notes], wide=["note"])]
-    if quality.check:
-        figures = [f"{name}{end}" for name in ("precision", "recall", "f1") for end in ("", "_low", "_high")]
-        rows: list[list[Cell]] = [
-            [label, belong, *(end for estimate in estimates for end in estimate or [None] * 3)]
-            for label, belong, *estimates in quality.check.scores[0].categories
-        ]
-        sheets.append(Sheet("Accuracy", ["category", "sample_rows", *figures], rows, percents=figures))
-    return sheets
+    return [*sheets, accuracy_sheet(quality.check)] if quality.check else sheets
+
+
+def accuracy_sheet(check: Check) -> Sheet:
+    figures = [f"{name}{end}" for name in ("precision", "recall", "f1") for end in ("", "_low", "_high")]
+    rows: list[list[Cell]] = [
+        [label, belong, *(end for estimate in estimates for end in estimate or [None] * 3)]
+        for label, belong, *estimates in check.scores[0].categories
+    ]
+    return Sheet("Accuracy", ["category", "sample_rows", *figures], rows, percents=figures)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from itertools import chain
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TextIO
 
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
@@ -68,16 +69,26 @@ def check_fits(path: Path, n_rows: int, n_columns: int) -> None:
             raise InputError(f"The table has {count:,} {what} and Excel holds {most:,}. Write a .csv file instead.")
 
 
+def csv_text(sheet: Sheet) -> str:
+    """Guarded against formulas."""
+    _write_rows(text := io.StringIO(), sheet, True)
+    return text.getvalue()
+
+
+def _write_rows(file: TextIO, sheet: Sheet, guard: bool) -> int:
+    """Returns how many cells were guarded."""
+    guarded, writer = 0, csv.writer(file)
+    for row in chain([sheet.header], sheet.rows):
+        cells = [guard_cell(cell) if guard and isinstance(cell, str) else cell for cell in row]
+        if cells != list(row):
+            guarded += sum(cell != typed for cell, typed in zip(cells, row, strict=True))
+        writer.writerow(cells)
+    return guarded
+
+
 def _write_csv(path: Path, sheet: Sheet, guard: bool) -> list[str]:
-    guarded = 0
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        for rows in ([sheet.header], sheet.rows):
-            for row in rows:
-                cells = [guard_cell(cell) if guard and isinstance(cell, str) else cell for cell in row]
-                if cells != list(row):
-                    guarded += sum(cell != typed for cell, typed in zip(cells, row, strict=True))
-                writer.writerow(cells)
+        guarded = _write_rows(file, sheet, guard)
     note = (
         f"Text that a spreadsheet would run as a formula was given a leading apostrophe, in {_cells(guarded)}. "
         "An .xlsx file keeps such text exactly."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,15 +16,19 @@ from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.groups import Groups, count_values
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.probe import Probe, probe
-from catelab.analysis.coding.quality import Quality, sample_warnings
+from catelab.analysis.coding.quality import Quality, measure_quality
 from catelab.analysis.coding.shares import Shares, count_shares
 from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
+from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
+from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.tone import ToneReading, Tones, read_tone
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.project.exports import write_coded, write_report
+from catelab.project.exports import write_coded, write_study_report
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import fair_baseline
+from catelab.project.views.tones import opinions_for, storing, tone_corrections
 from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.table import Table
 from catelab.training.model import Model
@@ -91,25 +95,69 @@ class Coded:
 
     def quality(self) -> Quality:
         def judge() -> Quality:
-            warnings = self.coding.warnings
-            if checkable(self.coding)[list(self.sample)].any():
-                check = check_codes(self.sample, self.coding, self._given())
-                return Quality(self.sample, check, (*warnings, *sample_warnings(check, self.shares())))
-            return Quality(
-                check=self.own.quality().check if self.own else None, warnings=warnings, borrowed=bool(self.own)
+            found = measure_quality(self.coding, self.strictness, self.model, self.sample)
+            return (
+                replace(found, check=self.own.quality().check, borrowed=True) if self.own and not found.check else found
             )
 
         return self.remember("quality", judge)
 
     trust = quality
 
-    def write_table(self, path: Path, guard: bool = True, progress: Progress = silent) -> list[str]:
-        shown = self.quality(), self.round.draft.colours
-        return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, *shown, progress)
+    def tones(self, progress: Progress = silent) -> Tones:
+        """With the user's corrections. It downloads nothing."""
+        told, reading = tone_corrections(self.project, self.round), self._tone_reading(progress)
+        taught_on = self.own._tone_reading(progress) if self.own and told else None
+        key = "tones", frozenset(told.items()), reading.by_sentiment_model
+        return self.remember(key, lambda: reading.corrected(told, taught_on))
 
-    def write_report(self, path: Path, title: str) -> list[str]:
-        shown = self.project.rounds.snapshots(self.round), self.strictness, self.round.draft.colours, self.quality()
-        return write_report(path, title, self.table, self.model, self.coding, *shown)
+    def study(
+        self,
+        choices: Choices | None = None,
+        progress: Progress = silent,
+        groups: Groups | None = None,
+        insist: bool = False,
+    ) -> Study:
+        """Under the project's choices, or others. `groups` take the place of the chosen ones.
+
+        Tone that can't be read is left out with a note, unless the caller will `insist` on it.
+        """
+        choices, tones, notes = choices or self.project.state.profile_choices, None, []
+        try:
+            tones = self.tones(progress) if choices.tone else None
+        except InputError as error:
+            if insist:
+                raise
+            notes.append(f"The tone is left out. {error}")
+        others = self.project.state.latest(choices.group_set, finished=True) if choices.group_set else None
+        if not groups and others and others.draft.categories and others.set_name != self.round.set_name:
+            groups = self.groups_by(others, progress)
+
+        def make() -> Study:
+            breakdown, name = Breakdown.of(self.table, choices, groups), choices.row_name or row_name(self.table)
+            given = self.table, self.coding, self.model, self.strictness, self.quality(), breakdown, tones, name
+            return Study(*given, (*notes, *breakdown.notes))
+
+        return self.project.memory.recall("studies", (self.key, choices, tones, groups), make)
+
+    def groups_by(self, round: Round, progress: Progress = silent) -> Groups:
+        """These rows by their main codes in the round of another category set."""
+        theirs = Coded.of(self.project, round, progress)
+
+        def make() -> Groups:
+            is_same = not self.own and round.text.table == self.round.text.table
+            coding = theirs.coding if is_same else self.project.codings.other(round, self.table, progress)[0]
+            return by_codes(coding, self.strictness, round.set_name)
+
+        return self.remember(("groups", theirs.key), make)
+
+    def write_table(self, path: Path, guard: bool = True, progress: Progress = silent, tone: bool = False) -> list[str]:
+        shown, tones = (self.quality(), self.round.draft.colours), self.tones(progress) if tone else None
+        return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, *shown, progress, tones)
+
+    def write_report(self, path: Path, title: str, study: Study | None = None) -> list[str]:
+        study, snapshots = study or self.study(), self.project.rounds.snapshots(self.round)
+        return write_study_report(path, title, study, snapshots, self.round.draft.colours)
 
     def correct(self, codes: Mapping[int, Codes | None]) -> dict[int, Codes | None]:
         """Code rows and their duplicates, or with None leave them to the model. Returns the change that undoes it."""
@@ -157,6 +205,15 @@ class Coded:
         """Of this round's vectors, or its baseline's."""
         key = self.project.folder, round.model, "probe", _fingerprint(truth)
         return self.project.memory.recall("findings", key, lambda: probe(truth, self.project.rounds.model(round)))
+
+    def _tone_reading(self, progress: Progress) -> ToneReading:
+        opinions = opinions_for(self.project, self.model)
+
+        def read() -> ToneReading:
+            with nullcontext() if self.own else storing(self.project, opinions):
+                return read_tone(self.table, self.coding, self.strictness, self.model.corpus, opinions, progress)
+
+        return self.remember(("tone reading", opinions.readers), read)
 
     def _given(self) -> dict[str, Given]:
         return {self.round.plan.method.title: Given.of(self.coding, self.strictness)}

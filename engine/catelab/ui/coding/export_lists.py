@@ -8,11 +8,13 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from catelab.analysis.profiles.tone import can_read_tone
 from catelab.project import exports
 from catelab.project.exports import file_name
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
+from catelab.ui.coding.share_charts import choices_of
 from catelab.ui.shell.export_button import export_button, long_export
 
 MANY_ROWS = 50_000
@@ -51,17 +53,24 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
         _table_export("CSV", coded, name, f"{key} csv", guard)
     with report:
         st.markdown(
-            "**A report** in one file that opens offline in any browser: shares, accuracy, word lists, example texts "
-            "and a methods paragraph."
+            "**A report** in one file that opens offline in any browser: the findings, a profile of each category, "
+            "and the method. It has the periods, groups and tone that you chose on Profiles."
         )
         name = file_name(title, "-report.html")
-        export_button("Download the report", name, partial(coded.write_report, title=title), f"{key} report")
+        choices = choices_of(coded)
+        export_button(
+            "Download the report",
+            name,
+            lambda path: coded.write_report(path, title, coded.study(choices)),
+            f"{key} report",
+        )
 
 
 def _table_export(what: str, coded: Coded, name: str, key: str, guard: bool = True, **style: Any) -> None:
-    write = partial(coded.write_table, guard=guard)
+    tone = choices_of(coded).tone and can_read_tone(coded.model)
+    write = partial(coded.write_table, guard=guard, tone=tone)
     if len(coded.table) > MANY_ROWS:
-        long_export(what, name, write, key, (coded.key, guard), **style)
+        long_export(what, name, write, key, (coded.key, guard, tone and repr(coded.project.state.tones)), **style)
     else:
         export_button(f"Download the {what}", name, write, key, **style)
 

@@ -1,109 +1,175 @@
-"""Category shares over time, by a column and overall, each with its base and its table."""
+"""Charts of category shares, and the controls that split them by time and by group."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
-from catelab.analysis.coding.groups import Groups, by_column, group_columns, over_time, periods_for
-from catelab.analysis.coding.shares import ALL_TAUGHT
-from catelab.figures.share_charts import shares_figure, usual_panels
-from catelab.project.exports import file_name, write_shares
+from catelab.analysis.coding.dates import AmbiguousDates, date_columns, read_dates
+from catelab.analysis.coding.groups import Groups, group_columns, periods_for
+from catelab.analysis.coding.shares import ALL_TAUGHT, QUOTABLE_SAMPLE
+from catelab.analysis.profiles.breakdown import Choices
+from catelab.analysis.profiles.study import Study
+from catelab.errors import InputError
+from catelab.project.exports import file_name
+from catelab.project.exports.profile_charts import Chart, share_chart
+from catelab.project.exports.sheets import Sheet, write_sheets
 from catelab.project.views.coded import Coded
+from catelab.tasks import task_for
 from catelab.ui.coding.codes import show_notes
 from catelab.ui.shell.chart import live_chart
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
-from catelab.ui.shell.frame import friendly, next_step
+from catelab.ui.shell.frame import next_step
+from catelab.ui.shell.waiting import awaited
+
+_NONE = "None"
 
 
 def share_charts(coded: Coded) -> None:
-    """The whole first, then change over time where there are dates, then groups."""
-    method = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader("Overall", anchor=False)
-        further = not st.toggle("Main codes only", help="Each text counts once, so that the shares add up to 100%.")
-    with method:
-        say_method(coded, further)
-    _chart(coded, "overall", (), further, lambda: None)
-    dated = coded.remember("date columns", lambda: date_columns(coded.table))
-    if dated:
-        _over_time(coded, dated, further)
-    _by_column(coded, dated, further)
+    """Every chart of all categories, under its controls."""
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    study = awaited_study(coded, replace(choices_of(coded), tone=False))
+    with controls:
+        split_controls(coded, study)
+    ask_about_dates(coded, study)
+    say_method(coded)
+    overall_chart(coded, study)
+    split_charts(coded, study)
 
 
-def say_method(coded: Coded, further: bool = True) -> None:
-    """Whether the shares are corrected, and if not, the way there."""
-    shares = coded.remember(("overall", (), further), lambda: coded.shares(None, further))
-    if shares.corrected or shares.method == ALL_TAUGHT:
+def choices_of(coded: Coded) -> Choices:
+    return st.session_state.get(_unsaved(coded)) or coded.project.state.profile_choices
+
+
+def choose(coded: Coded, **changes: Any) -> None:
+    """The project keeps the choices. Those for another file, or in a read-only project, last for the session."""
+    if not coded.own and _unsaved(coded) not in st.session_state:
+        with suppress(InputError):
+            coded.project.choose_for_profiles(**changes)
+            return
+    st.session_state[_unsaved(coded)] = replace(choices_of(coded), **changes)
+
+
+def awaited_study(coded: Coded, choices: Choices) -> Study:
+    purpose, work = ("study", coded.project.folder, coded.source), partial(coded.study, choices)
+    return awaited("Reading the texts", lambda: task_for(purpose, (coded.key, choices), work))
+
+
+def say_method(coded: Coded) -> None:
+    """Whether the shares are corrected, and if not, or not well, the way there."""
+    shares = coded.remember("overall shares", coded.shares)
+    if shares.method == ALL_TAUGHT or (shares.corrected and shares.sampled[0] >= min(QUOTABLE_SAMPLE, shares.bases[0])):
         st.markdown(f":green[:material/verified:] {shares.method}")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        unfit = " A sample corrects only the shares of all codes." * (not further)
-        st.markdown(f":orange[:material/info:] {shares.method}{unfit}", width="content")
-        if further and not coded.own:
-            next_step("check", "Correct them with a random sample")
+        st.markdown(f":orange[:material/info:] {shares.method}", width="content")
+        if not coded.own:
+            next_step("check", "Check more texts" if shares.corrected else "Correct them with a random sample")
 
 
-def _over_time(coded: Coded, dated: list[str], further: bool) -> None:
-    table = coded.table
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    with controls:
-        st.subheader("Over time", anchor=False)
-        column = st.selectbox("Date column", dated, width=220) if len(dated) > 1 else dated[0]
-    with friendly():
-        order: Order | None = None
-        try:
-            periods = coded.remember(("periods", column), lambda: periods_for(read_dates(table, column)))
-        except AmbiguousDates as question:
-            if not (order := _ask(coded, question)):
-                return
-            periods = coded.remember(("periods", column, order), lambda: periods_for(read_dates(table, column, order)))
-        period = controls.selectbox("Period", periods, None, str.capitalize, placeholder="Automatic", width=160)
-        _chart(coded, "over-time", (column, period, order), further, lambda: over_time(table, column, period, order))
+def split_controls(coded: Coded, study: Study) -> None:
+    """Each shows what is in force, whether it was chosen or left to catelab."""
+    table, choices, periods, groups = coded.table, choices_of(coded), study.breakdown.periods, study.breakdown.groups
+    dated = coded.remember("date columns", lambda: date_columns(table))
+    dates = periods.column if periods else "" if choices.dates == "" or not dated else choices.dates or dated[0]
+    if len(dated) > 1:
+        _select(coded, "Dates", {name: {"dates": name, "period": None} for name in dated}, dates)
+    if column := dates or next(iter(dated), None):
+        with suppress(InputError):  # the question about the dates comes first
+            order = choices.date_order
+            offered = coded.remember(("periods", column, order), lambda: periods_for(read_dates(table, column, order)))
+            options: dict[str, Any] = {name.capitalize(): {"dates": column, "period": name} for name in offered}
+            shown = (periods.period if periods else choices.period if dates else None) or _NONE
+            _select(coded, "Over time, by", options | {_NONE: {"dates": ""}}, shown.capitalize(), 140)
 
-
-def _ask(coded: Coded, question: AmbiguousDates) -> Order | None:
-    key = f"date order {hash((coded.round.text.table, coded.source, str(question)))}"
-    choices = question.choices
-    label = markdown_text(question)
-    return st.radio(label, list(choices), None, choices.__getitem__, key, horizontal=True, persist_state="session")
-
-
-def _by_column(coded: Coded, dated: list[str], further: bool) -> None:
-    table = coded.table
     likely = [name for name in coded.remember("group columns", lambda: group_columns(table)) if name not in dated]
     rest = [name for name in table.columns if name not in (*likely, *table.text_columns)]
-    if not likely and not rest:
-        st.caption("If your file has columns such as a date or a region, shares are broken down by them here.")
-        return
+    state = coded.project.state
+    sets = [name for name in state.sets if name != coded.round.set_name and state.latest(name, finished=True)]
+    options = {name: {"groups": name, "group_set": None} for name in likely}
+    options |= {f"{name} (category set)": {"group_set": name} for name in sets}
+    options |= {name: {"groups": name, "group_set": None} for name in rest}
+    if options:
+        shown = (
+            f"{choices.group_set} (category set)" if choices.group_set in sets else (groups and groups.column) or _NONE
+        )
+        _select(coded, "Groups", options | {_NONE: {"groups": "", "group_set": None}}, shown)
+
+
+def ask_about_dates(coded: Coded, study: Study) -> None:
+    """The question stays once it is answered, so that a wrong answer can be changed."""
+    question, periods, order = study.breakdown.question, study.breakdown.periods, choices_of(coded).date_order
+    if periods and order:
+        try:
+            read_dates(coded.table, str(periods.column))
+        except AmbiguousDates as answered:
+            question = answered
+    if question:
+        key, answers = f"date order {hash(coded.source)}", question.choices
+        st.session_state[key] = order if order in answers else None
+        answer = lambda: choose(coded, date_order=st.session_state[key])  # noqa: E731
+        st.radio(
+            markdown_text(question), list(answers), None, answers.__getitem__, key, on_change=answer, horizontal=True
+        )
+
+
+def overall_chart(coded: Coded, study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader("By group", anchor=False)
-        column = st.selectbox("Column", likely + rest, 0 if likely else None, placeholder="Choose one", width=280)
-    if column:
-        _chart(coded, "by-group", column, further, lambda: by_column(table, column))
+        st.subheader("Shares", anchor=False)
+        about = "Each text counts once, so that the shares add up to 100%. A random sample can't correct these."
+        further = not st.toggle("Main codes only", help=about)
+    show_chart(coded, share_chart(study, look_for(coded.project, coded.round), None, further=further), "overall", False)
 
 
-def _chart(coded: Coded, kind: str, choices: Hashable, further: bool, groups: Callable[[], Groups | None]) -> None:
-    key, look = (kind, choices, further), look_for(coded.project, coded.round)
-    shares = coded.remember(key, lambda: coded.shares(groups(), further))
-    shown = usual_panels(shares)
-    if shares.groups.column and len(shown) < len(shares.labels):
-        shown = st.multiselect("Categories to show", shares.labels, key=f"panels {kind}", placeholder="The largest")
-    figure = coded.remember((key, look.dark, *shown), lambda: shares_figure(shares, look, shown))
-    live_chart(figure, f"shares {kind}")
-    show_notes([shares.method, *shares.notes] if shares.groups.column else shares.notes)
-    with st.expander("Table", key=f"table {kind}", on_change="rerun") as table:
+def split_charts(coded: Coded, study: Study, labels: Sequence[str] = ()) -> None:
+    """Over time, by group and by both: of these categories, or else of all or the largest."""
+    splits: dict[str, Groups | None] = {"over time": study.breakdown.periods, "by group": study.breakdown.groups}
+    splits["time by group"] = study.breakdown.cells
+    look = look_for(coded.project, coded.round)
+    for key, groups in splits.items():
+        if groups:
+            make = partial(share_chart, study, look, groups, labels)
+            show_chart(coded, coded.remember((study, key, look.dark, *labels), make), key)
+    if not labels and len(coded.table.columns) == len(coded.table.text_columns):
+        st.caption("If your file has columns such as a date or a region, everything here can be split by them.")
+
+
+def show_chart(coded: Coded, chart: Chart, key: str, titled: bool = True) -> None:
+    if titled:
+        st.subheader(markdown_text(chart.title), anchor=False)
+    live_chart(chart.figure, f"shares {key}")
+    show_notes([chart.note])
+    with st.expander("Table", key=f"table {key}", on_change="rerun") as table:
         if table.open:
-            percents = dict.fromkeys(shares.PERCENTS, st.column_config.NumberColumn(format="percent"))
-            st.dataframe(
-                pd.DataFrame(shares.records()).dropna(axis=1, how="all"), hide_index=True, column_config=percents
-            )
-            name = file_name(coded.project.state.name, f"-shares-{kind}.xlsx")
-            write = partial(write_shares, shares=shares, quality=coded.quality())
-            export_button("Download this table", name, write, f"download {kind}")
+            frame = pd.DataFrame(list(chart.table.rows), columns=list(chart.table.header)).dropna(axis=1, how="all")
+            percents = dict.fromkeys(chart.table.percents, st.column_config.NumberColumn(format="percent"))
+            st.dataframe(frame, hide_index=True, column_config=percents)
+            csv_button(coded, chart.table, key)
+
+
+def csv_button(coded: Coded, sheet: Sheet, key: str) -> None:
+    name = file_name(f"{coded.project.state.name} {sheet.name.lower()} {key}", ".csv")
+    write = partial(write_sheets, sheets=[sheet])
+    export_button(
+        "Download as CSV", name, write, f"csv {sheet.name} {key}", type="tertiary", icon=":material/download:"
+    )
+
+
+def _select(coded: Coded, label: str, options: dict[str, Any], shown: str | None, width: int = 200) -> None:
+    """`options` has the changes that each one makes to the choices."""
+    key = f"{label} {hash(coded.source)}"
+    st.session_state[key] = shown if shown in options else None
+    change = lambda: choose(coded, **options.get(st.session_state[key], {}))  # noqa: E731
+    st.selectbox(label, list(options), key=key, on_change=change, width=width)
+
+
+def _unsaved(coded: Coded) -> str:
+    return f"choices {hash((coded.project.folder, coded.source))}"

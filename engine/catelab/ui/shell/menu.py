@@ -14,14 +14,14 @@ from catelab.ui.shell.chart import asset
 SECTIONS = {
     "Text": {"text": "Text"},
     "Categories": {"train": "Workbench", "themes": "Themes", "explore": "Explore", "history": "History"},
-    "Codes": {"documents": "Read", "teach": "Teach", "check": "Check", "shares": "Shares"},
+    "Codes": {"documents": "Read", "teach": "Teach", "check": "Check", "profiles": "Profiles"},
     "Compare": {"compare": "Compare"},
     "Export": {"export": "Export"},
 }
 """The menu. Each entry opens its first page, and the others are tabs inside it."""
 
 _TITLES = {name: title for pages in SECTIONS.values() for name, title in pages.items()}
-_TITLES |= {"projects": "Projects", "categories": "Workbench"}
+_TITLES |= {"projects": "Projects", "categories": "Workbench", "shares": "Profiles"}
 _FIRST = "text"
 _SHOWN = "page shown"
 _ICON = (

@@ -1,0 +1,72 @@
+"""catelab profile"""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from textwrap import fill
+
+from catelab.analysis.coding.shares import share_text
+from catelab.analysis.profiles.findings import Finding, findings_of, summary
+from catelab.analysis.profiles.study import Study
+from catelab.commands.coded import check_grouping, study_of, with_options
+from catelab.commands.console import progress_bars, tell
+from catelab.project.exports.files import check_place, suffix_of
+from catelab.project.exports.profile_tables import profile_tables, records, write_profiles
+from catelab.project.exports.sheets import SHEET_SUFFIXES
+from catelab.project.project import Project
+from catelab.project.views.coded import Coded
+
+_WIDTH = 100
+
+
+def run(options: Namespace) -> None:
+    check_grouping(options, is_used=True)
+    for path, suffixes in (options.tables, SHEET_SUFFIXES), (options.report, (".html", ".htm")):
+        if path:
+            suffix_of(path, suffixes)
+            check_place(path)
+    project = Project.open(options.project)
+    with progress_bars() as progress:
+        coded = Coded.of(project, project.rounds.result(options.set), progress)
+    coded = with_options(coded, options)
+    study = study_of(coded, options)
+    labels = list(dict.fromkeys(map(study.label_named, options.categories)))
+    tell(*study.notes, study.shares().method)
+    if options.format == "json":
+        tables = {name: records(sheet) for name, sheet in profile_tables(study, labels).items()}
+        print(json.dumps(tables, ensure_ascii=False, indent=2))
+    else:
+        print("\n".join(_lines(study, labels)).strip())
+    if options.tables:
+        tell(*write_profiles(options.tables, study, labels), f"Wrote {options.tables}.")
+    if options.report:
+        coded.write_report(options.report, project.state.name, study)
+        tell(f"Wrote {options.report}.")
+
+
+def _lines(study: Study, labels: list[str]) -> Iterator[str]:
+    if not labels:
+        yield from _section("All categories", summary(study))
+    for label in labels or study.ranked_labels:
+        profile = study.profile(label)
+        yield from _section(label, findings_of(study, label))
+        yield from ["", "Quotes"] * bool(profile.quotes)
+        yield from (_item(f"“{quote.text}” (row {quote.row + 1:,})") for quote in profile.quotes)
+        yield from ["", "Subtopics"] * bool(profile.subtopics)
+        for each in profile.subtopics:
+            quote = f": “{each.quote.text}”" if each.quote else ""
+            yield _item(f"{share_text(each.share)} {', '.join(each.terms)}{quote}")
+
+
+def _section(title: str, findings: list[Finding]) -> Iterator[str]:
+    yield f"\n\n{title}\n{'=' * len(title)}"
+    for finding in findings:
+        yield from (f"\n{finding.topic}", *map(_item, finding.sentences))
+
+
+def _item(text: str) -> str:
+    """Control characters in a user's text could steer the terminal."""
+    shown = "".join(character if character.isprintable() else " " for character in text)
+    return fill(shown, _WIDTH, initial_indent="- ", subsequent_indent="  ")

@@ -74,7 +74,10 @@ def tone_figures(coded: Coded, corpus: pd.DataFrame) -> pd.DataFrame:
     untaught = reading.corrected({})
     certainty = pd.Series(untaught.certainty[judged.row, judged.label.map(untaught.labels.index)])
     asked = judged.loc[certainty[certainty > 0].nsmallest(TAUGHT).index]
-    taught, rest = reading.corrected({(row, label): tone for row, label, tone in asked.to_numpy()}), judged.drop(asked.index)
+    taught, rest = (
+        reading.corrected({(row, label): tone for row, label, tone in asked.to_numpy()}),
+        judged.drop(asked.index),
+    )
     figures = {
         "both models": scored(untaught, judged),
         "the encoder alone": scored(read(Opinions(opinions.encoder, False)).corrected({}), judged),
@@ -114,7 +117,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         (home := options.projects or Path(scratch)).mkdir(exist_ok=True)
         corpus[["text"]].to_parquet(texts := Path(scratch, "texts.parquet"))
-        print(tone_figures(trained(home / "opinions", ASPECTS, str(texts), "--pretrained"), corpus).round(3).to_string())
+        print(
+            tone_figures(trained(home / "opinions", ASPECTS, str(texts), "--pretrained"), corpus).round(3).to_string()
+        )
         print(example_figures(trained(home / "example", POLICIES, "--example")).round(2).to_string())
 
 

@@ -68,5 +68,5 @@ def _section(title: str, findings: list[Finding]) -> Iterator[str]:
 
 def _item(text: str) -> str:
     """Control characters in a user's text could steer the terminal."""
-    shown = "".join(character if character.isprintable() else " " for character in text)
+    shown = "".join(character if character.isprintable() else " " for character in text.replace("\n", " / "))
     return fill(shown, _WIDTH, initial_indent="- ", subsequent_indent="  ")

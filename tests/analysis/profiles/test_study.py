@@ -210,3 +210,8 @@ def test_choices_that_dont_suit_a_file_give_way():
 )
 def test_rows_are_called_what_they_are(column, options, name):
     assert row_name(samples.table({column: ["a"]}, column).with_options(**options)) == name
+
+
+def test_a_quote_keeps_a_headline_apart_and_joins_wrapped_lines(model):
+    (quote,) = study_of_texts(model, ["Pizza and soup\r\n\r\nThe chef made\r\ntasty  pasta."]).profile("food").quotes
+    assert quote.text == "Pizza and soup\nThe chef made tasty pasta."

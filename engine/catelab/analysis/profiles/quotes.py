@@ -22,11 +22,12 @@ REPETITION = 0.6
 """A quote loses so much of its cosine with the nearest that was chosen before."""
 
 _WHOLE = regex.compile(r"""["“']?[\p{Lu}\p{Lo}].*\p{Sentence_Terminal}["”')]?""")
+_PARAGRAPH_END = regex.compile(r"\n\s*\n|<br ?/?>")
 
 
 class Quote(NamedTuple):
     row: int  # from 0
-    text: str  # as it was written, on one line
+    text: str  # as it was written, but `tidied`
     source: str = ""  # its date and group
 
 
@@ -81,6 +82,11 @@ class Quoter:
             clean(text, corpus.settings, corpus.boilerplate).split() != text.split(),
         )
         return min(1, BEST_LENGTH / len(text)) * 0.7 ** sum(faults)
+
+
+def tidied(text: str) -> str:
+    """A line for each paragraph, so that a headline doesn't run into what follows it."""
+    return "\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in _PARAGRAPH_END.split(text))))
 
 
 def _specificity(n_terms: np.ndarray) -> np.ndarray:

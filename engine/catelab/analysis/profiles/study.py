@@ -15,7 +15,7 @@ from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.shares import Shares, check_rows, count_shares
 from catelab.analysis.profiles.breakdown import Breakdown
 from catelab.analysis.profiles.mentions import Mentions
-from catelab.analysis.profiles.quotes import BEST_LENGTH, Quote, Quoter
+from catelab.analysis.profiles.quotes import BEST_LENGTH, Quote, Quoter, tidied
 from catelab.analysis.profiles.subtopics import find_subtopics
 from catelab.analysis.profiles.tone import NEGATIVE, NO_CODE, POSITIVE, TONES, Tones
 from catelab.analysis.profiles.wording import GroupWording, Wording, compare_wording
@@ -226,7 +226,7 @@ class Study:
             offered = [text[slice(*sentence_around(text, clause))]]
         else:
             offered = sentences_of(text[:_CHARACTERS_OFFERED])[:_SENTENCES_OFFERED] or [text]
-        return [Quote(row, " ".join(each.split()), self.source(row)) for each in offered]
+        return [Quote(row, tidied(each), self.source(row)) for each in offered]
 
     def _clause(self, spans: dict[str, Span], label: str) -> Span | None:
         return next(filter(None, (spans.get(self.coding.labels[at]) for at in self._columns(label))), None)

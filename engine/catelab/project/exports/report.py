@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from catelab import browser
 from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.quality import Quality
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, row_name
@@ -67,16 +67,17 @@ def _write(
 ) -> list[str]:
     from plotly.offline import get_plotlyjs
 
+    from catelab.analysis.maps.projection import laid_out
     from catelab.analysis.snapshot import take_snapshot
     from catelab.figures.separation import pair_overlap, separation_by_iteration
-    from catelab.figures.style import CONFIG, look_of
+    from catelab.figures.style import CONFIG, as_data, look_of
     from catelab.figures.word_map import word_map
 
     suffix_of(path, (".html", ".htm"))
     if not snapshots or snapshots[-1].iteration != model.iteration:
         snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
     last, look = snapshots[-1], look_of(slots or {label: at for at, label in enumerate(model.categories.labels)})
-    figures = {"words": word_map(last.frame, look)}
+    figures = {"words": word_map(laid_out(last.frame, "t-SNE"), look)}
     if last.separation.pairs:
         figures["pairs"] = pair_overlap(last.separation, look)
         figures["iterations"] = separation_by_iteration(snapshots, look)
@@ -90,9 +91,9 @@ def _write(
     values["methods"] = methods_paragraph(model, coding, strictness, study.shares() if study else None)
     if study:
         values |= _study_values(study, look, figures, tables)
-    values["figures"] = {name: json.loads(figure.to_json()) for name, figure in figures.items()}
+    values["figures"] = {name: as_data(figure) for name, figure in figures.items()}
     values |= {"tables": {name: csv_text(sheet) for name, sheet in tables.items() if sheet.rows}, "config": CONFIG}
-    page = template("report.html").render(values, plotly=get_plotlyjs(), script=_script())
+    page = template("report.html").render(values, plotly=get_plotlyjs(), script=browser.inlined("report"))
     with drafting(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
     return []
@@ -125,7 +126,3 @@ def _study_values(study: Study, look: Look, figures: dict[str, Any], tables: dic
         "unprofiled": len(ranked) - len(largest),
         "profile_methods": profile_methods(study),
     }
-
-
-def _script() -> str:
-    return Path(__file__).with_name("report.js").read_text(encoding="utf-8")

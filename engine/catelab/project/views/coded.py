@@ -102,8 +102,6 @@ class Coded:
 
         return self.remember("quality", judge)
 
-    trust = quality
-
     def tones(self, progress: Progress = silent) -> Tones:
         """With the user's corrections. It downloads nothing."""
         told, reading = tone_corrections(self.project, self.round), self._tone_reading(progress)

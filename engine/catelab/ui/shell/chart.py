@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -27,9 +25,3 @@ def live_chart(figure: go.Figure, key: str, selectable: bool = False) -> list[An
     data = {"figure": as_data(figure), "selectable": selectable, "dark": is_dark(), "plotting": plotting()}
     state = component("chart", key, data, isolated=False, selection=rerun, theme=rerun)
     return (state.get("selection") or {}).get("points", [])
-
-
-@cache
-def asset(module_file: str, suffix: str) -> str:
-    """The script or style sheet that lies beside a module, under its name."""
-    return Path(module_file).with_suffix(suffix).read_text(encoding="utf-8")

@@ -9,7 +9,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from catelab.home import app_folder
-from catelab.ui.shell.chart import asset
 
 SECTIONS = {
     "Text": {"text": "Text"},
@@ -46,7 +45,7 @@ def _navigate() -> st.Page:
     st.session_state[_SHOWN] = page.url_path or _FIRST
     st.set_page_config(page_title=f"{page.title} · catelab")
     st.logo(_ICON)
-    st.html(f"<style>{asset(__file__, '.css')}</style>")
+    st.html(f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>")
     return page
 
 

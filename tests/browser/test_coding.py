@@ -126,7 +126,8 @@ def test_profiles_ask_about_dates_and_carry_the_choices_into_a_report_whose_part
     }
 
     for control, choice in ("Over time, by", "Quarter"), ("Groups", "topic"):
-        page.get_by_role("combobox", name=control).click()
+        page.get_by_role("combobox", name=control).hover()  # a list that is open closes when the page scrolls
+        page.get_by_role("combobox", name=control).fill(choice)
         page.get_by_role("option", name=choice).click()
         expect(page.get_by_role("heading", name=re.compile(f"Shares by “?{choice.lower()}”?$"))).to_be_visible()
     page.get_by_text("Tone", exact=True).click()

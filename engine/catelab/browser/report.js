@@ -17,7 +17,8 @@ export function showReport({ figures, tables, config }) {
   for (const button of document.querySelectorAll("button")) {
     const { save: format, name } = button.dataset;
     if (!format) continue;
-    button.onclick = () => (format === "csv" ? saveTable(tables[name], name) : saveChart(plots.get(name), name, format));
+    button.onclick = () =>
+      format === "csv" ? saveTable(tables[name], name) : saveChart(plots.get(name), name, format);
   }
 }
 

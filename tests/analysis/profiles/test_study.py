@@ -9,6 +9,7 @@ import samples
 
 from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.coding.groups import Groups, by_column, over_time, pooled
+from catelab.analysis.coding.quality import Quality
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
 from catelab.analysis.profiles.findings import CHANGE, HOW_MUCH, WHO, findings_of, summary
 from catelab.analysis.profiles.mentions import Mentions
@@ -215,3 +216,13 @@ def test_rows_are_called_what_they_are(column, options, name):
 def test_a_quote_keeps_a_headline_apart_and_joins_wrapped_lines(model):
     (quote,) = study_of_texts(model, ["Pizza and soup\r\n\r\nThe chef made\r\ntasty  pasta."]).profile("food").quotes
     assert quote.text == "Pizza and soup\nThe chef made tasty pasta."
+
+
+def test_a_sample_too_small_for_the_parts_hides_no_change(model, coding):
+    years = np.where(draw(np.where(IS_FOOD, 0.85, 0.35)), 2020, 2010) + np.arange(1200) % 5
+    counted = study_of(model, coding, year=years)
+    truth = {row: (topic.replace("weather", OTHER),) for row, topic in enumerate(TOPICS)}
+    few, many = (replace(counted, quality=Quality(dict(list(truth.items())[:size]))) for size in (40, 800))
+    assert few.shares().corrected and not few.shares(few.breakdown.periods).corrected
+    assert "The uncorrected share of “food” rose" in said(summary(few), CHANGE) and "too small" in few.method
+    assert many.shares(many.breakdown.periods).corrected and "The share of “food” rose" in said(summary(many), CHANGE)

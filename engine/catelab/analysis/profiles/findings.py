@@ -114,10 +114,10 @@ def _change(study: Study, label: str) -> _Claim | None:
     by_period = Rates.of(study.shares(periods), at)
     peak = clear_peak(by_period)
     if gap.is_clear:
-        sentence = f"The share of {_name(label)} {_moved(gap, eras)}."
+        sentence = f"{_the_share(study, label)} {_moved(gap, eras)}."
     else:
         ends = _share_in(gap.first_share, eras, gap.first), _share_in(gap.second_share, eras, gap.second)
-        sentence = f"The share of {_name(label)} shows no clear rise or fall: {' and '.join(ends)}."
+        sentence = f"{_the_share(study, label)} shows no clear rise or fall: {' and '.join(ends)}."
     if peak is None or (gap.is_clear and periods.names[peak] in (eras.names[gap.first], eras.names[gap.second])):
         return _Claim(sentence, gap.strength)
     highest = f" It was highest {_during(periods, peak)}, at {share_text(by_period.value[peak])}."
@@ -145,8 +145,8 @@ def _who(study: Study, label: str) -> _Claim | None:
     higher = f"{groups.names[gap.first]} ({share_text(gap.first_share)})"
     lower = f"{groups.names[gap.second]} ({share_text(gap.second_share)})"
     if not gap.is_clear:
-        return _Claim(f"The share of {_name(label)} does not differ clearly between {higher} and {lower}.", 0)
-    sentence = f"The share of {_name(label)} is higher for {higher} than for {lower}"
+        return _Claim(f"{_the_share(study, label)} does not differ clearly between {higher} and {lower}.", 0)
+    sentence = f"{_the_share(study, label)} is higher for {higher} than for {lower}"
     if not periods:
         return _Claim(f"{sentence}.", gap.strength)
     same = f"within the same {periods.period}"
@@ -269,6 +269,10 @@ def _moved(gap: Gap, eras: Groups) -> str:
     return (
         f"{verb} from {_share_in(gap.first_share, eras, gap.first)} to {_share_in(gap.second_share, eras, gap.second)}"
     )
+
+
+def _the_share(study: Study, label: str) -> str:
+    return f"The {'uncorrected ' * study.compares_counts}share of {_name(label)}"
 
 
 def _share_in(share: float, eras: Groups, at: int) -> str:

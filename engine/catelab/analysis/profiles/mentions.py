@@ -21,12 +21,12 @@ LIKE_A_VERDICT = 0.45
 
 @dataclass(frozen=True, eq=False)
 class Mentions:
-    """Every list and array has an entry for each of `rows`."""
+    """Each array has an entry for each of `rows`."""
 
     rows: np.ndarray  # in random order
-    texts: list[str]
     weights: sparse.csr_array  # TF-IDF, by term
     vectors: np.ndarray  # at length one, or zeros without usable words
+    relevance: np.ndarray  # by term, not by row: its cosine with their mean
     lengths: np.ndarray  # in different terms
     is_first: np.ndarray  # it has usable words, and no earlier one repeats it
 
@@ -43,7 +43,10 @@ class Mentions:
         is_first = np.zeros(len(texts), bool)
         is_first[np.unique(encoded.row_document, return_index=True)[1]] = True
         is_first &= (lengths := np.diff(weights.indptr)) > 0
-        return cls(rows[: len(texts)], texts, weights, unit(weights @ model.directions), lengths, is_first)
+        vectors = unit(weights @ model.directions)
+        return cls(
+            rows[: len(texts)], weights, vectors, model.directions @ unit(vectors.sum(axis=0)), lengths, is_first
+        )
 
     def specific(self, model: Model, name: str) -> Mentions:
         """Without the category's name and verdicts such as "great", which don't say what about it is meant."""

@@ -34,6 +34,9 @@ SHARED_QUOTE = 0.75
 """The worth of a quote that is about other categories too."""
 TONE_CHANCE = 0.25
 """The words of praise and fault describe the two sides, and claim nothing, so they may be less sure than a group's."""
+COUNTS_COMPARED = (
+    "Periods and groups are compared by the uncorrected counts, as the sample is too small to correct each."
+)
 _SENTENCES_OFFERED, _CHARACTERS_OFFERED = 8, 2000  # of a text without a clause
 _SHORT_DATE = len("2024-03-31")
 
@@ -115,9 +118,24 @@ class Study:
         return found[0]
 
     def shares(self, groups: Groups | None = None, further: bool = True) -> Shares:
-        given: dict[str, Any] = {"categories": self.model.categories, "sample": self.quality.sample}
-        given |= {"further": further, "row_name": self.row_name}
-        return self._once((groups, further), lambda: count_shares(self.coding, self.strictness, groups, **given))
+        return self._shares(groups, further, corrected=groups is None or not self.compares_counts)
+
+    @cached_property
+    def compares_counts(self) -> bool:
+        """Whether there is a sample that corrects the overall shares, but is too small for the breakdown's parts.
+
+        Their ranges would then run from nothing to everything, and hide what the counts show.
+        """
+        finest = self.breakdown.cells or self.breakdown.periods or self.breakdown.groups
+        if not finest or not (shares := self._shares(finest, True, corrected=True)).corrected:
+            return False
+        is_covered = np.array(shares.sampled) >= np.minimum(SMALL_BASE, shares.bases / 2)
+        return bool(shares.bases[is_covered].sum() < shares.bases.sum() / 2)
+
+    @property
+    def method(self) -> str:
+        """Whether the shares are corrected."""
+        return " ".join([self.shares().method, *[COUNTS_COMPARED] * self.compares_counts])
 
     def profile(self, label: str) -> Profile:
         return self._once(label, lambda: self._profile(label))
@@ -166,6 +184,12 @@ class Study:
         """The row's text, and where the clause is that earned it the code."""
         text = self._text(row)
         return text, self._clause(self.coding.spans(row, text, self.strictness), label)
+
+    def _shares(self, groups: Groups | None, further: bool, corrected: bool) -> Shares:
+        given: dict[str, Any] = {"further": further, "categories": self.model.categories, "row_name": self.row_name}
+        given["sample"] = self.quality.sample if corrected else None
+        key = groups, further, corrected
+        return self._once(key, lambda: count_shares(self.coding, self.strictness, groups, **given))
 
     def _profile(self, label: str) -> Profile:
         rows, columns, corpus = self.rows_of(label), self._columns(label), self.model.corpus

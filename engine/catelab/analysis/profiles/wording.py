@@ -23,6 +23,9 @@ MOST_CHANCE = 0.05
 STOCK_ANSWER = 4
 """Terms. Many people give the same short answer, but a longer text that is repeated was copied, and counts once."""
 
+LEAST_RELEVANCE = 0.05
+"""Of the terms that pass, those of the category's own subject come before a group's general manner of speech."""
+
 _Z_WITHIN = 1.645  # 5%, one-sided: the direction is known by then
 
 
@@ -46,6 +49,10 @@ class GroupWording(NamedTuple):
 class Wording:
     groups: tuple[GroupWording, ...]  # empty unless two have enough texts
     too_small: tuple[str, ...]  # groups with some texts, but too few to compare
+
+    @property
+    def has_terms(self) -> bool:
+        return any(group.terms for group in self.groups)
 
 
 def compare_wording(
@@ -72,7 +79,8 @@ def compare_wording(
 
     def wording(at: int) -> GroupWording:
         ranking = np.zeros(len(corpus.terms))
-        ranking[terms] = marked[at] * (scores[at] + within[at] * scores.max(initial=0))
+        worth = scores[at] * mentions.relevance[terms].clip(LEAST_RELEVANCE)
+        ranking[terms] = marked[at] * (worth + within[at] * worth.max(initial=0))
         found = []
         for term in best_terms(corpus, ranking, TERMS_SHOWN):
             t = int(np.searchsorted(terms, corpus.index[term]))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 
 from catelab.analysis.coding.groups import Groups
-from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.study import COUNTS_COMPARED, Study
 from catelab.figures.share_charts import chart_note, shares_figure, usual_panels
 from catelab.figures.style import Look
 from catelab.figures.tone_chart import tone_figure
@@ -29,6 +29,8 @@ def share_chart(
     """Of these categories, or else of all or the largest."""
     shares = study.shares(groups, further)
     notes = [chart_note(shares, len(labels or shares.labels))]
+    if groups and study.compares_counts:
+        notes.append(COUNTS_COMPARED)
     if groups and not labels and len(shown := usual_panels(shares)) < len(shares.labels):
         notes.append(f"These are the {len(shown)} largest categories; the table has all.")
     by = " and ".join(each.period or f"“{each.column}”" for each in groups.parts or [groups]) if groups else ""

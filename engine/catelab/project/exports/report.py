@@ -80,6 +80,7 @@ def _write(
     figures = {"words": word_map(laid_out(last.frame, "t-SNE"), look)}
     if last.separation.pairs:
         figures["pairs"] = pair_overlap(last.separation, look)
+    if last.separation.pairs and len(snapshots) > 1:
         figures["iterations"] = separation_by_iteration(snapshots, look)
     coding, strictness = (study.coding, study.strictness) if study else (None, STRICTNESS)
     settings = settings_of(model, table, coding, strictness)

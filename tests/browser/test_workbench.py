@@ -140,7 +140,8 @@ def test_a_category_is_described_renamed_and_deleted_in_place(page, project):
     assert (meals.parent, meals.description, meals.examples) == ("Dining", "What we ate", ("a", "b"))
     assert project.state.set(SET).draft.keys[label] == key
     expect(word_map(page).locator(".textpoint", has_text="<img")).to_have_count(1)
-    project.codes.correct(project.state.round(1), {0: "food"})
+    project.codes.correct(project.state.round(1), {0: "food"} | dict.fromkeys(range(1, 31), ("staff", "price")))
+    expect(page.get_by_text("as a text can have several codes")).to_be_visible()
     button(page, f"Edit {label}").click()
     button(page, "Merge into…").press("ArrowDown")  # which merges nothing
     button(page, "Delete").click()

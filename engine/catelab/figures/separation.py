@@ -50,6 +50,7 @@ def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) 
         yaxis={"title": {"text": "Separation"}, "range": [-0.03, 1.05], "hoverformat": ".2f", "fixedrange": True},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         hovermode="x unified",
+        hoverlabel={"namelength": -1},
         height=300,
     )
 

@@ -24,9 +24,9 @@ def word_map(frame: Frame, look: Look, new: Collection[str] = (), details: Mappi
         return {"category": 12 if is_crowded else 18, "seed": 10}.get(point.kind, 7 if point.rank < 10 else 5)
 
     def label(point: Point) -> Label:
-        is_name = point.kind == "category" and not is_crowded
+        is_name = point.kind == "category"
         rank = -1 if point in ringed and point.kind == "term" else _rank(point)
-        return Label(point.text, look.colour(point.label), rank, 15 if is_name else 12, is_name)
+        return Label(point.text, look.colour(point.label), rank, 15 if is_name and not is_crowded else 12, is_name)
 
     rings = go.Scatter(
         mode="markers",

@@ -170,9 +170,11 @@ export class Lists {
   drawOther() {
     const { bench } = this;
     const { shares } = bench.answer;
+    const tops = [...bench.rows.filter((row) => !row.depth).map((row) => row.key ?? row.label), "Other"];
+    const total = Math.round(100 * tops.reduce((sum, key) => sum + (shares?.now[key] ?? 0), 0));
     redraw(
       this.other,
-      [shares?.now.Other, shares?.before.Other, shares?.counted],
+      [shares?.now.Other, shares?.before.Other, shares?.counted, total],
       () =>
         shares?.now.Other != null &&
         h(
@@ -182,6 +184,7 @@ export class Lists {
             ".seeds",
             h("span.faint", "Documents that fit no category."),
             button("See their themes", () => bench.open("themes of Other"), ".link"),
+            total > 100 && h("span.went", `The shares add up to ${total}%, as a text can have several codes.`),
           ),
           Row.share(shares, "Other"),
           h("span.sign"),

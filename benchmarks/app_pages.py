@@ -34,7 +34,7 @@ PAGES = {
     "Codes": "text=Teach the coder from the keyboard",
     "Teach": "text=Rows by code",
     "Check": "text=Stop and see the scores",
-    "Shares": "text=Export the codes and shares",
+    "Profiles": "text=Main codes only",
     "Compare": "text=Code the documents",
     "Export": "text=Vectors, for other tools",
 }

@@ -23,5 +23,5 @@ with st.container():
 if truth:
     if coded.sample:
         show_warnings(coded)
-        next_step("shares", "See the corrected shares")
+        next_step("profiles", "See the corrected shares")
     check_scores(session, coded, truth)

@@ -94,10 +94,10 @@ def _by_group(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
         reach = _reach(shares)[:, at]
         texts.text = ["" if np.isnan(value) else f" {share_text(value)}" for value in shares.best[:, at]]
         texts.x = np.nan_to_num(reach).tolist()
-        if shares.corrected:
-            texts.text = [text and f"{text} ({_detail(shares, g, at)})" for g, text in enumerate(texts.text)]
+        # A figure alone at the end of a range would be taken for that end.
+        texts.text = [text and f"{text} ({_detail(shares, g, at)})" for g, text in enumerate(texts.text)]
         bars.marker.opacity = np.where(shares.bases < SMALL_BASE, 0.45, 1).tolist()
-        x = {"range": [0, _top(reach, 1.9 if shares.corrected else 1.3)], "visible": False}
+        x = {"range": [0, _top(reach, 1.9)], "visible": False}
         _place(figure, panel, [bars, texts], x, _rows_axis(names) | {"showticklabels": panel % _PANELS_ACROSS == 0})
     return figure
 
@@ -244,7 +244,8 @@ def _hover(shares: Shares, group: int, at: int) -> str:
 
 
 def _detail(shares: Shares, group: int, at: int) -> str:
-    """A corrected share's range, or else the count."""
-    if not shares.corrected:
+    """The share's range, or else the count."""
+    if not _has_ranges(shares):
         return f"{shares.counts[group, at]:,}"
-    return f"{share_text(shares.corrected.low[group, at])[:-1]} to {share_text(shares.corrected.high[group, at])}"
+    _, low, high = shares.ranges
+    return f"{share_text(low[group, at])[:-1]} to {share_text(high[group, at])}"

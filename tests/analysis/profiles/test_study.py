@@ -1,11 +1,14 @@
 """Profiles of the generated corpus, under groups and dates whose effects are planted."""
 
+import json
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import samples
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.coding.groups import Groups, by_column, over_time, pooled
@@ -14,7 +17,11 @@ from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, ro
 from catelab.analysis.profiles.findings import CHANGE, HOW_MUCH, WHO, findings_of, summary
 from catelab.analysis.profiles.mentions import Mentions
 from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.tone import Tones
 from catelab.analysis.profiles.wording import compare_wording
+from catelab.figures.style import look_of
+from catelab.project.exports.profile_charts import share_chart
+from catelab.project.exports.profile_tables import profile_tables, records
 from catelab.text.building import encode_texts
 from catelab.text.categories.codebook import OTHER
 from catelab.text.table import Table
@@ -226,3 +233,38 @@ def test_a_sample_too_small_for_the_parts_hides_no_change(model, coding):
     assert few.shares().corrected and not few.shares(few.breakdown.periods).corrected
     assert "The uncorrected share of “food” rose" in said(summary(few), CHANGE) and "too small" in few.method
     assert many.shares(many.breakdown.periods).corrected and "The share of “food” rose" in said(summary(many), CHANGE)
+
+
+def test_a_subtopic_that_one_group_dwells_on_is_named(model, coding):
+    nested = replace(model, categories=model.categories.nest("food", "meal").nest("staff", "meal"))
+    study = study_of(nested, coding, shop=np.where(draw(np.where(IS_FOOD, 0.95, 0.05)), "north", "south"))
+    word, shop = re.search(
+        r"The subtopic “(\w+).*” makes up more of it for (\w+)", said(findings_of(study, "meal"), WHO)
+    ).groups()
+    assert word in samples.WORDS["food" if shop == "north" else "staff"]
+    assert len({quote.source for quote in study.profile("meal").quotes}) == 2
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.data())
+def test_any_table_has_findings_tables_and_charts(model, data):
+    odd = st.sampled_from(
+        ["", "n/a", "zzzz", "the and", "pizza", "pizza " * 300, "<b>pizza</b>\n\nsoup", "🙂", TEXTS[0]]
+    )
+    texts = data.draw(st.lists(odd, min_size=1, max_size=4)) * data.draw(st.sampled_from([1, 40]))
+    texts += TEXTS[: data.draw(st.sampled_from([0, 3, 150]))]
+
+    def column(*cells):
+        return np.resize(data.draw(st.lists(st.sampled_from(cells), min_size=1, max_size=7)), len(texts))
+
+    table = samples.table(
+        {"text": texts, "day": column("2024-01-05", "2024-01-06", "2021", ""), "shop": column("a", "b", "")}
+    )
+    coding = code_rows(model, encode_texts(model.corpus, texts.copy))
+    tones = np.where(coding.membership(), column(0, 1, 2, 3)[:, None], -1)
+    toned = Tones(coding.labels, tones, np.ones(tones.shape), {}, False)
+    study = Study(table, coding, model, breakdown=Breakdown.of(table, Choices(groups="shop")), tones=toned)
+    tables = profile_tables(study)
+    json.dumps([records(sheet) for sheet in tables.values()], allow_nan=False)
+    assert not any(re.search(r"\bnan\b|None", sentence) for *_, sentence in tables["findings"].rows)
+    assert share_chart(study, look_of({}), study.breakdown.cells or study.breakdown.groups, ["food"]).figure.data

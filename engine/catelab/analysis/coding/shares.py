@@ -67,10 +67,13 @@ class Shares:
             return ""
         return f"The shares add up to {total:.0%}, as some {self.row_name} are about several categories."
 
-    @property
+    @cached_property
     def ranges(self) -> Estimates:
         """The corrected shares' intervals or, without a sample, the room that chance alone leaves around a count."""
-        return self.corrected or Estimates(self.shares, *wilson(self.shares, self.bases[:, None]))
+        if self.corrected:
+            return self.corrected
+        low, high = wilson(self.shares, self.bases[:, None])
+        return Estimates(self.shares, low.round(12).clip(0), high.round(12))  # a count of none starts at zero exactly
 
     @property
     def fields(self) -> list[str]:

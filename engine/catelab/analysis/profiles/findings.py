@@ -77,7 +77,7 @@ def findings_of(study: Study, label: str) -> list[Finding]:
         (HOW_MUCH, [size]),
         (NEW if label == OTHER else SAID, _subtopics(study, profile)),
         (CHANGE, [*change, *_subtopic_changes(study, profile), *_newest_words(profile.by_era)]),
-        (WHO, [*who, *_lately(study, label), *_group_words(profile.by_group)]),
+        (WHO, [*who, *_lately(study, label), *_subtopics_by_group(study, profile), *_group_words(profile.by_group)]),
         (TONE, [*_tone(study, profile), *_worst_subtopic(profile), *_tone_differences(study, label)]),
     )
 
@@ -196,6 +196,35 @@ def _subtopic_changes(study: Study, profile: Profile, ways: Sequence[bool] = (Tr
         if found := [name for name, gap in moves.items() if (gap.second_share > gap.first_share) == grew]:
             name = max(found, key=lambda name: moves[name].strength)
             yield f"{within}, the subtopic {_name(name)} {_moved(moves[name], eras)}."
+
+
+def _subtopics_by_group(study: Study, profile: Profile) -> Iterator[str]:
+    """The one that the two largest groups differ on most clearly, unless time explains that."""
+    groups, cells = study.breakdown.groups, study.breakdown.cells
+    if not groups or len(groups.names) < 2:
+        return
+    found, places, size = {}, groups.places[profile.described], len(groups.names)
+    for each in profile.subtopics:
+        rates = Rates.counted(hits := np.isin(profile.described, each.rows), places, size)
+        largest = np.argsort(-rates.base, kind="stable")[:2]
+        first, second = sorted(largest.tolist(), key=lambda group: -rates.value[group])
+        gap = fair = gap_between(rates, first, second, len(profile.subtopics))
+        if cells:
+            by_cell = Rates.counted(hits, cells.places[profile.described], len(cells.names))
+            fair = gap_within_periods(by_cell, size, first, second) or gap._replace(strength=0)
+        if (
+            rates.base[largest].min() >= SMALL_BASE
+            and gap.is_clear
+            and fair.is_clear
+            and fair.first_share > fair.second_share
+        ):
+            found[each.name] = gap
+    if found:
+        name, gap = max(found.items(), key=lambda pair: pair[1].strength)
+        yield (
+            f"The subtopic {_name(name)} makes up more of it for {groups.names[gap.first]} "
+            f"({share_text(gap.first_share)}) than for {groups.names[gap.second]} ({share_text(gap.second_share)})."
+        )
 
 
 def _newest_words(wording: Wording | None) -> Iterator[str]:

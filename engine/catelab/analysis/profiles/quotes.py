@@ -18,8 +18,8 @@ SHORTLIST = 30
 ENOUGH_TERMS = 8
 """A quote with fewer content words says less: "The food is delicious" is typical, and tells nothing."""
 BEST_LENGTH, LONGEST_QUOTE = 220, 420
-REPETITION = 0.6
-"""A quote loses so much of its cosine with the nearest that was chosen before."""
+REPETITION, SAME_VOICE = 0.6, 0.3
+"""A quote loses so much of its cosine with the nearest that was chosen before, to which the same group or era adds."""
 
 _WHOLE = regex.compile(r"""["“']?[\p{Lu}\p{Lo}].*\p{Sentence_Terminal}["”')]?""")
 _PARAGRAPH_END = regex.compile(r"\n\s*\n|<br ?/?>")
@@ -35,10 +35,18 @@ class Quoter:
     """Never gives a row twice, so the parts of one profile don't repeat each other."""
 
     def __init__(
-        self, model: Model, mentions: Mentions, fitness: np.ndarray, offer: Callable[[int], list[Quote]]
+        self,
+        model: Model,
+        mentions: Mentions,
+        fitness: np.ndarray,
+        voices: list[np.ndarray],
+        offer: Callable[[int], list[Quote]],
     ) -> None:
-        """`fitness` says from 0 to 1 how surely each mention belongs. `offer` gives what could be quoted of a row."""
-        self._model, self._mentions, self._offer = model, mentions, offer
+        """`fitness` says from 0 to 1 how surely each mention belongs, and `voices` its group and its era.
+
+        `offer` gives what could be quoted of a row.
+        """
+        self._model, self._mentions, self._voices, self._offer = model, mentions, voices, offer
         self._fitness = fitness * _specificity(mentions.lengths)
         self._free = mentions.is_first.copy()
         self._mean = mentions.vectors.mean(axis=0)
@@ -69,7 +77,8 @@ class Quoter:
         while len(chosen) < count and self._free[owners].any():
             best = int(np.where(self._free[owners], scores - REPETITION * likeness, -np.inf).argmax())
             self._free[owners[best]] = False
-            likeness = np.maximum(likeness, said @ said[best])
+            same_voice = sum(voice[owners] == voice[owners[best]] for voice in self._voices)
+            likeness = np.maximum(likeness, said @ said[best] + SAME_VOICE * same_voice)
             chosen.append(offers[best][1]._replace(text=_shortened(texts[best])))
         return chosen
 

@@ -200,7 +200,9 @@ class Study:
         chances = self.shares().outline.roll_up(np.nan_to_num(self.coding.probabilities[mentions.rows]))
         sure = np.where(self.coding.is_corrected[mentions.rows], 1, chances[:, self.labels.index(label)])
         sure *= np.where(has_others[mentions.rows], SHARED_QUOTE, 1)
-        quoter = Quoter(self.model, mentions, sure, cache(lambda row: self._quotable(row, label)))
+        periods, groups, eras = self.breakdown.periods, self.breakdown.groups, self.breakdown.eras
+        voices = [each.places[mentions.rows] for each in (groups, eras) if each]
+        quoter = Quoter(self.model, mentions, sure, voices, cache(lambda row: self._quotable(row, label)))
         quotes = quoter.pick(np.arange(len(mentions.rows)), QUOTES)
         if len(rows) < FEWEST_PROFILED:
             return Profile(label, len(rows), mentions.rows, quotes)
@@ -210,7 +212,6 @@ class Study:
             own, quote = mentions.rows[members], next(iter(quoter.pick(members, 1, terms)), None)
             counts = None if tones is None else np.bincount(tones[own], minlength=len(TONES))
             subtopics.append(Subtopic(terms, own, len(own) / len(mentions.rows), quote, counts))
-        periods, groups, eras = self.breakdown.periods, self.breakdown.groups, self.breakdown.eras
         return Profile(
             label,
             len(rows),

@@ -14,10 +14,10 @@ from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.coding.groups import Groups, by_column, over_time, pooled
 from catelab.analysis.coding.quality import Quality
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
-from catelab.analysis.profiles.findings import CHANGE, HOW_MUCH, WHO, findings_of, summary
+from catelab.analysis.profiles.findings import CHANGE, HOW_MUCH, TONE, WHO, findings_of, summary
 from catelab.analysis.profiles.mentions import Mentions
 from catelab.analysis.profiles.study import Study
-from catelab.analysis.profiles.tone import Tones
+from catelab.analysis.profiles.tone import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Tones
 from catelab.analysis.profiles.wording import compare_wording
 from catelab.figures.style import look_of
 from catelab.project.exports.profile_charts import share_chart
@@ -136,7 +136,7 @@ def test_dates_and_groups_that_mean_nothing_give_no_findings(model, coding):
         study = study_of(model, coding, year=random.integers(2010, 2020, 1200), shop=random.choice(list("abcd"), 1200))
         study._made[OTHER] = study_of_texts(model, ["pizza"]).profile(OTHER)  # its subtopics are not at issue here
         claims += said(summary(study), CHANGE) != "No category's share changed clearly."
-        claims += said(summary(study), WHO) != "No category's share shows a clear gap between groups."
+        claims += said(summary(study), WHO) != "No category's share shows a clear gap between groups of one period."
     assert claims <= 1
 
 
@@ -268,3 +268,19 @@ def test_any_table_has_findings_tables_and_charts(model, data):
     json.dumps([records(sheet) for sheet in tables.values()], allow_nan=False)
     assert not any(re.search(r"\bnan\b|None", sentence) for *_, sentence in tables["findings"].rows)
     assert share_chart(study, look_of({}), study.breakdown.cells or study.breakdown.groups, ["food"]).figure.data
+
+
+def test_what_is_faulted_and_by_whom(model, coding):
+    is_negative = draw(np.where(uses("soup"), 0.95, 0.05))
+    study = study_of(model, coding, shop=np.where(draw(np.where(is_negative, 0.8, 0.2), 1), "north", "south"))
+    values = np.where(coding.membership(), np.where(is_negative, NEGATIVE, POSITIVE)[:, None], -1)
+    study = replace(study, tones=Tones(coding.labels, values, np.ones(values.shape), {}, True))
+    liked = said(findings_of(study, "food"), TONE)
+    assert f"and {is_negative[study.rows_of('food')].mean():.0%} negative" in liked
+    assert "Complaints say “soup”" in liked and "The negative share is higher for north" in liked
+    assert all(is_negative[quote.row] for quote in study.profile("food").tone.fault.quotes)
+
+
+def test_a_parent_that_is_both_praised_and_faulted_is_mixed():
+    values = np.array([[POSITIVE, NEGATIVE], [POSITIVE, NEUTRAL], [-1, NEGATIVE], [-1, -1]])
+    assert Tones(["a", "b"], values, values, {}, True).of([0, 1]).tolist() == [MIXED, POSITIVE, NEGATIVE, -1]

@@ -102,3 +102,9 @@ def clear_peak(rates: Rates) -> int | None:
 def _chance_error(value: np.ndarray, base: np.ndarray) -> np.ndarray:
     low, high = wilson(value, base)
     return (high - low) / _WIDTH
+
+
+def first_to_last(rates: Rates, n_tried: int = 1) -> Gap | None:
+    """Between the first and the last group with a fair base."""
+    fair = np.flatnonzero(rates.base >= SMALL_BASE).tolist()
+    return gap_between(rates, fair[0], fair[-1], n_tried) if len(fair) > 1 else None

@@ -1,0 +1,70 @@
+"""Findings on how a category changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from catelab.analysis.coding.groups import Groups
+from catelab.analysis.coding.shares import share_text
+from catelab.analysis.profiles.differences import (
+    Rates,
+    clear_peak,
+    first_to_last,
+)
+from catelab.analysis.profiles.findings.phrases import (
+    BARELY,
+    Claim,
+    moved,
+    quoted,
+    quoted_terms,
+    share_in,
+    the_share,
+)
+from catelab.analysis.profiles.study import Profile, Study
+from catelab.analysis.profiles.wording import Wording
+from catelab.text.categories.codebook import OTHER
+
+
+def share_change(study: Study, label: str) -> Claim | None:
+    periods, eras, at = study.breakdown.periods, study.breakdown.eras, study.labels.index(label)
+    if not periods or not eras or not (gap := first_to_last(Rates.of(study.shares(eras), at))):
+        return None
+    by_period = Rates.of(study.shares(periods), at)
+    peak = clear_peak(by_period)
+    if gap.is_clear:
+        sentence = f"{the_share(study, label)} {moved(gap, eras)}."
+    else:
+        ends = share_in(gap.first_share, eras, gap.first), share_in(gap.second_share, eras, gap.second)
+        sentence = f"{the_share(study, label)} shows no clear rise or fall: {' and '.join(ends)}."
+    if peak is None or (gap.is_clear and periods.names[peak] in (eras.names[gap.first], eras.names[gap.second])):
+        return Claim(sentence, gap.strength)
+    highest = f" It was highest {_during(periods, peak)}, at {share_text(by_period.value[peak])}."
+    return Claim(sentence + highest, max(gap.strength, BARELY))
+
+
+def subtopic_changes(study: Study, profile: Profile, ways: Sequence[bool] = (True, False)) -> Iterator[str]:
+    """The one that grew most clearly, and the one that shrank most clearly."""
+    if not (eras := study.breakdown.eras):
+        return
+    places, moves = eras.places[profile.described], {}
+    for each in profile.subtopics:
+        rates = Rates.counted(np.isin(profile.described, each.rows), places, len(eras.names))
+        if (gap := first_to_last(rates, len(profile.subtopics))) and gap.is_clear:
+            moves[each.name] = gap
+    within = "Among those that fit no category" if profile.label == OTHER else f"Within {quoted(profile.label)}"
+    for grew in ways:
+        if found := [name for name, gap in moves.items() if (gap.second_share > gap.first_share) == grew]:
+            name = max(found, key=lambda name: moves[name].strength)
+            yield f"{within}, the subtopic {quoted(name)} {moved(moves[name], eras)}."
+
+
+def newest_words(wording: Wording | None) -> Iterator[str]:
+    if wording and wording.groups and (latest := wording.groups[-1]).terms:
+        yield f"Words that mark {latest.group}: {quoted_terms(latest)}."
+
+
+def _during(periods: Groups, at: int) -> str:
+    lead = {"day": "on", "week": "in the week of", "decade": "in the"}.get(str(periods.period), "in")
+    return f"{lead} {periods.names[at]}"

@@ -1,0 +1,47 @@
+"""The pieces that findings are written with."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from catelab.analysis.coding.groups import Groups
+from catelab.analysis.coding.shares import share_text
+from catelab.analysis.profiles.differences import (
+    Gap,
+)
+from catelab.analysis.profiles.study import Study
+from catelab.analysis.profiles.wording import GroupWording
+
+MOST_NAMED = 5  # categories in one finding of the summary
+TERMS_NAMED = 3
+BARELY = 1.01  # the strength of a claim that is worth making only after the others
+
+
+class Claim(NamedTuple):
+    sentence: str
+    strength: float  # over 1 if it claims a difference
+
+
+def moved(gap: Gap, eras: Groups) -> str:
+    verb = "rose" if gap.second_share > gap.first_share else "fell"
+    return f"{verb} from {share_in(gap.first_share, eras, gap.first)} to {share_in(gap.second_share, eras, gap.second)}"
+
+
+def the_share(study: Study, label: str) -> str:
+    return f"The {'uncorrected ' * study.compares_counts}share of {quoted(label)}"
+
+
+def share_in(share: float, eras: Groups, at: int) -> str:
+    return f"{share_text(share)} ({eras.names[at]})"
+
+
+def quoted_terms(wording: GroupWording, count: int = TERMS_NAMED) -> str:
+    return listed([quoted(each.term) for each in wording.terms[:count]])
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

@@ -45,9 +45,15 @@ def test_a_liwc_entry_with_an_unknown_number_costs_only_itself():
     assert ([each.seeds for each in found.categories], '"cost 7"' in found.notes[0]) == ([("cost", "fare")], True)
 
 
-def long_word_file():
+REPEATED_CELLS = (
+    '<table:table-row table:number-rows-repeated="1000000">'
+    '<table:table-cell office:value-type="float" table:number-columns-repeated="25"/></table:table-row>'
+)
+
+
+def wide_word_file():
     document = docx.Document()
-    document.element.body.extend(docx.oxml.OxmlElement("w:p") for _ in range(limits.CATEGORY_PARAGRAPHS.most + 1))
+    document.add_table(1, 2).cell(0, 0)._tc.grid_span = 10**9
     return saved(document)
 
 
@@ -58,9 +64,12 @@ def long_word_file():
         ("a.json", lambda: '{"a": ' * 100_000, limits.JSON_DEPTH),
         ("a.docx", lambda: zipped({"word/document.xml": " " * 21 * limits.MB}), limits.CATEGORY_TEXT_BYTES),
         ("a.xlsx", lambda: zipped({"xl/sharedStrings.xml": " " * 21 * limits.MB}), limits.CATEGORY_TEXT_BYTES),
-        ("a.docx", long_word_file, limits.CATEGORY_PARAGRAPHS),
+        ("a.docx", wide_word_file, limits.CATEGORY_LINES),
+        ("a.txt", lambda: "a\n" * 100_001, limits.CATEGORY_LINES),
+        ("a.yaml", lambda: "a: [" + "b," * 100_001, limits.CATEGORY_LINES),
+        ("a.ods", lambda: zipped({"content.xml": REPEATED_CELLS}), limits.CATEGORY_CELLS),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_small_file_that_would_take_long_is_refused_by_its_limit(name, content, limit):
     with pytest.raises(InputError, match=limit.name):

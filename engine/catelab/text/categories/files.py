@@ -24,7 +24,7 @@ from catelab.text.csv_safety import guard_cell, unguard_cell
 from catelab.text.reading import Upload, decode_text, limits, read_table
 from catelab.text.reading.damage import encoding_warnings
 from catelab.text.reading.decoding import detect_encoding
-from catelab.text.reading.office import open_package
+from catelab.text.reading.office import check_workbook, open_package
 from catelab.text.reading.sources import Source, naming
 from catelab.text.table import ReadOptions, Table
 
@@ -120,6 +120,7 @@ class CodebookFile:
         suffix, content = self._file.suffix, self._file.read()
         if content.startswith(b"PK\x03\x04") and suffix in (*_TABLES, ".docx"):
             open_package(content, limits.CATEGORY_TEXT_BYTES).close()
+            check_workbook(content, limits.CATEGORY_CELLS)
         if suffix in _TABLES:
             return self._open_table(content)
         if suffix == ".docx":

@@ -25,7 +25,7 @@ def open_package(content: bytes, text_limit: limits.Limit = limits.OFFICE_BYTES)
     return package
 
 
-def check_workbook(content: bytes) -> dict[str, LostCells]:
+def check_workbook(content: bytes, cells: limits.Limit = limits.SHEET_CELLS) -> dict[str, LostCells]:
     """A sheet is loaded as a full rectangle with each repeated text copied, so both are measured first."""
     if not content.startswith(b"PK"):
         return {}  # the old .xls form has at most 65,536 rows of 256 cells
@@ -35,14 +35,14 @@ def check_workbook(content: bytes) -> dict[str, LostCells]:
         for name in filter(re.compile(pattern, re.IGNORECASE).fullmatch, package.namelist()):
             yield from _elements(package, name)
 
-    _check_open_document(elements(r"content\.xml"))
+    _check_open_document(elements(r"content\.xml"), cells)
     lengths: list[int] = []
     for tag, _, text in elements(r".*sharedstrings\.xml"):
         lengths[-1:] = [*lengths[-1:], 0] if tag == "si" else [size + sum(map(len, text)) for size in lengths[-1:]]
     parts = {own.get("Id"): own.get("Target", "").rpartition("/")[2] for _, own, _ in elements(r".*book\.xml\.rels")}
     sheets = (own for tag, own, _ in elements(r".*workbook\.xml") if tag == "sheet")
     part_of = {own.get("name", ""): parts.get(own[key], "") for own in sheets for key in own if key.endswith(":id")}
-    return {name: _check_sheet(elements(f".*/{re.escape(part)}"), lengths) for name, part in part_of.items()}
+    return {name: _check_sheet(elements(f".*/{re.escape(part)}"), lengths, cells) for name, part in part_of.items()}
 
 
 def cell_place(name: str) -> tuple[int, int]:
@@ -51,7 +51,7 @@ def cell_place(name: str) -> tuple[int, int]:
     return int(name[len(letters) :]), sum((ord(each) - 64) * 26**at for at, each in enumerate(reversed(letters)))
 
 
-def _check_sheet(elements: Elements, shared_lengths: list[int]) -> LostCells:
+def _check_sheet(elements: Elements, shared_lengths: list[int], cells: limits.Limit) -> LostCells:
     lost: LostCells = {}
     row = column = width = size = 0
     name = kind = formula = ""
@@ -65,7 +65,7 @@ def _check_sheet(elements: Elements, shared_lengths: list[int]) -> LostCells:
             formula, value = ("".join(text).strip(), "") if tag == "f" else (formula, "".join(text).strip())
             width = max(width, column)
             size += sum(shared_lengths[int(value) : int(value) + 1]) if kind == "s" and value.isdigit() else 0
-            limits.SHEET_CELLS.check(row * width)
+            cells.check(row * width)
             limits.OFFICE_BYTES.check(size)
             # Excel takes an answer that starts with -, + or = for a formula, and shows #NAME?.
             is_answer = value in ("#NAME?", "") and any(map(str.isalpha, formula)) and not _REAL_FORMULA.search(formula)
@@ -75,7 +75,7 @@ def _check_sheet(elements: Elements, shared_lengths: list[int]) -> LostCells:
     return lost
 
 
-def _check_open_document(elements: Elements) -> None:
+def _check_open_document(elements: Elements, cells: limits.Limit) -> None:
     earlier = row = column = height = width = size = 0  # every sheet is loaded at once
     rows = copies = 1
     for tag, attributes, text in elements:
@@ -90,7 +90,7 @@ def _check_open_document(elements: Elements) -> None:
             height, width = (row, max(width, column)) if "office:value-type" in attributes else (height, width)
         spaces = int(attributes.get("text:c", 1)) if tag == "s" else 0
         size += copies * (spaces + len("".join([*text, attributes.get("office:string-value", "")]).strip()))
-        limits.SHEET_CELLS.check(earlier + height * width)
+        cells.check(earlier + height * width)
         limits.OFFICE_BYTES.check(size)
 
 

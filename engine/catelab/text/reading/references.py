@@ -19,7 +19,7 @@ _STARTS = {
     "bibtex": re.compile(r"^ *@[a-zA-Z]+ ?\{[^\n,]*,\s*[\w-]+\s*=", re.MULTILINE),
 }
 _RIS_TAG = re.compile(r"([A-Z][A-Z\d](?= {1,2}-)|\w{2,4}(?=  -)) +-(?: +|$)(.*)")
-_WOS_TAG = re.compile(r"([A-Z][A-Z\d])(?: |$)(.*)")
+_WOS_TAG = re.compile(r"([A-Z][A-Z\d])(?:\s|$)(.*)")
 _PUBMED_TAG = re.compile(r"([A-Z]{2,4}) {0,2}-(?: |$)(.*)")
 _PUBMED_FIELDS = {"PMID": "pmid", "TI": "title", "AB": "abstract", "DP": "year", "JT": "journal", "AU": "authors"}
 _STAND_INS = {"primary_title": "title", "document_title": "title", "publication_year": "year"}

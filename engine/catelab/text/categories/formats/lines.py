@@ -13,6 +13,7 @@ from catelab.text.categories.formats.codes import Code, Layouts, Parsed, left_ou
 from catelab.text.categories.formats.headings import Role, role_of
 from catelab.text.categories.formats.outlines import Line, is_title, outline_of
 from catelab.text.categories.formats.typed import in_quotes, is_prose, is_sentence, split_path, split_terms, unquote
+from catelab.text.reading import limits
 
 LONGEST_BULLETED_SEED = 3
 """In words. Longer bullets read as categories of their own."""
@@ -21,6 +22,7 @@ _CONJUNCTION = re.compile(r"\s(?:and|or|&|und|oder|et|ou|y|e)\s|\(.*,.*\)")
 
 
 def read_lines(text: str) -> Layouts:
+    limits.CATEGORY_LINES.check(text.count("\n"))
     wordy = (line for line in text.splitlines() if line[:1].isalpha() and line.count(" ") > 3)
     refuse_far_too_many({line.partition(":")[0] for line in wordy})
     title, lines = outline_of(text)

@@ -19,6 +19,7 @@ _CHILDREN = ("children", "subcodes", "subcategories", "codes", "categories", "co
 def read_yaml(text: str) -> Parsed:
     try:
         depth = 0
+        limits.CATEGORY_LINES.check(max(text.count("\n"), text.count(",")))
         for event in yaml.parse(text, yaml.BaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             limits.JSON_DEPTH.check(depth)

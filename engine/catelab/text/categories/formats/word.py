@@ -20,7 +20,7 @@ def read_word(content: bytes) -> Layouts:
 
     document = docx.Document(io.BytesIO(content))
     body, styles = document.element.body, {style.style_id: style.name or "" for style in document.styles}
-    limits.CATEGORY_PARAGRAPHS.check(body.xpath("count(.//w:p) + sum(.//w:gridSpan/@w:val)"))
+    limits.CATEGORY_LINES.check(body.xpath("count(.//w:p) + count(.//w:r) + sum(.//w:gridSpan/@w:val)"))
     wide = (table for table in document.tables if len(table.columns) > 1)
     tables = [[[_cell_text(cell.paragraphs) for cell in row.cells] for row in table.rows] for table in wide]
     if not tables:

@@ -29,7 +29,7 @@ LINES = [
     "[14.03.24, 09:1{n}:05] ~\u202f{name}: {said}",
     "[14/03/2024 09.1{n}.05] \u202a{name}\u202c: {said}",
     "14/03/2024 09:1{n}:05: {name}: {said}",
-    "14 Mar 2024, 09:1{n} - {name}: {said}",
+    "2024/03/14(木) 9:1{n} - {name}: {said}",
     "09:1{n}:05\t From  {name} : {said}",
     "09:1{n}:05 From  {name}  to  Hosts and panelists:\n\t{said}",
     "2024-03-14 09:1{n}:05 From {name} to Everyone:\n\t{said}",
@@ -41,6 +41,8 @@ LINES = [
     "{name}  1:0{n}\n{said}\n",
     "{name}, [14.03.2024 09:1{n}]\n{said}\n",
     "[{name}] 09:1{n}:05\n{said}\n",
+    "14 Mar 2024, 09:1{n} - {name}: {said}",
+    "{name}  1.0{n}\n{said}\n",
 ]
 NAMES = [
     "Ann Lee",
@@ -85,6 +87,17 @@ def test_a_message_may_look_like_a_turn_or_a_time():
         zip(["Ann", "Bo"] * 3, ["Question: when?", "10:30", "Question: where?", "Ann: here", "So"], strict=False)
     )
     assert spoken(chat(LINES[20], turns)) == turns
+
+
+@pytest.mark.parametrize("names", [["Dr. Ann de Vries", "Dr. Bo de Wit"], ["De Wit", "De Jong"]])
+def test_names_that_start_alike_are_kept_whole(names):
+    turns = list(zip(names * 2, SAID, strict=True))
+    assert spoken(chat("00:00:0{n} {name}: {said}", turns)) == turns
+
+
+def test_a_short_caption_is_no_speaker():
+    said = ["Yes", "and so we went there by bus", "Yes", "though it was late", "and dear"]
+    assert read("a.txt", "".join(f"[00:0{n}] {text}\n" for n, text in enumerate(said))).texts() == said
 
 
 def test_a_log_or_a_diary_is_no_chat():

@@ -88,6 +88,10 @@ def test_an_abstract_may_speak_of_copyright(abstract):
     assert read("a.ris", f"TY  - JOUR\nAB  - {abstract}\nER  -").texts() == [abstract]
 
 
+def test_bibtex_below_a_long_preamble():
+    assert read("a.bib", '@string{j = "Transit"}\n' * 50 + "@article{a,\n abstract = j\n}").texts() == ["Transit"]
+
+
 def test_a_second_abstract_is_no_part_of_the_firsts_notice():
     table = read("a.ris", f"TY  - JOUR\nAB  - {ABSTRACT} [ABSTRACT FROM AUTHOR]\nAB  - Fahrpreise schrecken ab.\nER  -")
     assert table.texts()[0].split() == f"{ABSTRACT} Fahrpreise schrecken ab.".split()

@@ -175,6 +175,10 @@ def test_questions_over_several_columns_need_no_numbers_below(options):
     assert (table.texts(), table.columns[0], table.text_columns) == (WHY * 2, "Wie? - Bus", ("Warum? - Gründe",))
 
 
+def test_one_unnamed_column_makes_no_second_header_row():
+    assert len(read("a.csv", f"Bus;;Warum\nSelten;Mäßig;Zu voll\n{CHOICES}")) == 7
+
+
 def test_a_row_that_may_belong_to_the_header_is_pointed_out():
     content = f"A1;A2;A3\nBus;Bahn;Gründe\n{CHOICES}"
     assert "Row 2 was read as a document, but it is unlike the rest" in read("a.csv", content).notes[0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from catelab.text.reading.speakers import INTERVIEWER, ROLE, is_name, names_among
+from catelab.text.reading.speakers import INTERVIEWER, is_name, names_among
 
 _HALF_DAY = r"(?:[AaPp]\.? ?[Mm]\b\.?|[上下中]午|[早晚]上|凌晨|午[前後]|오[전후]|[صم]\b)"
 _DIGITS = r"\d{1,3}(?::\d\d?(?::\d\d?)?|\.\d\d\.\d\d\b)(?:[.,:-]\d{1,3}\b(?!:\d))?"
@@ -19,25 +19,23 @@ _ANY_CLOCK = (
     rf"(?: ?{_HALF_DAY}|(?: ?\p{{Lu}}{{2}}|[^\d\p{{Lu}}:\]-]{{1,20}})(?=\]| - ))?)"
 )
 _SPAN = rf"(?P<time>{CLOCK})(?:\s*(?:-->|->|[-–])\s*{CLOCK})?"
-_WHEN = rf"(?>{_DAY}[,،]?\s\D{{0,12}}?{_ANY_CLOCK}|{_ANY_CLOCK},? {_DAY}|{_SPAN})"
+_WHEN = rf"(?>{_DAY}[,،(\s]\D{{0,13}}?{_ANY_CLOCK}|{_ANY_CLOCK},? {_DAY}|{_SPAN})"
 _STAMP = rf"[\[(#]?{_WHEN}[\])#]?+"
 _LABEL = r"(?P<name>[^\s:：][^:：\t]{0,149}?)"
 _COLON = r"\s?(?::(?:\s+|$)|：\s*)"
 _SAID = r"(?P<said>.*)"
 
-_STAMP_FIRST = regex.compile(rf"{_STAMP}\s*+(?:[-–:]\s+)?+(?:~\s?)?+{_LABEL}{_COLON}{_SAID}")
 _ORDERS = [
-    _STAMP_FIRST,
+    _STAMP_FIRST := regex.compile(rf"{_STAMP}\s*+(?:[-–:]\s+)?+(?:~\s?)?+{_LABEL}{_COLON}{_SAID}"),
     regex.compile(rf"{_LABEL},?\s*[\[(]{_WHEN}[\])](?:{_COLON}|\s*){_SAID}"),
     regex.compile(rf"(?:\[{_LABEL}\]\s*{_STAMP}:?\s*|{_LABEL}\s+{_STAMP}{_COLON}){_SAID}"),
-    regex.compile(rf"{_LABEL}(?:(?P<apart>\s\s+|\t)|\s(?:[-–—|•]\s+)?){_STAMP}"),
-    regex.compile(rf"{_STAMP}\s+(?:[-–]\s+)?\[?{_LABEL}\]?"),
+    regex.compile(rf"{_LABEL}(?:(?P<apart>\s\s+|\t)(?:{_STAMP}|(?P<time>\d+\.\d\d))|\s(?:[-–—|•]\s+)?{_STAMP})"),
+    _NAME_AFTER := regex.compile(rf"{_STAMP}\s+(?:[-–]\s+)?\[?{_LABEL}\]?"),
     regex.compile(rf"(?:\d{{1,4}}\.?\s+)?{_LABEL}{_COLON}(?:{_STAMP}(?<=[\])#])\s*)?{_SAID}"),  # lines may be numbered
 ]
 # A name alone, or before a tab, could be anything. It opens a turn only among names such as "Interviewer".
 _BARE = regex.compile(rf"{_LABEL}(?:\t+|$|(?<=^[QA])\.\s+){_SAID}")
 _STAMPED, _MAY_OPEN = regex.compile(_STAMP), regex.compile(r".{0,200}?(?:[:：]|\d\.\d\d)")
-_FROM = ("from", "von", "de", "da", "van")
 
 # "10:30 was too late" starts with a time too, so a bare one must stand alone, or have seconds or an end.
 TIMED_LINE = regex.compile(
@@ -59,14 +57,13 @@ def find_openers(lines: Sequence[str]) -> list[Opener | None]:
     found = [_in_order(lines, order) for order in _ORDERS]
     usual = max([*found, _in_order(lines, _BARE)], key=lambda openers: sum(map(bool, openers)))
     opened = list(filter(None, usual))
-    if usual is found[0] and 2 * sum(bool(opener.day) or not opener.said for opener in opened) > len(opened):
+    if usual is found[0] and any(opener.day for opener in opened):
         return usual  # a chat app writes every one alike, and the lines between are what people typed
     counts = Counter(opener.name for openers in found for opener in openers if opener)
     known = {name for name in counts if counts[name] > 1} & {*filter(is_name, counts), *(each.name for each in opened)}
-    return [
-        opener or next((other for other in alternatives if other and other.name in known), None)
-        for opener, *alternatives in zip(usual, *found, strict=True)
-    ]
+    others = (next((each for each in own if each and each.name in known), None) for own in zip(*found, strict=True))
+    are_words = (bool(above and not above.said) for above in [None, *usual])  # below a label that stands alone
+    return [own or (None if is_said else other) for own, other, is_said in zip(usual, others, are_words, strict=False)]
 
 
 def _in_order(lines: Sequence[str], order: regex.Pattern[str]) -> list[Opener | None]:
@@ -85,6 +82,9 @@ def _in_order(lines: Sequence[str], order: regex.Pattern[str]) -> list[Opener | 
         names = names if any(map(INTERVIEWER.fullmatch, names - {"I"})) else set()
     elif _COLON in order.pattern:
         names = names_among(labels, is_marked=order is not _ORDERS[-1])
+    elif order is _NAME_AFTER:  # "[0:01] Yes" is none among other such lines
+        names = {name for name, count in labels.items() if is_name(name, recurs=count > 1)}
+        names = names if sum(labels[name] for name in names) >= 0.8 * len(found) else set()
     else:  # without a colon or a gap, "Closed at 17:00" would pass for a label
         apart = Counter(each["name"] for each in found if each["apart"])
         names = {*filter(is_name, labels), *names_among(apart, is_marked=True, is_each=True)}
@@ -98,7 +98,7 @@ def _senders(labels: Counter[str]) -> dict[str, str]:
     inner = Counter(word for label in labels.elements() for word in set(map(str.lower, words[label][2:-1])))
     shared = [word for word, count in inner.items() if count >= 0.8 * labels.total()]
     opening, count = openings.most_common(1)[0] if openings else ("", 0)
-    is_framed = opening.lower() in _FROM or (shared and len(labels) > 1 and not ROLE.fullmatch(opening))
+    is_framed = opening in ("From", "Von") or (shared and len({own[-1] for own in words.values()}) < len(words))
     if count < 0.9 * labels.total() or not is_framed:
         return {}
     to = "to" if "to" in inner or not shared else min(shared, key=len)

@@ -38,6 +38,7 @@ def read_plain(source: Source, options: ReadOptions, usual_unit: Unit | None = N
         return read_subtitles(read_text(source, options.encoding), options.unit)
     head = sample.split("\n")
     layout = _asked(options) or ("table" if looks_tabular(sample) and not starts_with_turn(head) else _detect(head))
+    layout = layout or ("references" if source.suffix in (".bib", ".ris") else None)  # below a long preamble
     if layout == "table":
         return read_delimited(source, options).with_options(layout=layout)
     return _read_as(layout, lines(), options) or from_lines(lines(), options.unit or usual_unit or detect_unit(sample))

@@ -135,7 +135,8 @@ def _unwrap(whole: dict[str, Any], notes: list[str]) -> list[Any]:
         alike = [name for name, records in lists.items() if records[0].keys() == lists[main][0].keys()]
         others = [key for key in whole if key not in alike and _words(whole[key]) and not main.startswith(f"{key}.")]
         notes += [f"The records in {listing(alike, 5)} were read, and not {listing(others, 5)}."] * bool(others)
-        return lists[main] if len(alike) == 1 else [{"list": name, **each} for name in alike for each in lists[name]]
+        listed = ((name, each if isinstance(each, dict) else {TEXT: each}) for name in alike for each in lists[name])
+        return lists[main] if len(alike) == 1 else [{"list": name, **each} for name, each in listed]
     if all(isinstance(member, list) for member in members):
         return [dict(zip(whole, row, strict=True)) for row in zip_longest(*members)]
     if all(isinstance(member, dict) for member in members):

@@ -28,7 +28,7 @@ _BIBTEX_FIELD = re.compile(r"^[\s,]*(\w[\w -]*?) *= *(?=[{\"\d])", re.MULTILINE)
 _TEX = re.compile(r"\\(?:[`'^\"~=.]|[bcdHkruv](?=[ {])) ?(?:\{\\?\w\}|\\?\w)|\\[a-zA-Z]+(?:\{\}?)?|\\.|[{}]")
 _TEX_SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "copyright": "©", "par": " "}
 _TEX_FONTS = ("it", "bf", "em", "rm", "sc", "tt", "sl", "sf")
-_HEAD_LINES = 30
+_HEAD_LINES = 5000
 
 
 def read_references(lines: Iterable[str]) -> Table | None:

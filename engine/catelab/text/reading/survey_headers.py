@@ -69,7 +69,8 @@ def stands_out(rows: Sequence[Row]) -> bool:
 def _is_grouped(first: Row, second: Row) -> bool:
     """Whether a question stands over several columns, which the second row names."""
     pairs = dropwhile(lambda pair: not pair[0], zip_longest(first, second, fillvalue=""))
-    return sum(map(bool, first)) > 1 and any(below and not above for above, below in pairs)
+    spanned = sum(bool(below) and not above for above, below in pairs)
+    return sum(map(bool, first)) > 1 and spanned >= (1 if any(map(_QUESTION.search, first)) else 2)
 
 
 def _grouped_labels(first: Row, second: Row) -> list[str]:

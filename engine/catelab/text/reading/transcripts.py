@@ -57,7 +57,8 @@ def is_transcript(lines: Sequence[str]) -> bool:
     if 2 * len(timed) > len(opened):
         is_logged = bool(timed[0].day) or timed[0].time.count(":") > 1  # in a large meeting, most write once
         is_clock = is_logged or len(counts) > 1 or timed[0].time.startswith("0")  # unlike "John 3:16"
-        return is_clock and labelled >= (0.1 if recurring >= 0.3 else 0.5 if is_logged else 2)
+        fewest = 0.5 if recurring < 0.3 else 0.02 if timed[0].day else 0.1
+        return is_clock and (is_logged or recurring >= 0.3) and labelled >= fewest
     if alternates and sum(bool(ROLE.fullmatch(name)) for name in names) >= 0.2 * len(names) and labelled >= 0.1:
         return recurring >= 0.5 or labelled >= 0.8
     return recurring >= 0.7 and labelled >= (0.6 if alternates else 0.95)

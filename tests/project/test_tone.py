@@ -7,6 +7,7 @@ import shutil
 import openpyxl
 import projects
 import pytest
+from scipy.special import expit
 
 import catelab
 from catelab.analysis.profiles import opinions, tone
@@ -129,3 +130,10 @@ def test_without_the_sentiment_model_the_encoder_judges_alone_and_says_so(projec
     assert "the encoder judges the tone alone" in capsys.readouterr().err
     tones = coded(project).tones()
     assert not tones.by_sentiment_model and tones.names()[1].tolist() == ["negative", "positive"]
+
+
+@pytest.mark.usefixtures("folder")
+def test_the_sentiment_model_gives_the_published_score():
+    """Hugging Face's quick tour prints 0.5309 for this near tie, which any slip in a layer would move."""
+    (odds,) = sentiment.load_sentiment_model().log_odds(["We hope you don't hate it."])
+    assert expit(-odds) == pytest.approx(0.5309, abs=0.005)

@@ -1,0 +1,52 @@
+"""Tone on the Profiles page. The server is offline, so the encoder comes from a folder and judges alone."""
+
+import itertools
+
+import projects
+import pytest
+from playwright.sync_api import expect
+
+from catelab.errors import InputError
+from catelab.project.project import Project
+from catelab.project.views.tones import tone_corrections
+from catelab.text.categories.codebook import Categories
+from catelab.text.table import Table
+from catelab.training.choices import DEFAULT_ENCODER
+from catelab.training.pretrained.download import fetch, local_files
+
+PARTS = ["pizza", "pasta", "soup", "salad", "bread", "cheese"], ["excellent", "wonderful", "terrible"], ["today", "again"]
+TEXTS = ["The {} was {} {}.".format(*words) for words in itertools.product(*PARTS)]
+
+
+@pytest.fixture
+def reviews(server, tmp_path):
+    try:
+        fetch(DEFAULT_ENCODER)
+    except InputError as error:
+        pytest.skip(str(error))
+    project = Project.create(tmp_path / "Reviews")
+    project.texts.change(Table.from_texts([*TEXTS, "Rain, wind, snow, fog, frost, cloud and thunder all week long."]))
+    project.sets.edit(projects.SET, lambda _: Categories.of({"food": ["pizza", "soup"]}))
+    project.change_settings(pretrained=str(local_files(DEFAULT_ENCODER)[0].parent), **projects.QUICK)
+    project.codes.correct(projects.train(project), dict.fromkeys(range(len(TEXTS)), "food"))
+    return server.add(project.folder)
+
+
+def test_tone_is_read_when_asked_for_and_can_be_corrected(page, visit, server, reviews):
+    visit("profiles", reviews)
+    page.get_by_text("Tone", exact=True).click()
+    expect(page.locator(".findings")).to_contain_text("67% of the texts are positive and 33% negative")
+    page.get_by_role("radio", name="food").click()
+    expect(page.locator(".sides .column").last).to_contain_text("was terrible")
+    page.get_by_text("Read and correct the tone").click()
+    page.get_by_label("That contain").fill(TEXTS[0])
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("1 of 1.")).to_be_visible()
+    page.locator(".st-key-tone-0").get_by_role("button", name="Mixed").click()
+    expect(page.get_by_text("0 of 0.")).to_be_visible()
+    expect(page.locator(".findings")).not_to_contain_text("67% of the texts are positive")
+    project = server.library.open(reviews)
+    assert tone_corrections(project, project.rounds.result()) == {(0, "food"): "mixed"}
+
+    page.get_by_role("button", name="Download and use it").click()
+    expect(page.get_by_text("Downloads are switched off")).to_be_visible()

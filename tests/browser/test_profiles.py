@@ -14,7 +14,11 @@ from catelab.text.table import Table
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained.download import fetch, local_files
 
-PARTS = ["pizza", "pasta", "soup", "salad", "bread", "cheese"], ["excellent", "wonderful", "terrible"], ["today", "again"]
+PARTS = (
+    ["pizza", "pasta", "soup", "salad", "bread", "cheese"],
+    ["excellent", "wonderful", "terrible"],
+    ["today", "again"],
+)
 TEXTS = ["The {} was {} {}.".format(*words) for words in itertools.product(*PARTS)]
 
 
@@ -41,7 +45,7 @@ def test_tone_is_read_when_asked_for_and_can_be_corrected(page, visit, server, r
     page.get_by_text("Read and correct the tone").click()
     page.get_by_label("That contain").fill(TEXTS[0])
     page.keyboard.press("Enter")
-    expect(page.get_by_text("1 of 1.")).to_be_visible()
+    expect(page.locator(".st-key-tone-review mark")).to_have_count(1)  # the last list's cards are gone
     page.locator(".st-key-tone-0").get_by_role("button", name="Mixed").click()
     expect(page.get_by_text("0 of 0.")).to_be_visible()
     expect(page.locator(".findings")).not_to_contain_text("67% of the texts are positive")

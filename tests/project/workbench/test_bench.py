@@ -157,9 +157,11 @@ def test_other_forms_are_those_of_the_same_stem_and_the_commonest_is_first():
     assert other_forms(build_corpus(lambda: iter(texts), TextSettings()), "price") == ["prices", "priced"]
 
 
-def test_a_released_project_is_retrained_by_an_edit(tmp_path):
+def test_a_released_project_is_mapped_anew_and_retrained_by_an_edit(tmp_path):
     library = Library(tmp_path)
     tab = Tab(library.open(library.import_(Path(projects.__file__).parent / "fixtures" / "format-1.catelab")))
+    tab.settle(view={"projection": "t-SNE"})
+    assert tab.parts["map"]["method"] == "t-SNE"
     tab.say({"kind": "reseed", "label": tab.project.sets.categories(SET).labels[0], "text": "pizza"})
     assert tab.job.wait().error is None
     assert "pizza" in tab.project.rounds.result(SET).draft.categories.seeds

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import Frame, laid_out, layouts, pca_frame, placed_like
 from catelab.analysis.snapshot import Snapshot
+from catelab.errors import InputError
 from catelab.progress import Progress
 from catelab.project.project import Project
 from catelab.project.views.results import Results
@@ -36,9 +38,11 @@ class Maps:
     def _flat(self, snapshot: Snapshot) -> Frame:
         """A snapshot of format 1 or 2 kept no vectors, but the model has those of the last one."""
         frame, results = snapshot.frame, self.results
-        if frame.sketch or snapshot is not results.snapshot or not results.round.model:
-            return frame
-        return self.project.memory.recall("flat maps", frame, lambda: pca_frame(results.model, frame.points, frame))
+        if not frame.sketch and frame.method != self.method and snapshot is results.snapshot:
+            with suppress(InputError):  # it was pruned, or is damaged
+                remake = partial(pca_frame, results.model, frame.points, frame)
+                return self.project.memory.recall("flat maps", frame, remake)
+        return frame
 
     def _lay_out(self, snapshot: Snapshot, _: Progress) -> Frame:
         later = (each for each in self.results.snapshots if each.iteration > snapshot.iteration)

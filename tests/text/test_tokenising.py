@@ -56,6 +56,12 @@ def test_spans_are_in_the_raw_text_and_prefer_the_longest_term():
     ]
 
 
+@pytest.mark.parametrize("term", ["check in", "check-in"])
+def test_a_hyphen_is_highlighted_like_a_space(term):
+    text = "Check-in, check in, self‑check‑in-desk :-) but no check - in or checkin"
+    assert [text[start:end] for start, end, _ in find_spans(text, [term])] == ["Check-in", "check in", "check‑in"]
+
+
 def test_sentences_with_a_term():
     text = "No. Mr. Lee left the U.K. for a\nrefund, a refund! Refunds differ.\n\nRefund please"
     assert sentences_with(text, "refund") == ["Mr. Lee left the U.K. for a refund, a refund!", "Refund please"]

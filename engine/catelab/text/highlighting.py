@@ -1,7 +1,7 @@
 """Finding terms in the text as it was written."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -17,13 +17,17 @@ _SENTENCE_END = regex.compile(
     """,
     regex.VERBOSE,
 )
+_BETWEEN_HYPHENS = regex.compile(r"[^\-‐‑]+")
 
 
 def find_spans(text: str, terms: Iterable[str]) -> list[tuple[int, int, str]]:
-    """The start, end and term of each use, in order and without overlaps. The longest term at a place wins."""
+    """The start, end and term of each use, in order and without overlaps. The longest term at a place wins.
+
+    A hyphen counts as a space, as it does for seeds.
+    """
     wanted = {_key(words): term for term in terms if (words := tokenise(term, symbols=True))}
     prefixes = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
-    found = list(word_spans(text, symbols=True)) if wanted else []
+    found = list(_part_spans(text)) if wanted else []
     spans: list[tuple[int, int, str]] = []
     for i, (start, _, word) in enumerate(found):
         if not word or (spans and start < spans[-1][1]):
@@ -52,6 +56,16 @@ def sentences_with(text: str, term: str) -> list[str]:
     return [" ".join(regex.sub(r"<br ?/?>$", "", text[start:end]).split()) for start, end in sentences]
 
 
+def _part_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    for start, end, word in word_spans(text, symbols=True):
+        if "-" in word:
+            places = _BETWEEN_HYPHENS.finditer(text, start, end)
+            yield from ((*place.span(), part) for place, part in zip(places, word.split("-"), strict=False))
+        else:
+            yield start, end, word
+
+
 def _key(words: list[str]) -> str:
     """Words run together. Chinese ones get no space, as a term may be cut differently alone than in a sentence."""
-    return "".join(word if is_unspaced(word) else f" {word} " for word in words)
+    parts = (part for word in words for part in word.split("-"))
+    return "".join(part if is_unspaced(part) else f" {part} " for part in parts)

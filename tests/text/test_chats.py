@@ -43,6 +43,12 @@ LINES = [
     "[{name}] 09:1{n}:05\n{said}\n",
     "14 Mar 2024, 09:1{n} - {name}: {said}",
     "{name}  1.0{n}\n{said}\n",
+    "2024년 3월 14일 오후 3:1{n}, {name} : {said}",
+    "[{name}] [오후 3:1{n}] {said}",
+    "09:1{n}\t{name}\t{said}",
+    "[09:1{n}] <{name}> {said}",
+    "[14-Mar-24 09:1{n} AM] {name}\n{said}\n",
+    "from {name} to everyone:    9:1{n} AM\n{said}",
 ]
 NAMES = [
     "Ann Lee",

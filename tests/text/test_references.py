@@ -63,6 +63,13 @@ def test_tex_becomes_text(tex, text):
         "{} Crown Copyright (c) 2011 Published by Example.",
         "{} © Example Verlag Berlin 2009.",
         "{} Published by Example Ltd.",
+        "{} Â© 2014 Example.",
+        "{} &copy; 2013 Example.",
+        "{} Ⓒ The Example Society.",
+        "{} 2017 Example Press Ltd. All rights reserved.",
+        "{} Copyright Example-Verlag 2009.",
+        "{} This is an open access article under the CC BY license.",
+        "{} Published 2016. This article is a U.S. Government work and is in the public domain in the USA.",
         "{} (PsycInfo Database Record (c) 2020 APA, all rights reserved)",
         "{} [ABSTRACT FROM AUTHOR]\nCopyright of Transit is the property of Example and may not be copied.",
         "© 2018 Example Ltd{}",
@@ -82,10 +89,17 @@ def test_a_copyright_notice_is_not_the_abstract(written):
     [
         "We study the law of music. Copyright protects songs. All such rights are sold.",
         "Riders were asked (a) why, (b) when and (c) how. Answers went into SPSS© and were counted.",
+        "We compare two laws of music. Copyright Act 1988 is the stricter. 2017 Example Ltd accounts show why.",
     ],
 )
 def test_an_abstract_may_speak_of_copyright(abstract):
     assert read("a.ris", f"TY  - JOUR\nAB  - {abstract}\nER  -").texts() == [abstract]
+
+
+def test_the_notices_are_not_offered_as_the_text():
+    table = read("a.csv", f"Id,Abstract Note\n1,{ABSTRACT} © 2010 Example Press of Transit Ltd. All rights reserved.")
+    assert table.text_columns == ("Abstract Note",)
+    assert not any("--text-column" in note for note in (*table.notes, *table.warnings))
 
 
 def test_bibtex_below_a_long_preamble():

@@ -36,9 +36,15 @@ _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
 _QUOTED_CHARACTERS = 15  # Zoom quotes about twenty
 
 _YEAR = r"(?:19|20)\d\d\b"
+_SIGN = "(?:Â?©|[Ⓒⓒª]|&copy;)"  # as databases garble it
+_FIRM = r"(?:Ltd|Inc|B\.V|GmbH|LLC)\b"
+_NAMES = r"(?:(?:[A-Z&(]\S*|of|for|and|by|the) ){1,10}"
 _RIGHTS = re.compile(
-    rf"(?m)(?=[©(\[CPAT])(?<=[\s\S]{{20}})((?:(?:(?:Crown )?Copyright:? ?)?(?:©|\([Cc]\)),? ?(?:{_YEAR}|The Author)"
-    r"|\[ABSTRACT FROM |(?:(?<=[.!?。)\]\"”’%\n])|(?<=[.!?。)\]\"”’% ] ))(?:©|Published by [A-Z].{0,100}$"
+    r"(?m)(?=[©ÂⒸⓒª&(\[CPAT12])(?<=[\s\S]{20})"
+    rf"((?:(?:(?:Crown )?Copyright:? ?)?(?:{_SIGN}|\([Cc]\)),? ?(?:{_YEAR}|The Author)"
+    rf"|\[ABSTRACT FROM |(?:(?<=[.!?。)\]\"”’%\n])|(?<=[.!?。)\]\"”’% ] ))(?:{_SIGN}|Published by [A-Z].{{0,100}}$"
+    rf"|{_YEAR},? {_NAMES}{_FIRM}\.?(?:$| All )|Copyright {_NAMES}{_YEAR}\.?$"
+    rf"|(?:Published {_YEAR}\. )?This (?:article )?is an? (?:(?i:open.access article)|U\.?S\.? Government work)"
     rf"|(?:Crown )?(?i:Copyright:? ?(?:©|\(c\)|{_YEAR}|of .{{1,200}} is the property of))|All [Rr]ights [Rr]eserved"
     r"|This article is protected by copyright|\((?i:PsycInfo Database Record|Author abstract))).{0,900})$"
 )

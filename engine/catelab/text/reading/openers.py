@@ -11,7 +11,7 @@ from catelab.text.reading.speakers import INTERVIEWER, is_name, names_among
 _HALF_DAY = r"(?:[AaPp]\.? ?[Mm]\b\.?|[上下中]午|[早晚]上|凌晨|午[前後]|오[전후]|[صم]\b)"
 _DIGITS = r"\d{1,3}(?::\d\d?(?::\d\d?)?|\.\d\d\.\d\d\b)(?:[.,:-]\d{1,3}\b(?!:\d))?"
 CLOCK = rf"(?:{_HALF_DAY} ?)?{_DIGITS}(?: ?{_HALF_DAY})?"
-_NAMED_DAY = r"(?:\d\d?\.? \p{L}{3,10}\.?,?|\p{L}{3,10}\.? \d\d?,) \d{4}"
+_NAMED_DAY = r"(?:\d\d?\.? \p{L}{3,10}\.?,?|\p{L}{3,10}\.? \d\d?,) \d{4}|\d\d?[-/]\p{L}{3}[-/]\d{2,4}"
 _DAY = rf"(?P<day>\d{{1,4}}[-./年년] ?\d\d?(?:[-./月월] ?\d{{1,4}})?[.日일]?|{_NAMED_DAY})"
 # Beside a date, a clock may have any marks and words: "klo 14.05", "14 h 05", "2:05 da tarde".
 _ANY_CLOCK = (
@@ -24,12 +24,15 @@ _STAMP = rf"[\[(#]?{_WHEN}[\])#]?+"
 _LABEL = r"(?P<name>[^\s:：][^:：\t]{0,149}?)"
 _COLON = r"\s?(?::(?:\s+|$)|：\s*)"
 _SAID = r"(?P<said>.*)"
+# A label before a tab counts only where the line could not be a row of a wider or dated table.
+_SENDER = rf"(?:<(?P<name>[^<>]{{1,150}})>\s+|{_LABEL}(?:{_COLON}|(?(day)(?!))\t(?!.*\t)))"
 
 _ORDERS = [
-    _STAMP_FIRST := regex.compile(rf"{_STAMP}\s*+(?:[-–:]\s+)?+(?:~\s?)?+{_LABEL}{_COLON}{_SAID}"),
-    regex.compile(rf"{_LABEL},?\s*[\[(]{_WHEN}[\])](?:{_COLON}|\s*){_SAID}"),
+    _STAMP_FIRST := regex.compile(rf"{_STAMP}\s*+(?:[-–:,]\s+)?+(?:~\s?)?+{_SENDER}{_SAID}"),
+    regex.compile(rf"(?:\[{_LABEL}\]|{_LABEL},?)\s*[\[(]{_WHEN}[\])](?:{_COLON}|\s*){_SAID}"),
     regex.compile(rf"(?:\[{_LABEL}\]\s*{_STAMP}:?\s*|{_LABEL}\s+{_STAMP}{_COLON}){_SAID}"),
     regex.compile(rf"{_LABEL}(?:(?P<apart>\s\s+|\t)(?:{_STAMP}|(?P<time>\d+\.\d\d))|\s(?:[-–—|•]\s+)?{_STAMP})"),
+    _FRAME_FIRST := regex.compile(rf"{_LABEL}:\s+{_STAMP}"),
     _NAME_AFTER := regex.compile(rf"{_STAMP}\s+(?:[-–]\s+)?\[?{_LABEL}\]?"),
     regex.compile(rf"(?:\d{{1,4}}\.?\s+)?{_LABEL}{_COLON}(?:{_STAMP}(?<=[\])#])\s*)?{_SAID}"),  # lines may be numbered
 ]
@@ -70,20 +73,22 @@ def _in_order(lines: Sequence[str], order: regex.Pattern[str]) -> list[Opener | 
     matches = (order.fullmatch(line) if order is _BARE or _MAY_OPEN.match(line) else None for line in lines)
     parts = [defaultdict(str, match.groupdict("")) if match else None for match in matches]
     found = list(filter(None, parts))
-    senders = _senders(Counter(each["name"] for each in found)) if order is _STAMP_FIRST else {}
+    senders = _senders(Counter(each["name"] for each in found)) if order in (_STAMP_FIRST, _FRAME_FIRST) else {}
     for each in found:
         each["name"] = (senders.get(each["name"]) or each["name"]).strip()
     labels = Counter(each["name"] for each in found)
     if order is _STAMP_FIRST:
         is_each = any(each["day"] for each in found) or len(found) >= 0.9 * sum(map(bool, map(_STAMPED.match, lines)))
         names = names_among(labels, is_marked=True, is_each=is_each)
+    elif order is _FRAME_FIRST:  # without "from" and "to" around a name, it is a field such as "Start: 9:00"
+        names = set(senders.values())
     elif order is _BARE:
         names = {name for name, count in labels.items() if count > 1 and is_name(name)}
         names = names if any(map(INTERVIEWER.fullmatch, names - {"I"})) else set()
     elif _COLON in order.pattern:
         names = names_among(labels, is_marked=order is not _ORDERS[-1])
     elif order is _NAME_AFTER:  # "[0:01] Yes" is none among other such lines
-        names = {name for name, count in labels.items() if is_name(name, recurs=count > 1)}
+        names = names_among(labels, is_marked=False, is_each=all(each["day"] for each in found))
         names = names if sum(labels[name] for name in names) >= 0.8 * len(found) else set()
     else:  # without a colon or a gap, "Closed at 17:00" would pass for a label
         apart = Counter(each["name"] for each in found if each["apart"])
@@ -98,7 +103,7 @@ def _senders(labels: Counter[str]) -> dict[str, str]:
     inner = Counter(word for label in labels.elements() for word in set(map(str.lower, words[label][2:-1])))
     shared = [word for word, count in inner.items() if count >= 0.8 * labels.total()]
     opening, count = openings.most_common(1)[0] if openings else ("", 0)
-    is_framed = opening in ("From", "Von") or (shared and len({own[-1] for own in words.values()}) < len(words))
+    is_framed = opening in ("From", "from", "Von") or (shared and len({own[-1] for own in words.values()}) < len(words))
     if count < 0.9 * labels.total() or not is_framed:
         return {}
     to = "to" if "to" in inner or not shared else min(shared, key=len)

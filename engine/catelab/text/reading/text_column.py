@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
+from catelab.text.reading.notices import LEFT_OUT
 from catelab.text.table import TEXT, Table, counted, listing, name_key
 
 _NAMES = """text comment response answer review body content message feedback verbatim document description abstract
@@ -33,7 +34,7 @@ def with_guessed_text_column(table: Table) -> Table:
     if named or len(table.columns) == 1:
         return table.with_text_columns(named or table.columns)
     words = {name: {word.lower() for word in _WORD.findall(name)} for name in table.columns}
-    prose = Counter({name: _prose(table, name) for name in table.columns})
+    prose = Counter({name: 0 if name == LEFT_OUT else _prose(table, name) for name in table.columns})
     scores = {name: prose[name] * (3 if name_key(name) in USUAL_NAMES else 1) for name in prose}
     # A business's replies are often longer than what they answer.
     replies = {name for name in scores if words[name] & _REPLYING and len(words[name]) < 5}

@@ -138,9 +138,19 @@ def test_profiles_ask_about_dates_and_carry_the_choices_into_a_report_whose_part
     assert_no_markup(page)
 
     report = download(page, "Download the report")[1].read()
+    page.set_viewport_size({"width": 720, "height": 1000})
     page.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
     page.goto("/report.html")
     expect(page.locator("#chart-time-by-group-1")).to_contain_text("Q2 2024")
+    panels = page.locator("#chart-shares-by-group .cartesianlayer .subplot")
+    expect(panels.first).to_be_attached()
+    assert panels.evaluate_all(  # every figure ends before the next panel begins
+        """(all) => all.every((panel) => {
+          const end = panel.closest(".js-plotly-plot").querySelector(`.nsewdrag[data-subplot=${panel.classList[1]}]`);
+          const right = (each) => each.getBoundingClientRect().right;
+          return [...panel.querySelectorAll(".textpoint")].every((text) => right(text) <= right(end) + 12);
+        })"""
+    )
     figure = page.locator("figure", has=page.locator("#chart-shares-by-period"))
     saved = {}
     for form in "SVG", "PNG", "CSV":

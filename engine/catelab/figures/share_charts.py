@@ -17,7 +17,7 @@ from catelab.figures.style import Look, plot_text
 _LONGEST_LABEL = 32
 _MOST_PANELS = 12
 _HEADING = "#2E8F99"
-_PANELS_ACROSS = 3
+_LINES_ACROSS, _BARS_ACROSS = 3, 2  # panels; a bar needs room for its figure and its range
 _PANEL_HEIGHT = 185
 _BAR_HEIGHT = 24
 _MOST_LINES = 5
@@ -93,12 +93,12 @@ def _by_group(shares: Shares, look: Look, shown: list[int]) -> go.Figure:
         bars, texts = _bars(shares, look, [(group, at) for group in range(len(names))], _colour(shares, look, at))
         reach = _reach(shares)[:, at]
         texts.text = ["" if np.isnan(value) else f" {share_text(value)}" for value in shares.best[:, at]]
-        texts.x = np.nan_to_num(reach).tolist()
+        texts.update(x=np.nan_to_num(reach).tolist(), textfont={"size": 11})
         # A figure alone at the end of a range would be taken for that end.
         texts.text = [text and f"{text} ({_detail(shares, g, at)})" for g, text in enumerate(texts.text)]
         bars.marker.opacity = np.where(shares.bases < SMALL_BASE, 0.45, 1).tolist()
         x = {"range": [0, _top(reach, 1.9)], "visible": False}
-        _place(figure, panel, [bars, texts], x, _rows_axis(names) | {"showticklabels": panel % _PANELS_ACROSS == 0})
+        _place(figure, panel, [bars, texts], x, _rows_axis(names) | {"showticklabels": panel % _BARS_ACROSS == 0})
     return figure
 
 
@@ -161,7 +161,8 @@ def _periods(shares: Shares) -> list[str]:
 
 def _panels(shares: Shares, look: Look, shown: list[int], height: int, gap: int) -> go.Figure:
     """An empty grid with a title over each panel. `height` includes the `gap` between rows, in pixels."""
-    across, down = min(_PANELS_ACROSS, len(shown)), -(-len(shown) // _PANELS_ACROSS)
+    across = min(_LINES_ACROSS if _periods(shares) else _BARS_ACROSS, len(shown))
+    down = -(-len(shown) // across)
     titles = [
         {"text": f"<b>{plot_text(shares.labels[at], _LONGEST_LABEL)}</b>", "font": {"color": _colour(shares, look, at)}}
         | {"xref": f"x{_number(panel)} domain", "yref": f"y{_number(panel)} domain", "x": 0, "y": 1}

@@ -96,5 +96,5 @@ def test_the_blind_check_scores_the_codes_corrects_the_shares_and_teaches_nothin
     assert list(answers) == blind_sample(project.codings.own(round), 22)
     assert project.codes.answers(round) == answers and not project.codes.corrections(round)
     page.get_by_role("link", name="See the corrected shares").click()
-    expect(page.locator(".catelab-chart")).to_contain_text("Corrected share of 300 answers")
+    expect(page.locator(".catelab-chart")).to_contain_text("Corrected share of 300 texts")
     expect(page.get_by_text("check at least 100 before you quote a share")).to_be_visible()

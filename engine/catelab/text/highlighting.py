@@ -60,7 +60,8 @@ def _part_spans(text: str) -> Iterator[tuple[int, int, str]]:
     for start, end, word in word_spans(text, symbols=True):
         if "-" in word:
             places = _BETWEEN_HYPHENS.finditer(text, start, end)
-            yield from ((*place.span(), part) for place, part in zip(places, word.split("-"), strict=False))
+            for place, part in zip(places, word.split("-"), strict=False):
+                yield place.start(), place.end(), part
         else:
             yield start, end, word
 

@@ -5,7 +5,7 @@ terms  The share of each category's ten terms that are right: most common in tha
        spelled in the text. The name, a third term that contains it, and a term edged by a stop word are wrong.
 reach  The share of a category's documents that hold one of its right terms.
 f1     Macro-F1 of the best category over the labelled documents.
-other  Macro-F1 of the code itself, where the documents of any label that the model was not given belong to Other.
+code   Macro-F1 of the code itself over the named categories. A document of any other label is right as Other.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ from sklearn.metrics import f1_score
 from benchmarks.corpora import Task
 from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.terms.lists import term_lists
-from catelab.text.categories.codebook import OTHER
 from catelab.training.model import Model
 
 LENGTH = 10
@@ -56,10 +55,10 @@ class Judge:
         guesses = code_rows(model).best[self._labelled]
         return float(f1_score(self._truth, guesses, labels=range(len(self._names)), average="macro"))
 
-    def f1_with_other(self, model: Model) -> float:
-        truth = [name if name in model.labels else OTHER for name in np.array(self._names)[self._truth].tolist()]
-        codes = code_rows(model).categories()[self._labelled]
-        return float(f1_score(truth, codes, labels=sorted(set(truth)), average="macro"))
+    def f1_by_label(self, codes: np.ndarray, labels: list[str]) -> dict[str, float]:
+        truth = np.array(self._names, object)[self._truth]
+        scores = f1_score(truth, codes[self._labelled], labels=labels, average=None, zero_division=0)
+        return dict(zip(labels, scores.tolist(), strict=True))
 
     def _is_right(self, term: str, name: str) -> bool:
         words, category = term.split(), self._names.index(name)

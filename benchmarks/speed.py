@@ -27,12 +27,12 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks import stages
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
-from catelab.analysis.fitting import guided, train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus, TextSettings
 from catelab.training.kernels.simd import LANES, fma, splat, total
-from catelab.training.loop import begin, iterate
+from catelab.training.learning import guided
+from catelab.training.loop import begin, iterate, train
 from catelab.training.passes import keep_chances
 from catelab.training.settings import SHARDS, Plan, Settings
 from catelab.training.warmup import warm_up
@@ -69,7 +69,7 @@ def run(*arguments: object) -> None:
 
 
 def our_iteration(corpus: Corpus, names: Categories, plan: Plan) -> float:
-    """A whole iteration: the pass, and for a guided plan the pull after it."""
+    """A whole iteration: the pass, and for a guided plan the learning and guidance after it."""
     models = [iterate(begin(corpus, names, plan, warm_up(corpus, replace(plan, warmup=1))))]
     return seconds(lambda: models.append(guided(iterate(models.pop()))), repeats=5)
 
@@ -128,8 +128,8 @@ def prepare(task: Task, folder: Path) -> tuple[Corpus, Path, Plan]:
 def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
     names, plain = Categories.of(task.names), replace(cate, model="word2vec")
     theirs = gensim_passes(tokens, corpus, cate, 2)[0]
-    compare("CatE iteration with its pull", our_iteration(corpus, names, cate), theirs)
-    cate = cate.unguided()  # a run that nobody watches needs the pull only once
+    compare("CatE iteration with its guidance", our_iteration(corpus, names, cate), theirs)
+    cate = cate.unguided()  # a run that nobody watches is guided only once
     for name, plan in (("CatE pass", cate), ("skip-gram pass", plain)):
         both, one = (our_iteration(corpus, names, replace(plan, threads=threads)) for threads in (THREADS, 1))
         compare(name, both, theirs)

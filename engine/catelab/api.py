@@ -20,10 +20,9 @@ from catelab.analysis.coding.cautions import about_reading
 from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
 from catelab.analysis.coding.groups import by_column, over_time
 from catelab.analysis.coding.labels import Codes, cell_names, read_labels
-from catelab.analysis.coding.meaning import Meaning, fit_meaning
+from catelab.analysis.coding.meaning import AnyMeaning, fit_meaning, read_like_own
 from catelab.analysis.coding.quality import measure_quality
 from catelab.analysis.coding.truth import Truth
-from catelab.analysis.fitting import train
 from catelab.analysis.profiles.breakdown import Breakdown, row_name
 from catelab.analysis.profiles.opinions import Opinions
 from catelab.analysis.profiles.study import Study
@@ -45,6 +44,7 @@ from catelab.text.corpus import NEW_TEXT, TextSettings
 from catelab.text.table import Table, listing, strings, unique_names
 from catelab.text.tokenising import join_words, tokenise
 from catelab.training.choices import DEFAULT_ENCODER
+from catelab.training.loop import train
 from catelab.training.model import Model
 from catelab.training.pretrained.passages import read_passages, reads_meaning
 from catelab.training.settings import Settings
@@ -211,10 +211,10 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             round = project.contents.save_round(round, model, [take_snapshot(model)])
             project.codes.correct(round, self._corrections)
             if self._meaning:
-                project.contents.keep_passages(round, self._meaning.passages)
+                project.contents.keep_meaning(round, self._meaning)
 
     def _adopt(
-        self, model: Model, table: Table, settings: Settings, corrections: dict[int, Codes], meaning: Meaning | None
+        self, model: Model, table: Table, settings: Settings, corrections: dict[int, Codes], meaning: AnyMeaning | None
     ) -> None:
         self._model, self._settings, self._corrections, self._meaning = model, settings, corrections, meaning
         self._training_table = table if self.get_params()["keep_texts"] else None
@@ -265,8 +265,8 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def _code(self, texts: Iterable[str]) -> Coding:
         model, table = self._fitted(), _table(texts)
-        rows, source = encode_texts(model.corpus, table.iter_texts), str(model.plan.pretrained)
-        passages = read_passages(source, model.unseeded, table.iter_texts(), rows) if self._meaning else None
+        rows = encode_texts(model.corpus, table.iter_texts)
+        passages = read_like_own(model, table.iter_texts(), rows) if self._meaning else None
         return code_rows(model, rows, self._corrections, silent, self._meaning, passages)
 
     def _term_ids(self, typed: str | Iterable[str]) -> list[int]:

@@ -5,12 +5,12 @@ import pytest
 import samples
 
 from catelab.analysis.comparison import Nearest, aligned_maps, course_of, nearest_words, shared_points
-from catelab.analysis.fitting import train
 from catelab.analysis.maps.projection import tsne
 from catelab.analysis.separation import Separation
 from catelab.analysis.verdict import judge_models, judge_sets
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
+from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 
@@ -43,7 +43,7 @@ def test_two_sets_share_their_words_and_colour_their_own(corpus, model):
     sides = shared_points(model, plain(corpus, ["rain", "pizza"]))
     left, right = ({point.text: point.label for point in side if point.kind == "term"} for side in sides)
     assert left.keys() == right.keys()
-    assert (left["waiter"], right["snow"]) == ("staff", "rain")
+    assert left["waiter"] == "staff" and {right[word] for word in right.keys() & samples.WORDS["weather"]} == {"rain"}
     assert {*left.values(), *right.values()} <= {*samples.NAMES, "rain", "pizza", None}
 
 

@@ -7,20 +7,19 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.fitting import train
+from catelab.analysis.changes import Move, changes_between, newcomers
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import laid_out, pca_frame
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot
-from catelab.analysis.terms.changes import Move, changes_between, newcomers
 from catelab.analysis.terms.lists import Term, TermList, term_lists
 from catelab.errors import InputError
 from catelab.project.storage.encoding import from_json, to_json
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
-from catelab.training.loop import begin
+from catelab.training.loop import begin, train
 from catelab.training.settings import Settings
-from catelab.training.warmup import WarmUp, warm_up
+from catelab.training.warmup import WarmUp
 
 
 @pytest.fixture(scope="module")
@@ -145,5 +144,5 @@ def test_a_category_that_swallows_the_corpus_is_named(sample):
     lines = [text for text, topic in pairs if topic == "food"] + [t for t, topic in pairs if topic == "staff"][:25]
     corpus = build_corpus(lambda: lines)
     plan = Settings().resolve(corpus.n_tokens)
-    model = begin(corpus, Categories.of(["food", "staff"]), plan, warm_up(corpus, plan))
-    assert any(warning.startswith('"food" takes about') for warning in take_snapshot(model).warnings)
+    health = take_snapshot(train(corpus, Categories.of(["food", "staff"]), plan)).health
+    assert health["food"].level != "good" and health["food"].text.startswith("It takes")

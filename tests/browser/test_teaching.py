@@ -45,7 +45,7 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     suggested = page.locator(".pad .save .label").inner_text().removeprefix("Accept: ")
     expected[answer(page, "Enter")] = tuple(suggested.split(", "))
     expected |= answer_rightly(page, 3)
-    page.get_by_role("link", name="Shares", exact=True).click()
+    page.get_by_role("link", name="Profiles", exact=True).click()
     expect(page.get_by_role("heading", name="Overall")).to_be_visible()
     assert project.codes.corrections(project.rounds.result()) == expected
     assert len(expected) == 26 and skipped not in expected

@@ -1,5 +1,7 @@
 """The analyst's loop, and the pages around it."""
 
+from dataclasses import replace
+
 import plots
 import pytest
 import samples
@@ -7,6 +9,7 @@ from playwright.sync_api import expect
 from workbench_page import add_categories, add_seed, button, chips, choose, pick, row, saved, story, word_map
 from workbench_page import trained as retrained
 
+from catelab.analysis.questions import Topic
 from catelab.project.storage.state import DEFAULT_SET as SET
 
 
@@ -45,6 +48,27 @@ def test_from_an_upload_to_a_result_that_is_all_in_sight(page, visit, server):
     expect(chips(page, "food")).to_have_text([term.text for term in first.terms])
     button(page, "Next: see the codes").click()
     page.wait_for_url("**/documents?project=*")
+
+
+def test_a_question_is_answered_and_undone_and_a_topic_of_other_becomes_a_category(page, server, visit, trained):
+    project = server.library.open(trained)
+    round, words = project.rounds.result(SET), ("dessert", "cheese", "bread")
+    question = Topic("food", words, words[:2], 0.1, 0)
+    project.contents.add_snapshot(round.number, replace(project.rounds.snapshot(round), questions=(question,)))
+    visit("train", trained)
+    expect(row(page, "food").get_by_role("img", name="Looks sound")).to_be_visible()
+    asked = page.get_by_role("group", name="Question")
+    expect(asked).to_contain_text("Part of food?")
+    button(asked, "No").click()
+    retrained(page)
+    assert project.sets.categories(SET)["food"].rejected == words[:2]
+    button(page, "Undo").click()
+    retrained(page)
+    assert not project.sets.categories(SET)["food"].rejected
+
+    button(page.get_by_role("list", name="Topics under Other"), "Make a category").click()
+    retrained(page)
+    assert set(project.sets.categories(SET).members[-1].seeds) <= set(samples.WORDS["weather"])
 
 
 def test_a_term_is_read_moved_and_taken_back(page, project):

@@ -62,7 +62,7 @@ def test_separation_is_drawn_beside_the_arbitrary_level(snapshot):
     band, level, own = separation_by_iteration([replace(snapshot, separation=separation)], LOOK).data
     assert [*band.y, *level.y, *own.y] == pytest.approx([0.4, 0.2, 0.3, 0.8])
     pairs = pair_overlap(separation, LOOK)
-    assert (pairs.data[0].x, pairs.layout.shapes[0].x0) == ((0.7,), 0.3)
+    assert pairs.data[0].x == (0.7,)
     assert "can't be measured" in pair_overlap(Separation(None, None, ()), LOOK).layout.annotations[0].text
 
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { foresee } from "../../engine/catelab/browser/workbench/foresee.js";
+import { foresee, untaken } from "../../engine/catelab/browser/workbench/foresee.js";
 import { Link } from "../../engine/catelab/browser/workbench/link.js";
 
 const row = (label) => ({ label, seeds: [{ text: label }], rejected: [], forms: [] });
@@ -18,6 +18,35 @@ test("edits are foreseen in their order, and an unknown one changes nothing", ()
   const rows = [row("food"), row("staff")];
   assert.deepEqual(brief(foresee(rows, operations)), ["food: food,soup -", "staff: waiter,host -soup", "price:  -"]);
   assert.deepEqual(rows, [row("food"), row("staff")]);
+});
+
+test("a topic is settled by anyone's seed, but only by its own category's rejection", () => {
+  const rows = [
+    { ...row("food"), key: "food", rejected: ["tip"] },
+    { ...row("staff"), key: "staff" },
+  ];
+  const topics = [
+    { key: "food", seeds: ["tip", "bill"] },
+    { key: "staff", seeds: ["tip"] },
+    { key: null, seeds: ["tip"] },
+    { key: "staff", seeds: ["soup", "food"] },
+  ];
+  assert.deepEqual(untaken(topics, rows), topics.slice(1, 3));
+  assert.deepEqual(
+    untaken(
+      topics,
+      foresee(rows, [
+        {
+          kind: "gather",
+          picks: [
+            ["bill", null],
+            ["tip", null],
+          ],
+        },
+      ]),
+    ),
+    [],
+  );
 });
 
 /** A link in a tab whose storage outlasts it, and what it has said. */

@@ -11,7 +11,6 @@ import samples
 from gensim.models import KeyedVectors
 
 from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
@@ -21,6 +20,7 @@ from catelab.text.building import build_corpus, encode_texts
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.files import read_categories
 from catelab.text.table import Table
+from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 MARKUP = "</script><img src=x> **bold**"

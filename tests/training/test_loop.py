@@ -5,7 +5,6 @@ import pytest
 import samples
 
 from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.fitting import guided, train
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import Stopped
@@ -14,7 +13,8 @@ from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.kernels.sweep import PIECE
-from catelab.training.loop import begin, iterate
+from catelab.training.learning import guided
+from catelab.training.loop import begin, iterate, train
 from catelab.training.passes import cut_pieces
 from catelab.training.settings import REPEATABLE_TOKENS, Settings
 from catelab.training.warmup import warm_up

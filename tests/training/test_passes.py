@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.fitting import train
 from catelab.analysis.terms.lists import term_lists
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training import passes
 from catelab.training.kernels.merging import AHEAD, merge
-from catelab.training.loop import begin, iterate
+from catelab.training.loop import begin, iterate, train
 from catelab.training.settings import REPEATABLE_TOKENS, SHARDS, Settings
 from catelab.training.warmup import warm_up
 

@@ -11,8 +11,6 @@ from itertools import islice
 
 import numpy as np
 
-from catelab.analysis.coding.words import word_coder
-from catelab.analysis.sampling import sample
 from catelab.analysis.separation import Separation
 from catelab.training.model import Model
 from catelab.training.vectors import unit
@@ -24,30 +22,17 @@ MOST_OF_A_KIND = 3
 SAME_COSINE, SAME_NEIGHBOURS, SAME_SEPARATION = 0.4, 0.42, 0.6
 NEIGHBOURS = 50
 
-SWALLOWED_SHARE, SWALLOWED_LEAD = 0.3, 4
-CODED = 5000
-
 STRAY_COSINE, RIVAL_LEAD = 0.1, 0.2
 
 
 def diagnose(model: Model, separation: Separation) -> list[str]:
     if not model.labels:
         return []
-    words = unit(model.trained.word)  # the pull would part any two categories
+    words = unit(model.words)  # guidance would part any two categories
     directions = unit(words - words.mean(axis=0))
     centres = unit(np.array([directions[seeds].mean(axis=0) for seeds in model.seed_ids]))
-    kinds = _twins(model, directions, centres, separation), _swallowers(model), _strays(model, directions, centres)
+    kinds = _twins(model, directions, centres, separation), _strays(model, directions, centres)
     return [warning for kind in kinds for warning in islice(kind, MOST_OF_A_KIND)]
-
-
-def rough_shares(model: Model) -> dict[str, float]:
-    """By label, its share of a sample of the documents, as the words alone code them."""
-    if not model.labels:
-        return {}
-    scores, margins = model.derived(word_coder).judge(model.bags.weights[sample(len(model.bags.documents), CODED)])
-    best = scores.argmax(axis=1)
-    inside = best[margins[np.arange(len(best)), best] >= 0]
-    return {model.labels[at]: float(np.sum(inside == at) / len(best)) for at in model.shown_order}
 
 
 def _twins(model: Model, directions: np.ndarray, centres: np.ndarray, separation: Separation) -> Iterator[str]:
@@ -63,17 +48,6 @@ def _twins(model: Model, directions: np.ndarray, centres: np.ndarray, separation
                     f'"{first}" and "{second}" are nearly the same in this text. '
                     "Merge them, or give each seeds that the other would not use."
                 )
-
-
-def _swallowers(model: Model) -> Iterator[str]:
-    if len(model.labels) < 2:
-        return
-    (runner_up, _), (share, label) = sorted((share, label) for label, share in model.derived(rough_shares).items())[-2:]
-    if share >= SWALLOWED_SHARE and share >= SWALLOWED_LEAD * runner_up:
-        yield (
-            f'"{label}" takes about {share:.0%} of the documents, and no other category more than {runner_up:.0%}. '
-            "If that is more than you expect, give it narrower seeds or split it."
-        )
 
 
 def _strays(model: Model, directions: np.ndarray, centres: np.ndarray) -> Iterator[str]:

@@ -1,49 +1,41 @@
-"""How well the categories are told apart, on evidence that guidance never saw.
+"""How well the categories hold on documents that guided nothing.
 
-Take the documents that hold a seed, hide every seed, and average the vectors of the words that remain. Each
-category's centre comes from the documents that may guide training. For each pair of categories, ask whether the
-held-out documents lean towards the centre whose seed they held. The area under that ROC curve, stretched so that
-chance is 0 and perfect is 1, is the pair's separation. Arbitrary words of the same frequency, tested the same way,
-give the level to beat.
+A category's separation is its first recall times its distinctness times its clarity: held_out.py has the three.
+Arbitrary words of the same frequency are trained in the same way, and give the level to beat.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, combinations
-from typing import NamedTuple
+from itertools import combinations, islice
 
 import numpy as np
+from scipy import sparse
 
-from catelab.training.bags import Bags
+from catelab.analysis.held_out import FEWEST_HELD_OUT, Figures, figures, own_figures
+from catelab.training.learning import begin_learning, classifiers, fitted, held_out, read
 from catelab.training.model import Model
-from catelab.training.vectors import TermSets, flatten, unit
+from catelab.training.seed_scores import Cues
+from catelab.training.vectors import flatten
 
-FEWEST_DOCUMENTS = 3
-MOST_DOCUMENTS = 400
-ARBITRARY_SEEDS = 40
-"""Arbitrary sets are drawn until they have this many categories between them."""
+FEWEST_DOCUMENTS, MOST_DOCUMENTS = 3, 200
+"""Of the held-out ones with a category's seeds, for its pairs."""
 
-LEAST_MARGIN = 0.04
+ARBITRARY_CATEGORIES = 24
+"""Arbitrary sets are drawn until they have about this many categories between them."""
 
-Pairs = dict[tuple[int, int], float]
-
-
-class _Group(NamedTuple):
-    centre: np.ndarray  # of the gists of the documents that may guide
-    tests: np.ndarray  # the gists of the held-out ones
+LUCK = 1.45
+"""Standard errors. Arbitrary words get this far ahead of their like about one time in thirteen."""
 
 
 @dataclass(frozen=True)
 class Separation:
-    """None stands where there is one category only, or too few documents hold the seeds."""
+    """None stands where the text has too few documents."""
 
     overall: float | None
     arbitrary: float | None
-    pairs: tuple[tuple[str, str, float], ...]  # the most overlapping first
+    pairs: tuple[tuple[str, str, float], ...]  # how well each pair is told apart, the most overlapping first
     margin: float = 0.08  # how far from the arbitrary level a set of arbitrary words may land by luck
-    distance: float | None = None  # the held-out documents' silhouette: guidance raises it for any topical words
 
     @property
     def lead(self) -> int | None:
@@ -55,78 +47,74 @@ class Separation:
     @property
     def verdict(self) -> str:
         return {
-            None: "Separation can't be measured: it needs two categories whose seeds are each in a dozen documents.",
+            None: "Separation can't be measured: it needs about 200 documents, so that some can be held out.",
             1: "The categories are better separated than arbitrary words would be.",
             -1: "The categories are less separated than arbitrary words would be. Try more specific seeds.",
-            0: "The categories are no better separated than arbitrary words would be. That is usual for close ones, "
-            "such as countries, and also for seeds that name no real theme: the lists will tell you which.",
+            0: "Separation can't tell these categories from arbitrary words. That says little against them: in short "
+            "texts, and with few or rare names, any word finds a topic. The lists and the coded texts will tell you.",
         }[self.lead]
 
 
 def measure_separation(model: Model) -> Separation:
-    bags, n, random = model.bags, len(model.labels), np.random.default_rng(0)
-    groups = _groups(bags, bags.centred(model.unit_words), model.seed_ids) if n > 1 else {}
-    if not (pairs := _pairs(groups)):
+    if not model.labels or held_out(model).sum() < FEWEST_HELD_OUT:
         return Separation(None, None, ())
-    # Before the pull, which serves only these categories and would lower the bar for them.
-    draws = (_groups(bags, model.directions, ids) for ids in _look_alikes(model, -(-ARBITRARY_SEEDS // n), random))
-    arbitrary = [_pairs({category: draw[category] for category in draw if category in groups}) for draw in draws]
-    levels = [value for draw in arbitrary for value in draw.values()]
-    named = sorted(((model.labels[a], model.labels[b], value) for (a, b), value in pairs.items()), key=lambda p: p[2])
-    overall, level = float(np.mean(list(pairs.values()))), float(np.mean(levels)) if levels else None
-    return Separation(overall, level, tuple(named), _margin(arbitrary, len(groups)), _distance(groups))
+    own, arbitrary = _separations(model.derived(own_figures)), _arbitrary(fitted(model))
+    pairs = _pairs(fitted(model))
+    if len(arbitrary) < 2:
+        return Separation(float(own.mean()), None, pairs)
+    error = arbitrary.std(ddof=1) * np.sqrt(1 / len(own) + 1 / len(arbitrary))
+    return Separation(float(own.mean()), float(arbitrary.mean()), pairs, float(LUCK * error))
 
 
-def _margin(draws: list[Pairs], n: int) -> float:
-    """One-sided at 5%. If each word adds its own luck, a mean over n words' pairs varies 2 sqrt(n - 1) / n as much."""
-    by_word = [
-        np.mean([value for pair, value in draw.items() if word in pair])
-        for draw in draws
-        for word in set(chain.from_iterable(draw))
-    ]
-    return max(LEAST_MARGIN, float(1.65 * np.std(by_word or np.zeros(1)) * 2 * np.sqrt(n - 1) / n))
+def _separations(found: Figures) -> np.ndarray:
+    return found.first_recall * found.distinctness * found.uncapped_clarity
 
 
-def _look_alikes(model: Model, count: int, random: np.random.Generator) -> Iterator[TermSets]:
-    """Sets of categories with, for each seed, a random content word that is in about as many documents."""
-    frequency = model.bags.frequency
-    eligible = ~model.corpus.is_stop
+def _arbitrary(model: Model) -> np.ndarray:
+    """The separations of categories that have, for each seed, a random content word in about as many documents."""
+    frequency, random, eligible = model.bags.frequency, np.random.default_rng(0), ~model.corpus.is_stop
     eligible[flatten(model.seed_ids)] = False
     candidates = np.flatnonzero(eligible)[np.argsort(frequency[eligible], kind="stable")]
-    places = [np.searchsorted(frequency[candidates], frequency[ids]) for ids in model.seed_ids]
-    ranges = [((at - 40).clip(0), (at + 40).clip(0, len(candidates))) for at in places]
-    for _ in range(count if len(candidates) else 0):
-        yield [candidates[random.integers(low, high)].tolist() for low, high in ranges]
+    if not len(candidates):
+        return np.empty(0)
+    mimicked = [model.seed_ids[at] for at in random.permutation(len(model.labels))[:ARBITRARY_CATEGORIES]]
+    places = [np.searchsorted(frequency[candidates], frequency[ids]) for ids in mimicked]
+    places *= round(ARBITRARY_CATEGORIES / len(places))
+    draws = (random.integers((at - 40).clip(0), (at + 40).clip(0, len(candidates))) for at in places)
+    term_sets = [np.unique(candidates[draw]).tolist() for draw in draws]
+    documents, start = begin_learning(model, [Cues.of(terms) for terms in term_sets], [])
+    classifier = next(islice(classifiers(documents, start, len(mimicked)), model.learning_steps, None))
+    return _separations(figures(model, classifier, term_sets, len(mimicked)))
 
 
-def _groups(bags: Bags, words: np.ndarray, seed_ids: TermSets) -> dict[int, _Group]:
-    """For each category whose seeds are in enough documents."""
-    words, groups = words.copy(), {}
-    words[flatten(seed_ids)] = 0
-    for category, holds in enumerate(bags.holding(seed_ids).T):
-        rows = np.flatnonzero(holds)
-        rows = rows[np.linspace(0, len(rows), min(len(rows), MOST_DOCUMENTS), endpoint=False, dtype=int)]
-        gists, held_out = unit(bags.weights[rows] @ words), bags.held_out[rows]
-        if min(held_out.sum(), (~held_out).sum()) >= FEWEST_DOCUMENTS:
-            groups[category] = _Group(gists[~held_out].mean(axis=0), gists[held_out])
-    return groups
+def _pairs(model: Model) -> tuple[tuple[str, str, float], ...]:
+    """Whether held-out documents lean to the right one of two categories once their seeds are hidden."""
+    rows = np.flatnonzero(held_out(model))
+    blinded = [
+        _without(model, model.bags.weights[rows[holds][:MOST_DOCUMENTS]], ids)
+        for ids, holds in zip(model.seed_ids, model.bags.holding(model.seed_ids)[rows].T, strict=True)
+    ]
+    margins = model.fitted_classifier.margins(read(model, sparse.vstack(blinded, format="csr")))
+    hidden = np.split(margins, np.cumsum([each.shape[0] for each in blinded[:-1]], dtype=int), axis=1)
+    measured = [at for at, own in enumerate(hidden) if own.shape[1] >= FEWEST_DOCUMENTS]
+    pairs = [(model.labels[a], model.labels[b], _apart(hidden, a, b)) for a, b in combinations(measured, 2)]
+    return tuple(sorted(pairs, key=lambda pair: pair[2]))
 
 
-def _pairs(groups: dict[int, _Group]) -> Pairs:
-    centres = np.array([group.centre for group in groups.values()])
-    likeness = [centres @ group.tests.T for group in groups.values()]
-    pairs = {}
-    for (i, a), (j, b) in combinations(enumerate(groups), 2):
-        own, other = (likeness[side][i] - likeness[side][j] for side in (i, j))
-        pairs[a, b] = max(0.0, float(np.sign(own[:, None] - other).mean()))
-    return pairs
+def _without(model: Model, weights: sparse.csr_array, seeds: list[int]) -> sparse.csr_array:
+    terms = seeds + flatten([model.carriers.get(seed, []) for seed in seeds])
+    weights.data[np.isin(weights.indices, terms)] = 0
+    weights.data /= np.repeat(np.sqrt(weights.power(2).sum(axis=1)).clip(1e-9), np.diff(weights.indptr))
+    return weights
 
 
-def _distance(groups: dict[int, _Group]) -> float:
-    """The mean silhouette of the held-out documents by cosine, against each other category in turn."""
-    means, widths = np.array([group.tests.mean(axis=0) for group in groups.values()]), []
-    for at, (_, tests) in enumerate(groups.values()):
-        distances = 1 - tests @ means.T
-        within, between = distances[:, at, None] * len(tests) / (len(tests) - 1), np.delete(distances, at, axis=1)
-        widths.append(((between - within) / np.maximum(between, within).clip(1e-6)).mean())
-    return float(np.mean(widths))
+def _apart(hidden: list[np.ndarray], first: int, second: int) -> float:
+    own, other = (hidden[side][first] - hidden[side][second] for side in (first, second))
+    return max(0.0, _lead(own, other))
+
+
+def _lead(higher: np.ndarray, lower: np.ndarray) -> float:
+    """How much oftener a value of the first is above one of the second than below it."""
+    ordered = np.sort(lower)
+    below = np.searchsorted(ordered, higher, "left") + np.searchsorted(ordered, higher, "right")
+    return float(below.mean() / len(ordered) - 1) if len(ordered) else 0.0

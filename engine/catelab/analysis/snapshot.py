@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from catelab.analysis.diagnostics import diagnose, rough_shares
+from catelab.analysis.diagnostics import diagnose
+from catelab.analysis.health import Health, check_health
 from catelab.analysis.maps.projection import Frame, map_points, pca_frame
+from catelab.analysis.questions import Topic, open_topics
 from catelab.analysis.separation import Separation, measure_separation
+from catelab.analysis.sorting import sorting
 from catelab.analysis.terms.lists import (
     Band,
     Scale,
@@ -43,6 +46,9 @@ class Snapshot:
     frame: Frame
     shares: dict[str, float] = field(default_factory=dict)  # of the documents, roughly
     scales: dict[str, Scale] = field(default_factory=dict)  # format 1 has none, and goes by kappa
+    health: dict[str, Health] = field(default_factory=dict)  # formats 1 and 2 lack these three
+    questions: tuple[Topic, ...] = ()
+    other_topics: tuple[Topic, ...] = ()
 
     @property
     def labels(self) -> list[str]:
@@ -90,8 +96,10 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         separation,
         (*model.warnings, *diagnose(model, separation)),
         pca_frame(model, map_points(model, ranked[default]), previous.frame if previous else None),
-        model.derived(rough_shares),
+        {model.labels[at]: float(model.derived(sorting).shares[at]) for at in model.shown_order},
         {label: band_scale(model, label) for label in labels if has_kappa},
+        check_health(model),
+        *open_topics(model),
     )
 
 

@@ -9,9 +9,9 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.gist import document_gists
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import pca
+from catelab.analysis.mean_vectors import mean_vectors
 from catelab.analysis.sampling import excerpt, sample
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER
@@ -162,7 +162,7 @@ def _usable_rows(model: Model, rows: RowNumbers | None) -> np.ndarray:
 
 def _centred(model: Model, documents: np.ndarray) -> np.ndarray:
     """Unit vectors without the direction that all these documents share."""
-    vectors = model.derived(document_gists)[documents]
+    vectors = model.derived(mean_vectors)[documents]
     return unit(vectors - vectors.mean(axis=0))
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from catelab.analysis.comparison import Nearest
 from catelab.analysis.separation import Separation
+from catelab.training.learning import held_out
 from catelab.training.model import Model
 
 SMALLEST_LEAD = 0.03
@@ -23,7 +24,7 @@ class Verdict(NamedTuple):
 
 def held_out_count(model: Model) -> int:
     """The documents that separation is measured on."""
-    return int((model.bags.holding(model.seed_ids).any(axis=1) & model.bags.held_out).sum())
+    return int(held_out(model).sum())
 
 
 def judge_models(

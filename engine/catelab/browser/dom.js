@@ -73,6 +73,15 @@ export function actionMenu(name, options, act) {
   return [opener, list];
 }
 
+/** A sentence, whose pieces are plain and highlighted by turns. */
+export const quotation = (pieces) =>
+  pieces.length > 0 &&
+  h(
+    "blockquote",
+    { dir: "auto" },
+    pieces.map((piece, at) => (at % 2 ? h("mark", piece) : piece)),
+  );
+
 export const number = (value) => value.toLocaleString("en");
 export const uses = (count) => `${number(count)} ${count === 1 ? "use" : "uses"}`;
 export const some = (items, most) =>

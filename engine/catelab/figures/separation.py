@@ -90,7 +90,7 @@ def pair_overlap(separation: Separation, look: Look, most: int = 8) -> go.Figure
         hovertext=[f"{plot_text(first, 80)}<br>{plot_text(second, 80)}" for first, second, _ in pairs],
         hoverinfo="text",
     )
-    figure = look.figure(
+    return look.figure(
         [bars],
         xaxis={"title": {"text": "0 = alike, 1 = distinct"}, "range": [0, 1.02], "fixedrange": True},
         yaxis={
@@ -102,7 +102,3 @@ def pair_overlap(separation: Separation, look: Look, most: int = 8) -> go.Figure
         },
         height=300,
     )
-    if separation.arbitrary is not None:
-        line = {"color": look.ink, "dash": "dot", "width": 1}
-        figure.add_vline(separation.arbitrary, line=line, annotation_text=_ARBITRARY, annotation_position="top")
-    return figure

@@ -21,8 +21,8 @@ _WORDS = (
     "readily beside another category's seeds. Arrows catch mix-ups, not vague words, so read the lists too."
 )
 _SEPARATION = (
-    "How well documents that guidance never saw lean to the right category once their seeds are hidden: 0 is chance "
-    "and 1 is perfect. Arbitrary words land in the grey band. Guidance tidies the map of any words, so trust this more."
+    "Whether each category keeps the texts with its seeds, and texts that training never saw fall clearly into one "
+    "category: 1 is perfect. Arbitrary words land in the grey band. Any words make a tidy map, so trust this more."
 )
 
 

@@ -25,7 +25,7 @@ UNPACKED_BYTES = Limit("a project's unpacked size", 8 * GB, "bytes", _COPY_INSTE
 JSON_BYTES = Limit("the size of a project's records", 256 * MB, "bytes", _COPY_INSTEAD)
 FILES = Limit("files in a project", 100_000, "files", _COPY_INSTEAD)
 
-_MEMBER = re.compile(rf"{re.escape(MANIFEST)}|{ITEMS}/{ITEM_PATTERN}/[a-z_]+\.(npy|arrow|json|json\.gz)")
+_MEMBER = re.compile(rf"{re.escape(MANIFEST)}|{ITEMS}/{ITEM_PATTERN}/[a-z_]+\.(np[yz]|arrow|json|json\.gz)")
 _REMEDY = "Download the project again from catelab."
 
 
@@ -35,7 +35,7 @@ def pack(project: Project, target: Path | IO[bytes]) -> None:
         files = [file for item in sorted(project.state.items()) for file in sorted(store.path(item).glob("*"))]
         for file in (store.folder / MANIFEST, *files):
             if _MEMBER.fullmatch(name := file.relative_to(store.folder).as_posix()):
-                is_dense = file.suffix in (".npy", ".gz")
+                is_dense = file.suffix in (".npy", ".npz", ".gz")
                 archive.write(file, name, zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED)
 
 

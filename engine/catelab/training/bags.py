@@ -20,6 +20,9 @@ SAMPLE_DOCUMENTS = 40_000
 
 BATCH = 20_000
 
+HELD_OUT = 8
+"""One row in so many guides nothing."""
+
 FEW_DOCUMENTS = 100
 PASSAGE = 100
 """A handful of long documents is no evidence, so it is cut into passages of this many tokens."""
@@ -34,6 +37,11 @@ def count_terms(tokens: np.ndarray, offsets: np.ndarray, usable: np.ndarray) -> 
     counts = counts.tocsc().tocsr()  # sorts each row in linear time
     counts.sum_duplicates()
     return counts
+
+
+def presence(counts: sparse.csr_array) -> sparse.csr_array:
+    """One for each stored entry. It shares the indices, which `sign` would copy."""
+    return sparse.csr_array((np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape)
 
 
 def weigh(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
@@ -58,22 +66,14 @@ class Bags:
     _company: dict[str, np.ndarray] = field(default_factory=dict, repr=False)  # every iteration asks for the same
 
     @classmethod
-    def of(cls, corpus: Corpus, seeds: list[int]) -> Bags:
+    def of(cls, corpus: Corpus, seeds: list[int], most: int = SAMPLE_DOCUMENTS) -> Bags:
         usable = ~corpus.is_stop
         usable[seeds] = True
-        documents, tokens, offsets = _sample(corpus)
+        documents, tokens, offsets = _sample(corpus, most)
         counts = count_terms(tokens, offsets, usable)
-        holders = counts.sign().T.tocsr()
+        holders = presence(counts).T.tocsr()
         rarity = np.log((len(documents) + 2) / (np.diff(holders.indptr) + 1)).astype(np.float32)
         return cls(documents, usable, rarity, weigh(counts, rarity), holders, _held_out(corpus, counts))
-
-    def guiding(self) -> Bags:
-        """Without the held-out rows."""
-        rows = np.flatnonzero(~self.held_out)
-        weights = self.weights[rows]
-        return Bags(
-            self.documents[rows], self.usable, self.rarity, weights, weights.sign().T.tocsr(), self.held_out[rows]
-        )
 
     @cached_property
     def mass(self) -> np.ndarray:
@@ -84,7 +84,7 @@ class Bags:
         """Unit word vectors without the direction that all words share, which says nothing about any of them."""
         return unit(words - self.mass @ words / max(self.mass.sum(), 1))
 
-    @property
+    @cached_property
     def frequency(self) -> np.ndarray:
         """The number of rows that hold each term."""
         return np.diff(self.holders.indptr).astype(np.float32)
@@ -133,18 +133,18 @@ class Bags:
 
 
 def _held_out(corpus: Corpus, counts: sparse.csr_array) -> np.ndarray:
-    """One row in four, by a hash of its content words: the order of the file has no say, and twins stay together."""
+    """By a hash of its content words: the order of the file has no say, and twins stay together."""
     hashes = np.array([zlib.crc32(term.encode()) for term in corpus.terms], float) * ~corpus.is_stop
-    held_out = (counts.sign().astype(float) @ hashes).astype(np.int64) % 1009 % 4 == 0
+    held_out = (presence(counts) @ hashes).astype(np.int64) % 1009 % HELD_OUT == 0
     return held_out & ~held_out.all()
 
 
-def _sample(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _sample(corpus: Corpus, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     offsets = corpus.offsets
     if corpus.n_documents < FEW_DOCUMENTS:
         offsets = np.union1d(offsets, np.arange(0, corpus.n_tokens, PASSAGE))
     documents = np.searchsorted(corpus.offsets, offsets[:-1], side="right") - 1
-    size = int(min(SAMPLE_DOCUMENTS, max(FEW_DOCUMENTS, len(documents) * SAMPLE_TOKENS / corpus.n_tokens)))
+    size = int(min(most, max(FEW_DOCUMENTS, len(documents) * SAMPLE_TOKENS / corpus.n_tokens)))
     if size >= len(documents):
         return documents, corpus.tokens, offsets
     rows = np.sort(np.random.default_rng(0).choice(len(documents), size, replace=False))

@@ -13,14 +13,25 @@ from catelab.text.categories.codebook import Categories
 from catelab.text.categories.seeds import SeededCorpus, seed_corpus
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
+from catelab.training.learning import guided
 from catelab.training.model import Model
 from catelab.training.objective import NO_GUIDE
 from catelab.training.passes import Passes
 from catelab.training.pretrained import start as pretrained
+from catelab.training.representatives import guided_losses, with_next_words
 from catelab.training.selection import company
-from catelab.training.settings import Plan
+from catelab.training.settings import EDITION, Plan
 from catelab.training.vectors import TermSets, Vectors, flatten
-from catelab.training.warmup import WarmUp
+from catelab.training.warmup import WarmUp, warm_up
+
+
+def train(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress = silent) -> Model:
+    """A whole run, in memory."""
+    check_categories(corpus, categories, plan)
+    model = begin(corpus, categories, plan, warm_up(corpus, plan, progress))
+    while not model.finished:
+        model = iterate(model, progress)
+    return guided(model)
 
 
 def check_categories(corpus: Corpus, categories: Categories, plan: Plan) -> SeededCorpus:
@@ -58,28 +69,30 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
         rejected_ids=[seeded.rejected_ids[at] for at in order],
         representative_ids=[[] for _ in order],
         parts=parts,
+        carriers=seeded.carriers,
+        topics=after.topics if after else None,
         iteration=after.iteration if after else 0,
         warnings=(*seeded.warnings, *notes),
     )
 
 
 def iterate(model: Model, progress: Progress = silent) -> Model:
-    """One pass over the corpus. Works past the plan's end too."""
+    """One pass over the corpus, for `guided` to follow. Works past the plan's end too."""
     plan, number = model.plan, model.plan.warmup + model.iteration
     report = partial(progress, Training.of(f"Iteration {model.iteration + 1}", range(number, number + 1)))
     if plan.passes_see_seeds:  # Eq. 12, then the choice of representative words
-        trained = Passes(model.corpus, plan).run(number, model.trained, *plan.method.guidance(model), report)
-        model = replace(model, trained=trained, iteration=model.iteration + 1)
-        return replace(model, representative_ids=plan.method.select(model))
+        trained = Passes(model.corpus, plan).run(number, model.trained, *guided_losses(model), report)
+        model = _after_pass(model, trained)
+        return replace(model, representative_ids=with_next_words(model))
     own = _with_added_terms(model.trained, model.unseeded, [], plan)
-    trained = Passes(model.unseeded, plan).run(number, own, plan.method.objective(plan), NO_GUIDE, report)
-    return at_iteration(model, model.iteration + 1, trained)
+    trained = Passes(model.unseeded, plan).run(number, own, plan.objective, NO_GUIDE, report)
+    return _after_pass(model, _with_added_terms(trained, model.unseeded, model.parts, plan))
 
 
-def at_iteration(model: Model, iteration: int, trained: Vectors) -> Model:
-    """The model's categories on the vectors of any run with the same text and plan, whose passes saw no seeds."""
-    trained = _with_added_terms(trained, model.unseeded, model.parts, model.plan)
-    return replace(model, trained=trained, pull=None, iteration=iteration)
+def _after_pass(model: Model, trained: Vectors) -> Model:
+    """Without what was learned on the last vectors. A round of an earlier release goes on as one of this."""
+    plan, iteration = replace(model.plan, edition=EDITION), model.iteration + 1
+    return replace(model, plan=plan, trained=trained, topics=None, classifier=None, guidance=None, iteration=iteration)
 
 
 def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tuple[TermSets, list[str]]:

@@ -13,8 +13,10 @@ from catelab.progress import Progress
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
-from catelab.training.pull import Pull
+from catelab.training.classifier import Classifier
+from catelab.training.guidance import Guidance
 from catelab.training.settings import Plan
+from catelab.training.topics import Topics
 from catelab.training.vectors import TermSets, Vectors, unit
 
 T = TypeVar("T")
@@ -38,7 +40,10 @@ class Model:
     rejected_ids: TermSets
     representative_ids: TermSets  # the paper's S, without the seeds
     parts: TermSets  # for each term that a seed added, those whose mean is its vector
-    pull: Pull | None = None
+    carriers: dict[int, list[int]]  # for a seed, the phrases and compounds that took some of its uses in training
+    topics: Topics | None = None  # `guided` adds these three
+    classifier: Classifier | None = None  # a round of format 1 or 2 has none
+    guidance: Guidance | None = None
     iteration: int = 0
     warnings: tuple[str, ...] = ()
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -55,16 +60,40 @@ class Model:
         return self.iteration >= self.plan.iterations
 
     @property
+    def learning_steps(self) -> int:
+        """Without guidance, the categories stay as the seeds alone have them."""
+        return self.iteration * self.plan.guided
+
+    @property
+    def fitted_classifier(self) -> Classifier:
+        assert self.classifier, "The model has not been through `guided`."
+        return self.classifier
+
+    @property
+    def fitted_topics(self) -> Topics:
+        assert self.topics, "The model has not been through `guided`."
+        return self.topics
+
+    @property
     def shown_order(self) -> list[int]:
         """The positions in `labels` of the categories as the user lists them."""
         return [self.labels.index(label) for label in self.categories.labels]
 
     @cached_property
+    def words(self) -> np.ndarray:
+        """Before guidance. A seed stands for all its uses: "britain" is mostly trained as "great britain"."""
+        words, n_own = self.trained.word.copy() if self.carriers else self.trained.word, len(self.unseeded.terms)
+        for seed, carriers in self.carriers.items():
+            uses = carriers + [seed] * (seed < n_own)
+            words[seed] = np.average(self.trained.word[uses], axis=0, weights=self.unseeded.counts[uses])
+        return words
+
+    @cached_property
     def vectors(self) -> Vectors:
         """With the words guided. Guided documents are in `document_vectors`."""
-        if self.pull is None:
+        if self.guidance is None:
             return self.trained
-        return replace(self.trained, word=self.pull.applied(self.trained.word, self.pull.targets))
+        return replace(self.trained, word=self.guidance.applied(self.words, self.guidance.targets))
 
     @cached_property
     def unit_words(self) -> np.ndarray:
@@ -72,7 +101,10 @@ class Model:
 
     @cached_property
     def category_vectors(self) -> np.ndarray:
-        return self.plan.method.category_vectors(self)
+        """Where each category lies among the words, at length one: the c of Eq. 3, or else the mean of its seeds."""
+        if self.plan.passes_see_seeds:
+            return unit(self.vectors.category)
+        return _centres(self.vectors.word if self.guidance else self.words, self.seed_ids)
 
     @cached_property
     def similarities(self) -> np.ndarray:
@@ -86,8 +118,12 @@ class Model:
 
     @cached_property
     def directions(self) -> np.ndarray:
-        """Centred unit word vectors before the pull: a coder that read the guided ones would only hear itself."""
-        return self.bags.centred(unit(self.trained.word))
+        """Centred unit word vectors before guidance: a classifier that read the guided ones would only hear itself."""
+        return self.bags.centred(unit(self.words))
+
+    @cached_property
+    def seed_directions(self) -> np.ndarray:
+        return _centres(self.directions, self.seed_ids)
 
     @cached_property
     def document_vectors(self) -> np.ndarray:
@@ -95,8 +131,14 @@ class Model:
         documents = self.trained.document
         if not len(documents):
             return self.bags.means(self.corpus, self.unit_words)
-        if self.pull is None:
+        if self.guidance is None:
             return documents
         # A document moves as the mean of its words does.
         lengths = np.linalg.norm(self.bags.means(self.corpus, unit(self.trained.word)), axis=1, keepdims=True)
-        return self.pull.applied(documents, self.bags.means(self.corpus, self.pull.targets) / lengths.clip(1e-6))
+        targets = self.bags.means(self.corpus, self.guidance.targets) / lengths.clip(1e-6)
+        return self.guidance.applied(documents, targets)
+
+
+def _centres(words: np.ndarray, term_sets: TermSets) -> np.ndarray:
+    means = [unit(words[ids]).mean(axis=0) for ids in term_sets]
+    return unit(np.array(means, np.float32).reshape(len(means), words.shape[1]))

@@ -3,36 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catelab.training.vectors import flatten, unit
-
-if TYPE_CHECKING:
-    from catelab.text.corpus import Corpus
-    from catelab.training.model import Model
-
-ANCHOR_POWER = 2.8
-PRIOR = 5
-"""Documents' worth of doubt about a term."""
-
-
-def anchor_weights(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
-    """Terms by categories: one for a seed, and falling steeply with the angle from the seeds' mean."""
-    anchors = (directions @ seed_directions(directions, seed_ids).T).clip(0) ** ANCHOR_POWER
-    for category, ids in enumerate(seed_ids):
-        anchors[ids, category] = 1
-    return anchors
-
-
-def seed_directions(directions: np.ndarray, seed_ids: list[list[int]]) -> np.ndarray:
-    return unit(np.stack([directions[ids].mean(axis=0) for ids in seed_ids]))
-
-
-def beside_seeds(model: Model) -> np.ndarray:
-    """The share of a term's documents that also hold one of the category's seeds."""
-    return (model.bags.company(model.seed_ids) + 0.5) / (model.bags.frequency[:, None] + PRIOR)
+from catelab.text.corpus import Corpus
+from catelab.training.model import Model
+from catelab.training.vectors import flatten
 
 
 def company(corpus: Corpus, term: int) -> list[int]:

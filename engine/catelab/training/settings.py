@@ -9,8 +9,9 @@ from typing import Any
 from catelab.errors import InputError
 from catelab.training.choices import RANGES
 from catelab.training.methods import MODELS, PRESETS, Method, method_of
+from catelab.training.objective import Objective
 
-EDITION = 2
+EDITION = 3
 
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
@@ -83,12 +84,16 @@ class Plan:
     threads: int
     seed: int
     pretrained: str | None
-    edition: int = 1  # of the algorithms: 1 in the rounds that format 1 stored
+    edition: int = 1  # of the algorithms: the format of the release that trained the round
     shards: int = 1  # copies of the vectors that are trained apart and merged; with one, all threads share it
 
     @property
     def method(self) -> Method:
         return method_of(self.model, self.preset)
+
+    @property
+    def objective(self) -> Objective:
+        return self.method.objective(self.window, self.negatives)
 
     @property
     def guided(self) -> bool:

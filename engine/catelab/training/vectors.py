@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -25,13 +25,22 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def save_fields(record: Any, folder: Path, prefix: str = "") -> None:
-    """A dataclass of arrays, as a file for each."""
+    """A dataclass of arrays, as a file for each. A field that is such a dataclass itself adds to the prefix."""
     for field in fields(record):
-        save_array(folder / f"{prefix}{field.name}.npy", np.asarray(getattr(record, field.name)))
+        if is_dataclass(value := getattr(record, field.name)):
+            save_fields(value, folder, f"{prefix}{field.name}_")
+        else:
+            save_array(folder / f"{prefix}{field.name}.npy", np.asarray(value))
 
 
-def load_fields(kind: type, folder: Path, prefix: str = "") -> list[np.ndarray]:
-    return [np.load(folder / f"{prefix}{field.name}.npy", allow_pickle=False) for field in fields(kind)]
+def load_fields(kind: type, folder: Path, prefix: str = "") -> list[Any]:
+    def load(name: str, own: Any) -> Any:
+        if isinstance(own, type) and is_dataclass(own):
+            return own(*load_fields(own, folder, f"{prefix}{name}_"))
+        return np.load(folder / f"{prefix}{name}.npy", allow_pickle=False)
+
+    kinds = get_type_hints(kind)
+    return [load(field.name, kinds[field.name]) for field in fields(kind)]
 
 
 @dataclass(frozen=True, eq=False)

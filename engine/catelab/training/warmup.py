@@ -51,7 +51,7 @@ def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
     stage = Training.of("Warming up", range(plan.warmup))
     for number in stage.passes:
         report = lambda share, done=number: progress(stage, (done + share) / plan.warmup)  # noqa: E731
-        vectors = passes.run(number, vectors, plan.method.objective(plan), NO_GUIDE, report)
+        vectors = passes.run(number, vectors, plan.objective, NO_GUIDE, report)
     return WarmUp(vectors, known.astype(np.float16))
 
 

@@ -3,9 +3,9 @@ import pytest
 import samples
 
 from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.fitting import train
 from catelab.text.building import build_corpus, encode_texts
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories
+from catelab.training.loop import train
 
 
 def code(model, *texts):
@@ -93,8 +93,6 @@ def test_the_queue_offers_unlabelled_close_calls_and_labels_bring_an_estimate(sa
     assert taught.calibrated and taught.accuracy.rows == 60 and taught.accuracy.value > 0.8
 
 
-def test_a_result_that_is_mostly_other_says_so(corpus, model):
-    assert not any("fit no category" in warning for warning in code_rows(model).warnings)
-    assert any(
-        "fit no category" in each for each in code_rows(train(corpus, Categories.of(["staff"]), model.plan)).warnings
-    )
+def test_much_other_is_no_cause_for_a_warning(corpus, model):
+    coding = code_rows(train(corpus, Categories.of(["staff"]), model.plan))
+    assert np.mean(coding.categories() == OTHER) > 0.7 and coding.warnings == code_rows(model).warnings

@@ -25,8 +25,8 @@ def test_left_out_odds_are_those_of_a_regression_without_that_text():
     fitted, kernel = Teaching.fit(taught, truth), taught.likeness(taught)
     targets = np.hstack([(truth - expit(taught.odds)) * (2 + abs(taught.odds)), truth - truth.mean(axis=0)])
     without = KernelRidge(teaching.RIDGE, kernel="precomputed").fit(kernel[1:, 1:], targets[1:])
-    witnesses = np.stack([taught.odds[0], *np.split(without.predict(kernel[:1, 1:])[0], 2)], axis=-1)
-    assert fitted.left_out[0] == pytest.approx(witnesses, abs=1e-3)
+    predictors = np.stack([taught.odds[0], *np.split(without.predict(kernel[:1, 1:])[0], 2)], axis=-1)
+    assert fitted.left_out[0] == pytest.approx(predictors, abs=1e-3)
 
 
 def learned(category):
@@ -36,7 +36,7 @@ def learned(category):
         for own, truth in (texts(400, 0), texts(5000, 1))
     )
     fitted = Teaching.fit(taught, labels)
-    return expit(fitted.odds(fitted.witnesses(new))), expit(new.odds), truth
+    return expit(fitted.odds(fitted.predictors(new))), expit(new.odds), truth
 
 
 def test_labels_calibrate_the_names():

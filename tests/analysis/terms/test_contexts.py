@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.fitting import train
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.contexts import place, profile, search
 from catelab.analysis.terms.specificity import specificities
@@ -12,6 +11,7 @@ from catelab.analysis.terms.stability import measure_stability
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
+from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 

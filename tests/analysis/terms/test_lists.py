@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.fitting import train
 from catelab.analysis.terms.lists import Scale, Term, band_scale, band_terms, term_lists
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
+from catelab.training.loop import train
 from catelab.training.selection import by_paper
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from catelab.analysis.fitting import train
 from catelab.analysis.terms.specificity import focus, specificities
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.bags import Bags
+from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 
@@ -44,8 +44,7 @@ def test_length_and_kappa_count_alike(model):
     np.testing.assert_allclose(specificities(replace(model, trained=traded)), specificities(model), rtol=1e-4)
 
 
-def test_a_term_that_the_sample_missed_is_not_taken_for_a_general_one(tree, monkeypatch):
-    monkeypatch.setattr("catelab.training.bags.SAMPLE_DOCUMENTS", 20)
-    bags = Bags.of(tree.corpus, [])
+def test_a_term_that_the_sample_missed_is_not_taken_for_a_general_one(tree):
+    bags = Bags.of(tree.corpus, [], most=20)
     values, missed = focus(bags, tree.directions), bags.mass == 0
     assert missed.any() and values[missed] == pytest.approx(np.median(values[~missed]))

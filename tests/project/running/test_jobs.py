@@ -48,7 +48,8 @@ def iterations(job):
 def test_stop_step_and_continue_give_what_one_run_gives(project, job, paused):
     job.run(SET)
     assert paused[0].wait(120)
-    while not job.status.live:  # the first iteration's lists come while the second is held
+    # The first iteration's lists come while the second is held.
+    while not (job.status.live and job.results(SET).model.iteration):
         assert job.status.running
         time.sleep(0.01)
     assert (job.status.running, job.results(SET).model.iteration) == (True, 1)
@@ -57,11 +58,11 @@ def test_stop_step_and_continue_give_what_one_run_gives(project, job, paused):
         job.run(SET)
     job.stop()
     paused[1].set()
-    assert (iterations(job), job.status.stopped) == ([1], True)
+    assert (iterations(job), job.status.stopped) == ([0, 1], True)
     job.step(SET)
-    assert iterations(job) == [1, 2]
+    assert iterations(job) == [0, 1, 2]
     job.resume(SET)
-    assert iterations(job) == [1, 2, 3]
+    assert iterations(job) == [0, 1, 2, 3]
     assert np.array_equal(job.results(SET).model.vectors.word, project.rounds.model(train(project)).vectors.word)
     job.resume(SET)
     assert iterations(job)[-1] == 4
@@ -74,7 +75,7 @@ def test_edits_during_a_run_apply_at_the_next_iteration(project, job, paused):
         project.sets.edit(SET, lambda old, seed=seed: old.add_seeds("food", [seed]))
     paused[1].set()
     job.wait()
-    assert [len(snapshot.seeds["food"]) for snapshot in job.results(SET).snapshots] == [1, 1, 4]
+    assert [len(snapshot.seeds["food"]) for snapshot in job.results(SET).snapshots] == [1, 1, 1, 4]
     assert project.rounds.result().draft.categories == project.sets.categories(SET)
 
 
@@ -83,7 +84,7 @@ def test_a_mistyped_seed_spares_a_run_in_progress_but_stops_a_new_one(project, j
     job.wait()
     project.sets.edit(SET, lambda old: old.add_seeds("food", ["pizzza"]))
     job.resume(SET)
-    assert iterations(job) == [1, 2, 3]
+    assert iterations(job) == [0, 1, 2, 3]
     assert any("pizzza" in warning for warning in job.results(SET).snapshot.warnings)
     job.run(SET)
     assert "pizzza" in job.wait().error
@@ -127,7 +128,7 @@ def test_a_first_round_waits_to_be_asked_for_and_a_failed_one_for_the_next_edit(
     assert job.status is failed
     project.sets.undo(SET)
     job.follow(SET)
-    assert iterations(job) == [1, 2, 3]
+    assert iterations(job) == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize("is_stopped", [False, True])
@@ -152,7 +153,7 @@ def test_restoring_a_pruned_round_trains_it_again(project, job):
         train(project)
     assert project.state.round(1).model is None
     job.restore(1)
-    assert iterations(job) == [1, 2, 3]
+    assert iterations(job) == [0, 1, 2, 3]
     assert project.rounds.result().restored_from == 1
     assert np.array_equal(job.results(SET).model.vectors.word, vectors)
 

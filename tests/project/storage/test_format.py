@@ -11,7 +11,7 @@ from projects import SET, stored, train
 from catelab import InputError
 from catelab.project.edits import differences
 from catelab.project.library import Library
-from catelab.project.running import runner
+from catelab.project.running import replay, runner
 from catelab.project.storage import contents, state
 from catelab.text.categories import matching
 from catelab.text.table import Table
@@ -48,12 +48,11 @@ def test_reading_leaves_the_format_alone_and_the_first_change_raises_it(project)
 
     before = project.state
     project.codings.own(project.rounds.result())
-    snapshot = project.rounds.snapshot(before.round(2))
-    redrawn = replace(snapshot, frame=replace(snapshot.frame, method="UMAP"))
-    project.contents.replace_snapshots(2, [redrawn])
-    assert (stored_format(), project.rounds.snapshot(before.round(2))) == (1, redrawn)
+    project.rounds.snapshot(before.round(2))
+    replay.fill_in(project, before.round(2))
+    assert stored_format() == 1
     project.rename("Renamed")
-    assert (stored_format(), project.state) == (2, replace(before, name="Renamed"))
+    assert (stored_format(), project.state) == (3, replace(before, name="Renamed"))
 
 
 def test_stored_lists_and_maps(project):

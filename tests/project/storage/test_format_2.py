@@ -36,7 +36,7 @@ def test_rounds_of_both_formats_keep_their_lists_and_vectors(project):
     snapshot, model = project.rounds.snapshot(new), project.rounds.model(new)
     top, food = snapshot.lists()[0].terms[0], model.corpus.index["food"]
     assert (top.text, top.similarity, top.specificity) == ("spicy", 0.9872, 0.9737)
-    assert (snapshot.shares["price"], snapshot.separation.distance) == pytest.approx((0.26, 0.974177), abs=1e-6)
+    assert snapshot.shares["price"] == pytest.approx(0.26, abs=1e-6)
     assert model.trained.word[food, :2] == pytest.approx([1.157878, 0.137595], abs=1e-5)
     assert model.vectors.word[food, :2] == pytest.approx([0.796728, 0.323041], abs=1e-5)
 

@@ -74,7 +74,7 @@ def test_an_edit_retrains_and_what_changed_is_marked(tab):
     tab.say({"kind": "move", "picks": [[term, "food"] for term in before[:4]], "label": "price"})
     answer, round = tab.settle(), tab.parts["round"]
     assert round["number"] == 2
-    assert [each["at"] for each in round["curve"]] == [1, 2, 3]
+    assert [each["at"] for each in round["curve"]] == [0, 1, 2, 3]
     assert not set(before[:4]) & set(tab.listed("food"))
     new = [term["text"] for term in round["lists"]["food"]["terms"] if term["new"]]
     assert new == [term for term in tab.listed("food") if term not in before] != []

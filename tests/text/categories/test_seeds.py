@@ -118,3 +118,27 @@ def test_blocks_leave_no_trace(corpus, monkeypatch):
     whole = seed_corpus(corpus, categories).corpus
     monkeypatch.setattr(planting, "BLOCK", 7)
     assert np.array_equal(seed_corpus(corpus, categories).corpus.tokens, whole.tokens)
+
+
+@pytest.mark.parametrize("seed", ["check in", "check-in", "Check In"])
+def test_a_hyphen_and_a_space_are_the_same_seed(seed):
+    corpus = corpus_of(
+        [*uses("check in", 7), *uses("check-in", 9), *uses("self-check-in", 6), *uses("check", 8)], min_count=5
+    )
+    seeded = seed_corpus(corpus, Categories.of([seed]))
+    assert seeded.corpus.counts[seeded.seed_ids[0]].tolist() == [22]
+
+
+def test_a_seed_knows_the_phrases_that_carry_it(corpus):
+    seeded = seed_corpus(corpus, Categories.of(["britain"]))
+    assert seeded.carriers == {corpus.index["britain"]: [corpus.index["great britain"]]}
+
+
+def test_a_rejected_wildcard_rejects_every_match(corpus):
+    seeded = seed_corpus(corpus, Categories.of(["price"]).reject("price", ["refund*", "hong*"]))
+    assert {seeded.corpus.terms[term] for term in seeded.rejected_ids[0]} >= {
+        "refund",
+        "refunds",
+        "refunded",
+        "hong kong",
+    }

@@ -5,12 +5,12 @@ import pytest
 import samples
 
 from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.fitting import train
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.training.choices import DEFAULT_ENCODER
+from catelab.training.loop import train
 from catelab.training.methods import MODELS
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained.vector_files import write_vectors

@@ -15,7 +15,6 @@ from catelab.training.pretrained.passages import MOST_TEXTS, is_foreign, reads_m
 from catelab.training.pretrained.start import is_encoder
 
 SHORT_TOKENS = 40
-MOSTLY_OTHER = 0.5
 
 
 def is_short(n_tokens: int, n_documents: int) -> bool:
@@ -51,10 +50,5 @@ def about_reading(model: Model, has_meaning: bool) -> Iterator[str]:
 
 def about_codes(labels: list[str], membership: np.ndarray) -> Iterator[str]:
     """`membership` is the answered rows by categories."""
-    if len(membership) and (other := 1 - membership.any(axis=1).mean()) > MOSTLY_OTHER:
-        yield (
-            f"At the usual strictness, {other:.0%} of the texts fit no category. Read some: if they belong to one, "
-            "teach a few or add seeds, and if not, you may want another category."
-        )
     if unused := [label for label, own in zip(labels, membership.T, strict=True) if not own.any()]:
         yield f"At the usual strictness, no text is coded {listing(unused, 5)}. Add seeds, a description or examples."

@@ -11,16 +11,19 @@ from scipy import sparse
 from scipy.special import expit
 
 from catelab.analysis.coding.labels import Codes
-from catelab.analysis.coding.meaning import Meaning
+from catelab.analysis.coding.meaning import AnyMeaning, read_like_own
 from catelab.analysis.coding.teaching import MOST_LABELS, Examples, Features, Teaching, best_lines
-from catelab.analysis.coding.words import word_coder, word_margins, wordiness
+from catelab.analysis.coding.words import word_coder
 from catelab.analysis.sampling import sample
 from catelab.text.building import encode_texts
 from catelab.training.model import Model
-from catelab.training.pretrained.passages import Passages, read_passages
+from catelab.training.pretrained.passages import Passages
 
-WORD_ODDS, MEANING_ODDS = 4.0, 15.0
+MEANING_ODDS = 15.0
 """Log-odds for each unit of margin."""
+
+LONG_TEXT = 30
+"""Distinct terms. A text of this length gives its bag of words half of the say."""
 
 FEWEST_FOR_ACCURACY = 20  # with fewer labels it is only the names' confidence in themselves
 _SAMPLED_TEXTS = 4000
@@ -65,7 +68,7 @@ class Accuracy(NamedTuple):
     rows: int
 
 
-class Verdict(NamedTuple):
+class TextScores(NamedTuple):
     """On some texts. Categories are in the model's order."""
 
     best: np.ndarray  # the nearest category, or -1 for a text without usable words
@@ -78,7 +81,7 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Coder:
     model: Model
-    meaning: Meaning | None = None
+    meaning: AnyMeaning | None = None
     examples: Examples | None = None
     teaching: Teaching | None = None
     lines: np.ndarray | float = 0.0  # by category, the log-odds from which a text is coded
@@ -96,8 +99,7 @@ class Coder:
             return self
         written = [text for text, _ in given]
         rows = encode_texts(model.corpus, written.copy)
-        source = str(model.plan.pretrained)
-        texts = Texts(rows, read_passages(source, model.unseeded, written, rows) if self.meaning else None)
+        texts = Texts(rows, read_like_own(model, written, rows) if self.meaning else None)
         if not (readable := texts.of_rows >= 0).any():
             return self
         truth = np.array([[label == own for label in model.labels] for _, own in given])[readable]
@@ -114,40 +116,41 @@ class Coder:
         teaching = Teaching.fit(self._features(own, which)[0], truth)
 
         chosen = sample(own.size, _SAMPLED_TEXTS)
-        witnesses = teaching.witnesses(self._features(own, chosen)[0])
-        witnesses[np.isin(chosen, which)] = teaching.left_out[np.isin(which, chosen)]
-        chances = expit(teaching.odds(witnesses))
+        predictors = teaching.predictors(self._features(own, chosen)[0])
+        predictors[np.isin(chosen, which)] = teaching.left_out[np.isin(which, chosen)]
+        chances = expit(teaching.odds(predictors))
         lines = best_lines(chances)
-        coded = teaching.margins(witnesses, lines) >= 0
+        coded = teaching.margins(predictors, lines) >= 0
         f1 = float(2 * chances[coded].sum() / (chances.sum() + coded.sum()))
         accuracy = Accuracy(f1, len(by_text)) if len(by_text) >= FEWEST_FOR_ACCURACY else None
         return replace(self, teaching=teaching, lines=lines, accuracy=accuracy)
 
-    def judge(self, texts: Texts, which: np.ndarray) -> tuple[Verdict, sparse.csr_array]:
+    def judge(self, texts: Texts, which: np.ndarray) -> tuple[TextScores, sparse.csr_array]:
         """Also returns the texts' TF-IDF rows."""
         features, passages = self._features(texts, which)
         odds = margins = features.odds
         if self.teaching:
-            witnesses = self.teaching.witnesses(features)
-            odds, margins = self.teaching.odds(witnesses), self.teaching.margins(witnesses, self.lines)
+            predictors = self.teaching.predictors(features)
+            odds, margins = self.teaching.odds(predictors), self.teaching.margins(predictors, self.lines)
         # One half on the line. The tails are long, so that strong texts still differ.
         scores = (0.5 + np.arctan(margins / 2) / np.pi).astype(np.float32)
         best, probabilities = scores.argmax(axis=1), expit(odds).astype(np.float32)
         if not self.meaning:
             empty = np.diff(features.weights.indptr) == 0
             best[empty], scores[empty], probabilities[empty] = -1, np.nan, np.nan
-        return Verdict(best, scores, np.nan_to_num(scores), probabilities, passages), features.weights
+        return TextScores(best, scores, np.nan_to_num(scores), probabilities, passages), features.weights
 
     def _features(self, texts: Texts, which: np.ndarray) -> tuple[Features, np.ndarray]:
         features, passages = self._by_names(texts, which)
         return self.examples.lifted(features) if self.examples else features, passages
 
     def _by_names(self, texts: Texts, which: np.ndarray) -> tuple[Features, np.ndarray]:
-        words, weights = self.model.derived(word_coder), texts.weights(self.model, which)
-        odds = WORD_ODDS * word_margins(words, weights)
+        weights = texts.weights(self.model, which)
+        odds, vectors = word_coder(self.model).read(weights)
         if not (self.meaning and texts.passages):
-            return Features(odds.astype(np.float32), words.gist.of(weights), weights), np.zeros((len(which), 0), int)
+            return Features(odds.astype(np.float32), vectors, weights), np.zeros((len(which), 0), int)
         margins, passages, vectors = self.meaning.judge(texts.passages, which)
-        share = wordiness(weights)[:, None]
+        squares = np.diff(weights.indptr).astype(np.float32)[:, None] ** 2
+        share = squares / (squares + LONG_TEXT**2)
         odds = share * odds + (1 - share) * MEANING_ODDS * margins
         return Features(odds.astype(np.float32), vectors, weights), passages

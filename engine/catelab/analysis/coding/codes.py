@@ -8,21 +8,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from catelab.analysis.coding import cautions, format1
-from catelab.analysis.coding.coder import Accuracy, Coder, Rows, Texts, Verdict
-from catelab.analysis.coding.evidence import EVIDENCE_WORDS, Locator, evidence_terms, telling_weights
+from catelab.analysis.coding import cautions
+from catelab.analysis.coding.coder import Accuracy, Rows, Texts
+from catelab.analysis.coding.evidence import Locator
 from catelab.analysis.coding.labels import Codes, Corrections, as_codes
-from catelab.analysis.coding.meaning import Meaning
-from catelab.analysis.coding.self_training import WordCoder
-from catelab.analysis.coding.words import word_coder
+from catelab.analysis.coding.meaning import AnyMeaning
+from catelab.analysis.coding.scoring import Scored, score_texts
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
 from catelab.text.clauses import Span
 from catelab.text.corpus import RowStatus
-from catelab.training.bags import BATCH
 from catelab.training.model import Model
 from catelab.training.pretrained.passages import Passages
 
@@ -30,8 +27,6 @@ STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
 
 FEWEST_TO_CALIBRATE = 50
-
-_TAUGHT_BATCH = 4000  # each is compared with every labelled text
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,76 +144,58 @@ def code_rows(
     rows: Rows | None = None,
     corrections: Corrections | None = None,
     progress: Progress = silent,
-    meaning: Meaning | None = None,
+    meaning: AnyMeaning | None = None,
     passages: Passages | None = None,
+    known: Mapping[int, Codes] | None = None,
 ) -> Coding:
     """Code the model's own text, or other rows. With `meaning`, other rows need their `passages`.
 
     `corrections` gives the user's codes for rows of the model's own text. They hold for those rows and their
-    duplicates, and they teach the coder for all others.
+    duplicates, and they teach the coder for all others. `known` are the user's codes for some of the other rows.
     """
+    told = usable_corrections(model, corrections)
+    texts = Texts(model.corpus, meaning.passages if meaning else None) if rows is None else Texts(rows, passages)
+    scored = score_texts(model, texts, told, meaning, progress)
+    return own_coding(model, scored, told, meaning) if rows is None else _coding(model, texts, scored, known or {})
+
+
+def usable_corrections(model: Model, corrections: Corrections | None) -> dict[int, Codes]:
     if not model.labels:
         raise InputError("This model has no categories to code with. Name some and train again.")
     told = {row: as_codes(codes) for row, codes in (corrections or {}).items()}
-    told = {row: codes for row, codes in told.items() if codes[0] in (*model.labels, OTHER)}
-    if model.plan.edition == 1:
-        coder, words = Coder(model), model.derived(word_coder)
-        words = format1.fit_coder(model, {row: codes[0] for row, codes in told.items()}) if told else words
-    else:
-        coder, words = Coder(model, meaning).with_examples().taught(told), model.derived(word_coder)
-    texts = coder.own_texts if rows is None else Texts(rows, passages)
-    telling = telling_weights(model, words.word_weights)
-    parts: list[tuple[np.ndarray, ...]] = []
-    size = _TAUGHT_BATCH if coder.teaching or meaning else BATCH
-    for start in range(0, texts.size, size):
-        which = np.arange(start, min(start + size, texts.size))
-        verdict, weights = (
-            _as_format1(model, words, texts, which) if model.plan.edition == 1 else coder.judge(texts, which)
-        )
-        parts.append((*verdict, evidence_terms(weights, telling, verdict.best)))
-        progress("Coding the documents", (which[-1] + 1) / texts.size)
-    parts.append(_nothing(len(model.labels), meaning is not None))  # what a row without a text picks, by its -1
-    nearest, scores, further, chances, where, evidence = map(np.concatenate, zip(*parts, strict=True))
+    return {row: codes for row, codes in told.items() if codes[0] in (*model.labels, OTHER)}
 
-    of_rows, order = texts.of_rows, model.shown_order
-    given = _with_twins(told, of_rows, model.plan.edition > 1) if rows is None else {}
+
+def own_coding(model: Model, scored: Scored, told: Mapping[int, Codes], meaning: AnyMeaning | None) -> Coding:
+    """The model's own text, from scores that may have been stored."""
+    texts = Texts(model.corpus, meaning.passages if meaning else None)
+    coding = _coding(model, texts, scored, _with_twins(told, texts.of_rows, model.plan.edition > 1))
+    notes = cautions.about_codes(coding.labels, coding.membership()[coding.best >= 0])
+    return replace(coding, warnings=(*coding.warnings, *notes))
+
+
+def _coding(model: Model, texts: Texts, scored: Scored, given: Mapping[int, Codes]) -> Coding:
+    of_rows, order, accuracy = texts.of_rows, model.shown_order, scored.accuracy
     corrected = np.full(len(of_rows), "", object)
     corrected[list(given)] = [codes[0] for codes in given.values()]
-    coding = Coding(
+    return Coding(
         model.categories.labels,
-        scores[:, order][of_rows],
-        np.append(np.argsort(order), -1)[nearest[of_rows]],
+        scored.scores[:, order][of_rows],
+        np.append(np.argsort(order), -1)[scored.best[of_rows]],
         texts.rows.row_status,
         corrected,
-        further[:, order][of_rows],
-        evidence[of_rows],
+        scored.further[:, order][of_rows],
+        scored.evidence[of_rows],
         model.corpus.terms,
         given,
         complete=model.plan.edition > 1,
-        calibrated=coder.accuracy is not None and coder.accuracy.rows >= FEWEST_TO_CALIBRATE,
-        accuracy=coder.accuracy,
-        locate=Locator(model, texts, telling, where),
-        chances=chances[:, order][of_rows],
-        by_meaning=meaning is not None,
+        calibrated=accuracy is not None and accuracy.rows >= FEWEST_TO_CALIBRATE,
+        accuracy=accuracy,
+        warnings=tuple(cautions.about_reading(model, texts.passages is not None)),
+        locate=Locator(model, texts, scored.passages),
+        chances=scored.probabilities[:, order][of_rows],
+        by_meaning=texts.passages is not None,
     )
-    notes = list(cautions.about_reading(model, meaning is not None))
-    if rows is None:
-        notes += cautions.about_codes(coding.labels, coding.membership()[coding.best >= 0])
-    return replace(coding, warnings=tuple(notes))
-
-
-def _as_format1(model: Model, words: WordCoder, texts: Texts, which: np.ndarray) -> tuple[Verdict, sparse.csr_array]:
-    weights = texts.weights(model, which)
-    best, scores, further = format1.judge(words, weights)
-    chances = np.where(np.arange(scores.shape[1]) == best[:, None], scores, further)
-    chances[best < 0] = np.nan
-    return Verdict(best, scores, further, chances, np.zeros((len(which), 0), int)), weights
-
-
-def _nothing(n: int, has_passages: bool) -> tuple[np.ndarray, ...]:
-    unknown, zeros = np.full((1, n), np.nan, np.float32), np.zeros((1, n), np.float32)
-    verdict = Verdict(np.array([-1]), unknown, zeros, unknown, np.zeros((1, n * has_passages), np.int16))
-    return *verdict, np.full((1, EVIDENCE_WORDS), -1, np.int32)
 
 
 def _with_twins(told: Mapping[int, Codes], of_rows: np.ndarray, own_first: bool) -> dict[int, Codes]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from catelab.analysis.coding.coder import Texts
+from catelab.analysis.coding.words import word_coder
 from catelab.text.clauses import Span, clauses, passages
 from catelab.text.highlighting import find_spans
 from catelab.training.model import Model
@@ -28,8 +30,11 @@ def telling_weights(model: Model, word_weights: np.ndarray) -> np.ndarray:
 class Locator:
     model: Model
     texts: Texts
-    telling: np.ndarray  # terms by categories
     best_passages: np.ndarray  # texts by categories; no columns without an encoder
+
+    @cached_property
+    def telling(self) -> np.ndarray:
+        return telling_weights(self.model, word_coder(self.model).word_weights)
 
     def __call__(self, row: int, text: str, categories: list[int]) -> list[Span | None]:
         """`categories` are positions in the user's order."""

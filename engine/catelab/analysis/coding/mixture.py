@@ -6,8 +6,8 @@ import numpy as np
 
 from catelab.training.vectors import unit
 
-STEPS = 10
-PRIOR_SHARE = 0.25
+STEPS = 8
+PRIOR_SHARE = 0.3
 TEMPERATURE = 0.03
 
 

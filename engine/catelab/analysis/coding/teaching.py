@@ -20,7 +20,7 @@ SHARPNESS, WORD_SHARE, RIDGE = 2.0, 0.3, 0.5
 
 PRIOR_WEIGHTS = np.array([1, 1, 0], np.float32)
 PRIOR_SPREADS = np.array([0.25, 1.0, 4.0])
-"""Of the three witnesses: the names' log-odds, their predicted error, and the predicted label."""
+"""Of the three predictors: the names' log-odds, their predicted error, and the predicted label."""
 
 CLEAR_ODDS = 2.0
 OFFSET_SPREAD = 0.5
@@ -65,9 +65,9 @@ class Examples:
 class Teaching:
     taught: Features
     duals: np.ndarray  # labelled texts by twice the categories: for the errors, then for the labels
-    weights: np.ndarray  # of the three witnesses
+    weights: np.ndarray  # of the three predictors
     offsets: np.ndarray  # by category
-    left_out: np.ndarray  # each labelled text's witnesses, had it not been labelled
+    left_out: np.ndarray  # each labelled text's predictors, had it not been labelled
 
     @classmethod
     def fit(cls, taught: Features, truth: np.ndarray) -> Teaching:
@@ -76,21 +76,21 @@ class Teaching:
         inverse = np.linalg.inv(likeness + RIDGE * np.eye(len(truth), dtype=np.float32))
         targets = np.hstack([taught.errors(truth), truth - truth.mean(axis=0)]).astype(np.float32)
         duals = inverse @ targets
-        witnesses = _witnesses(taught.odds, targets - duals / inverse.diagonal()[:, None])  # leave-one-out, exactly
-        weights, offsets = _calibrate(witnesses, truth)
-        return cls(taught, duals, weights, offsets, witnesses)
+        predictors = _predictors(taught.odds, targets - duals / inverse.diagonal()[:, None])  # leave-one-out, exactly
+        weights, offsets = _calibrate(predictors, truth)
+        return cls(taught, duals, weights, offsets, predictors)
 
-    def witnesses(self, texts: Features) -> np.ndarray:
-        """Texts by categories by witnesses."""
-        return _witnesses(texts.odds, texts.likeness(self.taught) @ self.duals)
+    def predictors(self, texts: Features) -> np.ndarray:
+        """Texts by categories by predictors."""
+        return _predictors(texts.odds, texts.likeness(self.taught) @ self.duals)
 
-    def odds(self, witnesses: np.ndarray) -> np.ndarray:
-        return witnesses @ self.weights + self.offsets
+    def odds(self, predictors: np.ndarray) -> np.ndarray:
+        return predictors @ self.weights + self.offsets
 
-    def margins(self, witnesses: np.ndarray, lines: np.ndarray | float) -> np.ndarray:
+    def margins(self, predictors: np.ndarray, lines: np.ndarray | float) -> np.ndarray:
         """Above zero for each code. A few labels, which may all be mistakes, mostly just correct their neighbours."""
         taught = len(self.duals) / (len(self.duals) + HALF_TAUGHT)
-        return taught * (self.odds(witnesses) - lines) + (1 - taught) * (witnesses @ PRIOR_WEIGHTS)
+        return taught * (self.odds(predictors) - lines) + (1 - taught) * (predictors @ PRIOR_WEIGHTS)
 
 
 def best_lines(chances: np.ndarray) -> np.ndarray:
@@ -105,11 +105,11 @@ def _above_chance(likeness: np.ndarray) -> np.ndarray:
     return likeness - np.exp(np.float32(-SHARPNESS))
 
 
-def _witnesses(odds: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+def _predictors(odds: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     return np.stack([odds, *np.split(predicted, 2, axis=1)], axis=-1)
 
 
-def _calibrate(witnesses: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _calibrate(predictors: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Logistic regression with Gaussian priors. The weights and one offset are shared; each category adds an offset."""
     from scipy.optimize import minimize
 
@@ -121,12 +121,12 @@ def _calibrate(witnesses: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np
 
     def loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
         weights, offsets = unpacked(steps)
-        odds = witnesses @ weights + offsets
+        odds = predictors @ weights + offsets
         errors = expit(odds) - truth
-        slopes = np.concatenate([np.tensordot(errors, witnesses, 2), [errors.sum()], errors.sum(axis=0)])
+        slopes = np.concatenate([np.tensordot(errors, predictors, 2), [errors.sum()], errors.sum(axis=0)])
         return (np.logaddexp(0, odds) - truth * odds).sum() + steps @ steps / 2, slopes * spreads + steps
 
-    # No witness may count against itself, as it would seem to when only mistakes are corrected.
+    # No predictor may count against itself, as it would seem to when only mistakes are corrected.
     lowest = (np.array([0.1, 0, 0]) - PRIOR_WEIGHTS) / PRIOR_SPREADS
     bounds = [(low, None) for low in lowest] + [(None, None)] * (1 + truth.shape[1])
     weights, offsets = unpacked(minimize(loss, np.zeros(len(spreads)), jac=True, bounds=bounds).x)

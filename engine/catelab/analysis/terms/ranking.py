@@ -31,17 +31,20 @@ def select_terms(model: Model, ranking: str, count: int) -> TermSets:
     if not model.labels:
         return []
     orders = {"evidence": by_evidence, "similarity": by_similarity, "paper": by_paper}[ranking](model, count)
-    return [list(islice(varied(model, category, order), count)) for category, order in enumerate(orders)]
+    return [list(islice(varied(model, order, category), count)) for category, order in enumerate(orders)]
 
 
-def varied(model: Model, category: int, order: Iterable[int]) -> Iterator[int]:
+def varied(model: Model, order: Iterable[int], category: int | None = None) -> Iterator[int]:
     """Skip other forms of any seed, a rejected term or an earlier term, and all but a few echoes of the own seeds."""
     terms, languages = model.corpus.terms, model.corpus.languages
-    seeds = [terms[term] for term in model.seed_ids[category]]
-    seen = {stem_key(terms[term], languages) for term in flatten(model.seed_ids) + model.rejected_ids[category]}
-    echoes = 0
+
+    def key_of(term: int) -> str:
+        return stem_key(terms[term].replace("-", " ") if model.plan.edition > 2 else terms[term], languages)
+
+    seeds, rejected = ([], []) if category is None else (model.seed_ids[category], model.rejected_ids[category])
+    seen, echoes = set(map(key_of, flatten(model.seed_ids) + rejected)), 0
     for term in order:
-        key, echo = stem_key(terms[term], languages), any(seed in terms[term] for seed in seeds)
+        key, echo = key_of(term), any(terms[seed] in terms[term] for seed in seeds)
         if key not in seen and not (echo and echoes == MOST_ECHOES):
             seen.add(key)
             echoes += echo

@@ -5,6 +5,14 @@ export function foresee(rows, operations) {
   return operations.reduce((sofar, operation) => EFFECTS[operation.kind]?.(sofar, operation) ?? sofar, rows);
 }
 
+/** The topics that no edit has settled: none of their seeds is any category's, or is rejected by their own. */
+export function untaken(topics, categories) {
+  const settles = ({ key, seeds }, row) =>
+    row.seeds.some(({ text }) => seeds.includes(text)) ||
+    (key != null && row.key === key && row.rejected.some((text) => seeds.includes(text)));
+  return topics.filter((topic) => !categories.some((row) => settles(topic, row)));
+}
+
 const EFFECTS = {
   seed: (rows, { picks }) => picks.reduce((sofar, [term, label]) => change(sofar, label, seeded(term)), rows),
   reject: (rows, { picks }) => picks.reduce((sofar, [term, label]) => change(sofar, label, rejected(term)), rows),
@@ -13,7 +21,11 @@ const EFFECTS = {
     const left = EFFECTS.reject(rows, { picks: picks.filter(([, from]) => from !== label) });
     return EFFECTS.seed(left, { picks: picks.map(([term]) => [term, label]) });
   },
-  gather: (rows, { picks }) => [...EFFECTS.reject(rows, { picks }), newRow(picks[0][0])],
+  gather(rows, { picks }) {
+    const label = picks[0][0];
+    const gathered = [...EFFECTS.reject(rows, { picks }), newRow(label)];
+    return EFFECTS.seed(gathered, { picks: picks.map(([term]) => [term, label]) });
+  },
   reseed(rows, { picks = [], label, text = "" }) {
     const typed = text
       .toLowerCase()

@@ -1,6 +1,7 @@
-// Under the map: the picked word in its sentences and what can be done with it, or else what to do next.
+// Under the map: the picked word in its sentences and what can be done with it, or else a question or what to do next.
 
-import { actionMenu, button, h, redraw, sign, uses } from "../dom.js";
+import { actionMenu, button, h, quotation, redraw, sign, uses } from "../dom.js";
+import { Question } from "./topics.js";
 
 const APART = 0.9; // a pair's separation
 const NEW_CATEGORY = "\n"; // which no label holds
@@ -9,17 +10,21 @@ export class Inspector {
   constructor(bench) {
     this.bench = bench;
     this.head = h(".title");
-    this.body = h(".reading");
-    this.element = h("section.inspector.panel", { "aria-label": "Picked words" }, this.head, this.body);
+    this.body = h("div");
+    this.question = new Question(bench);
+    this.scroller = h(".reading", this.question.element, this.body);
+    this.element = h("section.inspector.panel", { "aria-label": "Picked words" }, this.head, this.scroller);
   }
 
   draw() {
     const { picks, round, categories, link } = this.bench;
     const word = picks.length === 1 && link.parts.word?.word === picks[0][0] ? link.parts.word : null;
+    this.question.element.hidden = picks.length > 0;
+    this.question.draw();
     const standing = categories.map(({ label, seeds, rejected }) => [label, seeds, rejected]);
     redraw(this.head, [picks, picks.length && standing], () => picks.length > 0 && this.actions());
     redraw(this.body, [picks, word, !picks.length && [round?.pairs, !round]], () => {
-      this.body.scrollTop = 0;
+      this.scroller.scrollTop = 0;
       if (picks.length > 1) return this.terms(picks.map(([term]) => term));
       return picks.length ? (word ? this.reading(word) : h("p.faint", "Finding it in the text…")) : this.help();
     });
@@ -80,12 +85,7 @@ export class Inspector {
     return [
       h("p.faint", [seed?.note, ...facts].filter(Boolean).join(" · ")),
       sentences.length
-        ? sentences.map((pieces) =>
-            h(
-              "blockquote",
-              pieces.map((piece, at) => (at % 2 ? h("mark", piece) : piece)),
-            ),
-          )
+        ? sentences.map(quotation)
         : !seed?.note && h("p", count ? "The text has it only inside longer phrases." : "It is not in the text."),
       groups.map(([name, terms]) => this.terms(terms, h("span.faint", `${name}:`))),
     ];

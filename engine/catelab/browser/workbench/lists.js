@@ -2,6 +2,7 @@
 
 import { arrange, button, h, menu, redraw, uses } from "../dom.js";
 import { Row } from "./row.js";
+import { OtherTopics } from "./topics.js";
 
 const TYPING_PAUSE = 120; // milliseconds
 const RANKINGS = { evidence: "By evidence", similarity: "By similarity", paper: "As in the paper" };
@@ -55,7 +56,9 @@ export class Lists {
       this.themes,
       this.matches,
     );
-    this.other = h(".row.other");
+    this.other = h("div");
+    this.topics = new OtherTopics(bench);
+    this.otherRow = h(".row.other", this.other, this.topics.element);
   }
 
   /** A box for a word, which completes it from the text. */
@@ -190,6 +193,7 @@ export class Lists {
           h("span.sign"),
         ),
     );
-    return this.other;
+    this.topics.draw();
+    return this.otherRow;
   }
 }

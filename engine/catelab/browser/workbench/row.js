@@ -6,6 +6,7 @@ import { detailsForm } from "./details.js";
 const MOST_SEEDS = 8;
 const MOST_REJECTED = 3;
 const LEAST_CHANGE = 0.0005;
+const HEALTH = { good: "Looks sound", fair: "Worth a look", poor: "Needs your help" };
 const DRAGGED = "application/x-catelab-terms";
 
 export class Row {
@@ -14,12 +15,12 @@ export class Row {
     this.bench = bench;
     this.input = lists.wordInput("add-seed", "+ seed", (text) => this.addSeeds(text));
     this.parts = Object.fromEntries(
-      ["name", "chips", "offers", "share", "words", "details"].map((name) => [name, h(`.${name}`)]),
+      ["name", "chips", "offers", "share", "health", "words", "details"].map((name) => [name, h(`.${name}`)]),
     );
-    const { name, chips, offers, share, words, details } = this.parts;
+    const { name, chips, offers, share, health, words, details } = this.parts;
     this.more = sign("⋯", "Edit", () => this.toggleDetails());
     const head = h(".head", h(".seeds", name, chips, this.input, offers), share, this.more);
-    this.element = h(".row", { role: "group" }, head, details, words);
+    this.element = h(".row", { role: "group" }, head, details, health, words);
     this.element.ondragover = (event) => {
       if (event.dataTransfer.types.includes(DRAGGED) && !this.data.heading) event.preventDefault();
     };
@@ -77,7 +78,29 @@ export class Row {
     this.more.ariaLabel = this.more.title = `Edit ${label}`;
 
     const about = data.description || "Show it alone on the map";
-    redraw(parts.name, [label, about], () => button(label, () => bench.toggleFocus(label), ".label", about));
+    const health = this.list?.health;
+    redraw(parts.name, [label, about, health], () => [
+      health &&
+        h(
+          `span.badge.${health.level}`,
+          { role: "img", "aria-label": HEALTH[health.level], title: health.text },
+          health.level === "good" ? "✓" : "!",
+        ),
+      button(label, () => bench.toggleFocus(label), ".label", about),
+    ]);
+    redraw(
+      parts.health,
+      [health],
+      () =>
+        health &&
+        health.level !== "good" &&
+        h(
+          `p.${health.level}`,
+          health.text,
+          " ",
+          button("Add a seed", () => this.input.focus(), ".link"),
+        ),
+    );
     redraw(parts.chips, [label, seeds, rejected, this.isUnfolded], () => this.seedChips(seeds, rejected));
     redraw(parts.offers, [label, forms], () =>
       forms.map((form) =>

@@ -4,8 +4,8 @@ import { h, redraw } from "../dom.js";
 import { Replay } from "../replay.js";
 
 const MEANING =
-  "Whether documents that never guided training still show their category once the seeds are hidden: " +
-  "0 is chance and 1 is perfect. Arbitrary words land in the grey band. " +
+  "Whether each category keeps the texts with its seeds, and texts that training never saw fall clearly into one " +
+  "category: 1 is perfect. Arbitrary words land in the grey band. " +
   "A map comes apart for any categories, so this is the evidence.";
 const VERDICTS = { 1: "beats arbitrary words", 0: "no clear lead", "-1": "below arbitrary words" };
 

@@ -22,7 +22,7 @@ from catelab.disk import UNHARMED, cause_of
 from catelab.errors import InputError
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
-from catelab.project.running import runner, trail
+from catelab.project.running import replay, runner
 from catelab.project.running.following import Following
 from catelab.project.running.pacing import Pace
 from catelab.project.storage.contents import warm_up_item
@@ -149,7 +149,7 @@ class Job:
                 raise Stopped
 
         time.sleep(_NEXT_EDIT_SECONDS)
-        trail.fill_in(self._project, round, give_way)
+        replay.fill_in(self._project, round, give_way)
 
     def wait(self) -> Status:
         while self._task and self.status.running:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,8 +12,7 @@ from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
-from catelab.project.running.album import Album, Watcher
-from catelab.project.running.trail import note_pass
+from catelab.project.running.snapshots import PendingSnapshots, Watcher
 from catelab.project.storage.contents import warm_up_item
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
@@ -24,7 +22,6 @@ from catelab.training.model import Model
 from catelab.training.passes import compile_kernels
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained import start as pretrained
-from catelab.training.pretrained.passages import reads_meaning
 from catelab.training.settings import Plan, Settings
 from catelab.training.warmup import WarmUp, warm_up
 
@@ -97,13 +94,11 @@ def run(
     """Train to the plan's end, or for so many iterations. Call it while `project.store.working()`.
 
     A finished round gets one more iteration. With `watch`, every iteration has a snapshot, and not just the last.
-    A new round whose passes were made before goes straight to its end: `trail.fill_in` adds the way there.
+    A new round whose passes were made before goes straight to its end: `replay.fill_in` adds the way there.
     """
-    with ThreadPoolExecutor(1) as beside:
-        album = Album(watch, _last_snapshot(project, round) if watch else None, beside)
-        round = _Run(project, round, progress, album).train(steps)
-    if round.finished and round.draft.categories and reads_meaning(round.plan, project.contents.corpus(round.text)):
-        project.contents.passages(round, progress)
+    round = _Run(project, round, progress, watch, steps).train()
+    if round.finished:
+        project.codings.meaning(round, progress)
     return round
 
 
@@ -139,30 +134,35 @@ def _last_snapshot(project: Project, round: Round) -> Snapshot | None:
 
 
 class _Run:
-    def __init__(self, project: Project, round: Round, progress: Progress, album: Album) -> None:
-        self._project, self._round, self._progress, self._album = project, round, progress, album
+    def __init__(
+        self, project: Project, round: Round, progress: Progress, watch: Watcher | None, steps: int | None
+    ) -> None:
+        self._project, self._round, self._progress = project, round, progress
+        self._watch, self._steps = watch, steps
         self._corpus = project.contents.corpus(round.text)
         self._refused: Draft | None = None
         self._saved_at = time.monotonic()
         self._saving_takes = min(1.0, self._corpus.n_tokens / SAMPLE_TOKENS)  # a snapshot's seconds, until measured
 
-    def train(self, steps: int | None) -> Round:
-        done = None if steps else _finished_passes(self._project, self._round)
+    def train(self) -> Round:
+        done = None if self._steps else _finished_passes(self._project, self._round)
         model = self._first_model(done)
-        if done:
-            self._album.add(self._round, model)
-        for _ in range(0 if done else steps or self._round.iterations_left):
+        previous = _last_snapshot(self._project, self._round) if self._watch else None
+        self._snapshots = PendingSnapshots(self._watch, previous, model)
+        if not self._round.model:  # iteration 0, or after an edit the last
+            self._snapshots.add(self._round, model)
+        for _ in range(0 if done else self._steps or self._round.iterations_left):
             try:
                 draft, edited = self._with_edits(model)
                 model = iterate(edited, self._progress)
             except (Stopped, KeyboardInterrupt):
                 self._save(model)
                 raise
+            finally:
+                self._snapshots.wait()
             del edited  # on a large corpus, every live copy of the vectors counts
             self._round = replace(self._round, draft=draft)
-            self._album.add(self._round, model)
-            if self._album.is_watched:
-                note_pass(self._project, self._round, model)
+            self._snapshots.add(self._round, model)
             if time.monotonic() - self._saved_at >= max(CHECKPOINT_SECONDS, self._saving_takes / CHECKPOINT_SHARE):
                 model = self._save(model)
         model = self._save(model)
@@ -194,8 +194,9 @@ class _Run:
         if model.iteration == self._round.iteration:
             return model
         started = time.monotonic()
-        model, snapshots = self._album.hand_over(model)
-        round = replace(self._round, seconds=self._round.seconds + time.monotonic() - self._saved_at)
+        model, snapshots = self._snapshots.hand_over(model)
+        seconds = self._round.seconds + time.monotonic() - self._saved_at
+        round = replace(self._round, plan=model.plan, seconds=seconds)
         self._round, self._saved_at = self._project.contents.save_round(round, model, snapshots), time.monotonic()
         self._saving_takes = self._saved_at - started
         return model

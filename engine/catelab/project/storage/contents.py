@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import hashlib
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,10 +14,14 @@ from threading import Lock
 from typing import TypeVar
 
 from catelab import __version__
+from catelab.analysis.coding.labels import Codes
+from catelab.analysis.coding.meaning import AnyMeaning, Clusters, Meaning, fit_meaning
+from catelab.analysis.coding.scoring import Scored
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress
 from catelab.project.memory import Memory
+from catelab.project.storage.code_files import load_codes, save_codes
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.project.storage.state import Item, Round, State, Text, item_for
@@ -28,6 +32,7 @@ from catelab.text.table import Table
 from catelab.training.model import Model
 from catelab.training.pretrained.passages import Passages, read_passages
 from catelab.training.settings import Plan
+from catelab.training.vectors import load_fields, save_fields
 from catelab.training.warmup import WarmUp
 
 _TABLE, _SNAPSHOT = "table.arrow", "snapshot.json.gz"
@@ -73,16 +78,40 @@ class Contents:
                 if round.passages and (stored := self._if_sound(round.passages, Passages.load)):
                     return stored
                 source, texts = str(round.plan.pretrained), self.table(round.text).iter_texts()
-                made = read_passages(source, self.corpus(round.text), texts, None, progress)
-                self.keep_passages(round, made)
+                is_old = round.plan.edition < 3
+                made = read_passages(source, self.corpus(round.text), texts, None, progress, as_in_format_2=is_old)
+                self._keep(round.passages, made.save)
                 return made
 
         return self.memory.recall("passages", (self._store.folder, round.passages), load)
 
-    def keep_passages(self, round: Round, passages: Passages) -> None:
-        with suppress(InputError), self._store.locked():  # a project that is read-only can still be coded
-            if round.passages:
-                self._store.put(round.passages, passages.save)
+    def meaning(self, round: Round, progress: Progress) -> AnyMeaning:
+        """The round's coder of the encoder's vectors, which is fitted and stored unless there is a sound one."""
+
+        def load() -> AnyMeaning:
+            model, passages = self.model(round), self.passages(round, progress)
+            with suppress(OSError, ValueError, EOFError):
+                clusters = Clusters(*load_fields(Clusters, self._store.path(Item(round.meaning or ""))))
+                return Meaning(passages, model.bags, model.directions, clusters)
+            self._keep_clusters(round, made := fit_meaning(model, passages))
+            return made
+
+        return self.memory.recall("meanings", (self._store.folder, round.model), load)
+
+    def keep_meaning(self, round: Round, meaning: AnyMeaning) -> None:
+        self._keep(round.passages, meaning.passages.save)
+        self._keep_clusters(round, meaning)
+
+    def _keep_clusters(self, round: Round, meaning: AnyMeaning) -> None:
+        if isinstance(meaning, Meaning):
+            self._keep(round.meaning, partial(save_fields, meaning.clusters))
+
+    def codes(self, round: Round, corrections: Mapping[int, Codes], score: Callable[[], Scored]) -> Scored:
+        """The stored scores of the round's own text if they are those of these corrections, or else new ones."""
+        if round.codes and (stored := load_codes(self._store.path(round.codes), corrections)):
+            return stored
+        self._keep(round.codes, partial(save_codes, scored := score(), corrections))
+        return scored
 
     def snapshot(self, item: Item) -> Snapshot:
         path = self._store.path(item) / _SNAPSHOT
@@ -131,23 +160,22 @@ class Contents:
         if round.model:
             self.memory.keep("models", self._store.path(round.model), model)
 
-    def replace_snapshots(self, number: int, snapshots: Iterable[Snapshot]) -> None:
-        """Put snapshots among a round's stored ones, as far as the round itself is stored."""
+    def add_snapshot(self, number: int, snapshot: Snapshot) -> None:
+        """Put one of an earlier iteration among a round's stored ones."""
 
-        def renewed(round: Round) -> Round:
-            new = {each.iteration: self._put_snapshot(each) for each in snapshots if each.iteration <= round.iteration}
-            return replace(round, snapshots=round.snapshots | new)
+        def added(round: Round) -> Round:
+            return replace(round, snapshots=round.snapshots | {snapshot.iteration: self._put_snapshot(snapshot)})
 
         def change(state: State) -> State:
-            return replace(state, rounds=tuple(renewed(r) if r.number == number else r for r in state.rounds))
+            return replace(state, rounds=tuple(added(r) if r.number == number else r for r in state.rounds))
 
-        if not self._store.is_older_format:
-            self._store.update(change)
-            return
-        # A better map comes of just looking, which must not shut out the release that saved the project.
-        stored = self._store.read().round(number).snapshots
-        for each in (each for each in snapshots if each.iteration in stored):
-            self.memory.keep("snapshots", self._store.path(stored[each.iteration]) / _SNAPSHOT, each)
+        self._store.update(change)
+
+    def _keep(self, item: Item | None, save: Callable[[Path], object]) -> None:
+        """Something that can be made again, so that a project which is read-only, or on a full disk, still works."""
+        with suppress(InputError), self._store.locked():
+            if item and item in self._store.read().items():
+                self._store.put(item, save)
 
     def _if_sound(self, item: Item, load: Callable[[Path], Loaded]) -> Loaded | None:
         """An item that the state doesn't name is left over from a kill, and could be swept away at any moment."""

@@ -13,7 +13,7 @@ import numpy as np
 from catelab.errors import InputError
 from catelab.project.storage.state import State
 
-FORMAT = 2
+FORMAT = 3
 """Of the whole folder. Raise it with any change that an earlier release could not read, and keep reading the old."""
 
 MALFORMED = (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError)

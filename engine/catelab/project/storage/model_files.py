@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from catelab.errors import InputError
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
@@ -13,14 +14,18 @@ from catelab.text.categories.codebook import Categories, Category, Heading
 from catelab.text.categories.seeds import with_seeds
 from catelab.text.corpus import Corpus, SeedTerm
 from catelab.training.bags import Bags
+from catelab.training.classifier import Classifier
+from catelab.training.guidance import Guidance
 from catelab.training.model import Model
-from catelab.training.pull import Pull
 from catelab.training.selection import company
 from catelab.training.settings import Plan
-from catelab.training.vectors import TermSets, Vectors, flatten
+from catelab.training.topics import Topics
+from catelab.training.vectors import TermSets, Vectors, flatten, load_fields, save_fields
 
 _RECORD = "model.json"
-_AS_THEY_ARE = ("labels", "seed_ids", "rejected_ids", "representative_ids", "iteration", "plan", "warnings")
+_AS_THEY_ARE = ("labels", "seed_ids", "rejected_ids", "representative_ids", "iteration", "plan", "warnings", "carriers")
+_LEARNED = {"topics": (Topics, "topics_"), "classifier": (Classifier, "classifier_"), "guidance": (Guidance, "pull_")}
+"""By field of the model, its kind and the prefix of its files."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,10 @@ class _Record:
     plan: Plan
     warnings: tuple[str, ...]
     parts: TermSets | None = None
-    has_pull: bool = False
+    has_pull: bool = False  # format 2's word for guidance
     headings: tuple[Heading, ...] = ()
+    carriers: dict[int, list[int]] = field(default_factory=dict)
+    learned: tuple[str, ...] = ()
 
 
 def save_model(model: Model, folder: Path) -> None:
@@ -50,12 +57,12 @@ def save_model(model: Model, folder: Path) -> None:
         corpus.seed_terms,
         headings=model.categories.headings,
         parts=model.parts,
-        has_pull=model.pull is not None,
+        learned=tuple(name for name in _LEARNED if getattr(model, name)),
         **{name: getattr(model, name) for name in _AS_THEY_ARE},
     )
     model.trained.save(folder)
-    if model.pull:
-        model.pull.save(folder)
+    for name in record.learned:
+        save_fields(getattr(model, name), folder, _LEARNED[name][1])
     (folder / _RECORD).write_bytes(to_json(record))
 
 
@@ -65,8 +72,10 @@ def load_model(folder: Path, unseeded: Corpus) -> Model:
         record = from_json((folder / _RECORD).read_bytes(), _Record)
         if record.corpus == _fingerprint(unseeded, len(unseeded.terms)):
             n_terms = len(unseeded.terms) + len(record.added_terms)
-            pull = Pull.load(folder) if record.has_pull else None
-            lengths = {len(vectors.word), len(pull.targets) if pull else n_terms}
+            learned = {name: _load(name, folder) for name in (*record.learned, *["guidance"] * record.has_pull)}
+            lengths = {len(vectors.word)}
+            lengths |= {len(learned["guidance"].targets)} if "guidance" in learned else set()
+            lengths |= {len(learned["classifier"].seeds.neighbours)} if "classifier" in learned else set()
             if lengths != {n_terms} or not all(0 <= seed.term < n_terms for seed in record.seed_terms):
                 raise ValueError("its files do not belong together")
             corpus = with_seeds(unseeded, record.added_terms, record.seed_terms)
@@ -75,7 +84,7 @@ def load_model(folder: Path, unseeded: Corpus) -> Model:
                 unseeded,
                 Categories(record.categories, record.headings),
                 trained=vectors,
-                pull=pull,
+                **learned,
                 parts=record.parts or [company(corpus, term) for term in range(len(unseeded.terms), n_terms)],
                 bags=Bags.of(corpus, flatten(record.seed_ids)),
                 **{name: getattr(record, name) for name in _AS_THEY_ARE},
@@ -86,6 +95,11 @@ def load_model(folder: Path, unseeded: Corpus) -> Model:
         "The text has been prepared afresh since this round was trained, and its terms came out differently. "
         "Train again: your categories, corrections and history are kept."
     )
+
+
+def _load(name: str, folder: Path) -> Any:
+    kind, prefix = _LEARNED[name]
+    return kind(*load_fields(kind, folder, prefix))
 
 
 def _fingerprint(corpus: Corpus, n_terms: int) -> str:

@@ -18,7 +18,7 @@ from catelab.analysis.verdict import held_out_count, judge_models, judge_sets
 from catelab.figures.side_by_side import Side, in_training, side_by_side
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
-from catelab.project.running import trail
+from catelab.project.running import replay
 from catelab.project.storage.state import Round
 from catelab.project.views.maps import Maps
 from catelab.project.views.results import Results
@@ -119,7 +119,7 @@ class Pair:
             share = (side + done / (round.iteration + 1)) / 2
             self.progress(f"Following {self.names[side]} through its iterations", share)
 
-        for model in trail.iterations(self.project, round, report) if self.every_iteration else [self._models()[side]]:
+        for model in replay.iterations(self.project, round, report) if self.every_iteration else [self._models()[side]]:
             done = model.iteration
             report()
             yield model

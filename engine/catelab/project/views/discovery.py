@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catelab.analysis.gist import document_gists
 from catelab.analysis.maps.mapper import Mapper
+from catelab.analysis.mean_vectors import mean_vectors
 from catelab.analysis.themes import THEME_SEEDS, DocumentMap, Theme, find_themes, map_documents, more_like
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
@@ -56,7 +56,7 @@ class Discovery:
 
     def _read(self, progress: Progress) -> Model:
         """The model, after the one pass over its documents."""
-        self.model.derived(document_gists, progress=progress)
+        self.model.derived(mean_vectors, progress=progress)
         return self.model
 
 

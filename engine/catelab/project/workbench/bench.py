@@ -16,7 +16,7 @@ from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job, Status
 from catelab.project.running.pacing import duration
-from catelab.project.running.trail import missing_iterations
+from catelab.project.running.replay import missing_iterations
 from catelab.project.views.maps import Maps
 from catelab.project.views.results import Results, is_outdated
 from catelab.project.views.waiting import forecast
@@ -25,6 +25,7 @@ from catelab.project.workbench.lists import View, map_part, round_part, shown_sn
 from catelab.project.workbench.notices import Notice, about_codes, gravest_first, notices
 from catelab.project.workbench.operations import Inbox, Operation, Receipt
 from catelab.project.workbench.seeds import SeedBook
+from catelab.project.workbench.topics import topics_part
 from catelab.project.workbench.word import matches_part, word_part
 
 _MOST_TOKENS_REPLAYED = 10_000_000
@@ -122,6 +123,10 @@ class Bench:
             "map": (
                 (frame, view, seeds, extra),
                 lambda: results and frame and map_part(project, results, view, frame, extra),
+            ),
+            "topics": (
+                results and (results.round.started, results.snapshot.iteration),
+                lambda: results and topics_part(project, results),
             ),
             "word": ((word, corpus, frame), lambda: found or None),
             "matches": ((query, corpus), partial(matches_part, project, query)),

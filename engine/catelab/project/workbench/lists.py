@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from msgspec import Struct
 
+from catelab.analysis.changes import changes_between, newcomers
 from catelab.analysis.maps.projection import Frame, Point
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
-from catelab.analysis.terms.changes import changes_between, newcomers
 from catelab.analysis.terms.lists import Term
 from catelab.errors import InputError
 from catelab.project.edits import differences, some
@@ -52,6 +53,7 @@ def round_part(project: Project, results: Results, view: View) -> dict[str, Any]
     before, cause = _before(project, results, shown)
     new = newcomers(before, shown, ranking, count)
     went = changes_between(before, shown, ranking, count).went if before else {}
+    is_final = round.finished and shown is results.snapshot  # earlier, every category is still finding its words
     bands = {label: shown.bands(label) for label in shown.nearest} if view.banded else {}
     lists = {
         keys.get(own.label): {
@@ -59,6 +61,7 @@ def round_part(project: Project, results: Results, view: View) -> dict[str, Any]
             "went": went.get(own.label, ()),
             "bands": [[_term(term) for term in band.terms] for band in bands.get(own.label, ())],
             "note": own.note,
+            "health": asdict(shown.health[own.label]) if is_final and own.label in shown.health else None,
         }
         for own in shown.lists(ranking, count)
     }

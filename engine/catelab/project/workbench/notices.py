@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from catelab.analysis.coding.cautions import is_short
 from catelab.analysis.snapshot import Snapshot
+from catelab.project.edits import some
 from catelab.project.project import Project
 from catelab.project.running.jobs import Status
 from catelab.project.storage.state import Round
@@ -36,6 +37,7 @@ def notices(project: Project, set_name: str, seeds: SeedBook, status: Status, sh
         found.append(Notice("error", status.error, [{"title": "Try again", "operation": {"kind": "train"}}]))
     found += _small_text(project, len(project.sets.categories(set_name)))
     if shown:
+        found += [] if status.running and not project.state.latest(set_name, finished=True) else _ailing(shown)
         found += [_verdict(shown), *(Notice("hint", warning) for warning in shown.warnings)]
     return found
 
@@ -82,6 +84,15 @@ def _small_text(project: Project, n_categories: int) -> list[Notice]:
     if (advice := size_advice(corpus, n_categories)) and advice != size_advice(corpus, 0):
         found.append(Notice("warning", advice, [{"title": "Add text", "open": "text"}]))
     return found
+
+
+def _ailing(shown: Snapshot) -> list[Notice]:
+    """So that no green verdict on the whole stands alone above a category that has gone wrong."""
+    if not (poor := [label for label, health in shown.health.items() if health.level == "poor"]):
+        return []
+    names, verb = some([f"“{label}”" for label in poor]), "needs" if len(poor) == 1 else "need"
+    text = f"{names} {verb} your help before the codes can be trusted. The reason stands under the name."
+    return [Notice("warning", text, [{"title": f"Go to “{poor[0]}”", "focus": poor[0]}])]
 
 
 def _verdict(shown: Snapshot) -> Notice:

@@ -28,7 +28,7 @@ def word_part(project: Project, results: Results | None, frame: Frame | None, wo
         corpus = seed_corpus(corpus, Categories.of({"Word": [term]})).corpus
     found = sentences(corpus, project.texts.table(), corpus.index[term], _SENTENCES)
     related = {"See also": [other for other in search(corpus, word) if other != word]}
-    return {"word": word, "count": check.count, "sentences": [_pieces(each) for each in found], "related": related}
+    return {"word": word, "count": check.count, "sentences": [pieces(each) for each in found], "related": related}
 
 
 def matches_part(project: Project, query: str) -> list[tuple[str, int]]:
@@ -48,13 +48,13 @@ def _trained(project: Project, results: Results, frame: Frame, word: str) -> dic
         "count": found.count,
         "kappa": found.kappa,
         "closest": [(keys.get(label), value) for label, value in found.closeness.items()][:_CLOSEST],
-        "sentences": [_pieces(each) for each in found.sentences],
+        "sentences": [pieces(each) for each in found.sentences],
         "related": {name: [each.text for each in own[:_NEIGHBOURS]] for name, own in related.items()},
         "point": point,
     }
 
 
-def _pieces(sentence: Sentence) -> list[str]:
+def pieces(sentence: Sentence) -> list[str]:
     """Plain and highlighted by turns. JavaScript counts characters differently, so it can't be given the spans."""
     cuts = [0, *(cut for start, end, _ in sentence.spans for cut in (start, end)), len(sentence.text)]
     return [sentence.text[start:end] for start, end in pairwise(cuts)]

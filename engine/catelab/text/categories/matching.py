@@ -18,12 +18,15 @@ from catelab.text.tokenising import GAP, is_unspaced, join_words, tokenise
 MAX_PHRASE_PATTERNS = 2500
 """Of the runs of words that a phrase with several wildcards is tried as."""
 
+MAX_HYPHENATED_PARTS = 5
+
 _WILDCARD = re.compile(r"\*|(?<=\w)\?(?=[\w?*])")  # a question mark at the end is only a question mark
 _INNER_WILDCARD = re.compile(r"[\w?][?*]+\w|\w\*\s+\w|\*\w|\w\?+\*")
 # Letters that no seed holds, which carry wildcards through the tokeniser as parts of words.
 _DISGUISE, _REVEAL = str.maketrans("*?", "ʘʖ"), str.maketrans("ʘʖ", "*?")
 
 Words = tuple[int, ...]
+Forms = dict[str, list[Words]]
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Match:
     term: str
     words: Words
     count: int
+    variants: tuple[Words, ...] = ()  # the same with hyphens for spaces or the reverse, and inside longer compounds
 
 
 def is_wildcard(seed: str) -> bool:
@@ -60,10 +64,15 @@ def resolve(corpus: Corpus, seeds: Iterable[str]) -> dict[str, list[Match]]:
     # What is in the text as typed comes first: "f**k" is no pattern there. Last, "#late_boat" is "late boat".
     for read in (finder.as_typed, finder.as_pattern, finder.without_symbols):
         candidates = {seed: read(seed) for seed, matches in resolved.items() if not matches}
-        patterns = list({words for found in candidates.values() for words in found.values()})
+        patterns = list({words for found in candidates.values() for forms in found.values() for words in forms})
         counts = dict(zip(patterns, map(len, find_uses(corpus.stream, patterns)), strict=True))
         for seed, found in candidates.items():
-            matches = [Match(term, words, counts[words]) for term, words in found.items() if counts[words]]
+            used = {term: [words for words in forms if counts[words]] for term, forms in found.items()}
+            matches = [
+                Match(term, forms[0], sum(map(counts.__getitem__, forms)), tuple(forms[1:]))
+                for term, forms in used.items()
+                if forms
+            ]
             matches.sort(key=lambda match: (-match.count, match.term))
             # A wildcard is not after misspellings and stop words, unless there is nothing else.
             common = [m for m in matches if m.count >= enough_uses(corpus) and not is_stop(corpus, m.term)]
@@ -73,18 +82,18 @@ def resolve(corpus: Corpus, seeds: Iterable[str]) -> dict[str, list[Match]]:
 
 @dataclass
 class _Finder:
-    """Gives the spellings and word ids of what a seed may stand for."""
+    """Gives the terms that a seed may stand for, each with the runs of word ids that spell it."""
 
     corpus: Corpus
 
-    def as_typed(self, seed: str) -> dict[str, Words]:
+    def as_typed(self, seed: str) -> Forms:
         return {} if re.match(r"\*\w", seed) else self._literal(seed, symbols=self.corpus.settings.symbols)
 
-    def without_symbols(self, seed: str) -> dict[str, Words]:
+    def without_symbols(self, seed: str) -> Forms:
         bare = seed.lstrip("#@").replace("_", " ")
         return self._literal(bare, symbols=False) if bare != seed else {}
 
-    def as_pattern(self, seed: str) -> dict[str, Words]:
+    def as_pattern(self, seed: str) -> Forms:
         """With * for any letters and ? for one, in any of its words."""
         if not _INNER_WILDCARD.search(seed):
             return {}
@@ -100,18 +109,25 @@ class _Finder:
         ]
         if not n_wild or n_wild > 4:
             return {}
-        return {join_words([word for word in words if word]): self._ids(words) for words in product(*choices)}
+        return {join_words([word for word in words if word]): [self._ids(words)] for words in product(*choices)}
 
-    def _literal(self, seed: str, *, symbols: bool) -> dict[str, Words]:
+    def _literal(self, seed: str, *, symbols: bool) -> Forms:
         known = self.corpus.lexicon.index
         words, spelled = tokenise(seed, symbols=symbols), spelling(seed, symbols=symbols)
         if spelled in known or (is_unspaced(spelled) and seed.endswith("*")):
             words = [spelled]  # Chinese may be cut differently on its own than in a sentence
-        if not words or any(word and word not in known for word in words[:-1]):
+        if not words:
             return {}
-        *head, last = words
-        endings = self._starting(last) if seed.endswith("*") else [last] if last in known else []
-        return {spelled + word[len(last) :]: self._ids((*head, word)) for word in endings}
+        found: Forms = {}
+        for *head, last in _hyphenations(words):
+            if all(word in known for word in head if word):
+                for word in self._starting(last) if seed.endswith("*") else [last] if last in known else []:
+                    found.setdefault(spelled + word[len(last) :], []).append(self._ids((*head, word)))
+        if not seed.endswith("*") and not is_stop(self.corpus, spelled):
+            inside = f"-{'-'.join(words)}-"
+            compounds = (word for word in self._compounds if inside in f"-{word}-" != inside)
+            found.setdefault(spelled, []).extend(self._ids([word]) for word in compounds)
+        return found
 
     def _ids(self, words: Iterable[str]) -> Words:
         return tuple(self.corpus.lexicon.index[word] if word else BREAK for word in words)
@@ -125,3 +141,16 @@ class _Finder:
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self.corpus.lexicon.words)
+
+    @cached_property
+    def _compounds(self) -> list[str]:
+        return [word for word in self.corpus.lexicon.words if "-" in word]
+
+
+def _hyphenations(words: list[str]) -> list[tuple[str, ...]]:
+    """The words as they are, and then with every other choice of hyphens and spaces between their parts."""
+    first, *rest = parts = [part for word in words for part in word.split("-")]
+    if GAP in parts or len(parts) > MAX_HYPHENATED_PARTS:
+        return [tuple(words)]
+    spellings = (first + "".join(map(str.__add__, joints, rest)) for joints in product(" -", repeat=len(rest)))
+    return list(dict.fromkeys([tuple(words), *(tuple(spelled.split(" ")) for spelled in spellings)]))

@@ -45,12 +45,11 @@ def plant_seeds(
     if not seeds or not len(tokens):
         return tokens, offsets
     uses = dict(zip(seeds, find_uses(stream, [seed.words for seed in seeds]), strict=True))
-    by_term = {seed.term: seed for seed in seeds}
     token_starts = _TokenStarts(stream)
     removed, added_at, added = [], [], []
     for seed in seeds:
         starts, length = uses[seed], len(seed.words)
-        for longer in (by_term[term] for term in seed.yields_to if term in by_term):
+        for longer in (other for other in seeds if other.term in seed.yields_to) if seed.yields_to else ():
             for step in range(len(longer.words) - length + 1):
                 starts = starts[~np.isin(starts - step, uses[longer])]
         for back in range(MAX_PHRASE_WORDS):

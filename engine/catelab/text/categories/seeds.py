@@ -14,6 +14,7 @@ from catelab.text.categories.matching import Match, enough_uses, is_wildcard, re
 from catelab.text.categories.names import is_phrase, terms_for_names
 from catelab.text.categories.planting import plant_seeds
 from catelab.text.corpus import BLOCK, BREAK, Corpus, SeedTerm
+from catelab.text.tokenising import join_words
 
 MAX_WILDCARD_TERMS = 50
 MOST_TOLD = 8
@@ -30,6 +31,7 @@ class SeededCorpus:
     rejected_ids: list[list[int]]
     absent: list[list[str]]
     parts: dict[int, list[int]]  # for each appended term, the terms of the base corpus to start its vector from
+    carriers: dict[int, list[int]]  # for a seed, the phrases and compounds of the base corpus that hold uses of it
     warnings: list[str]
 
     @cached_property
@@ -84,26 +86,35 @@ def seed_corpus(corpus: Corpus, categories: Categories, *, allow_absent: bool = 
     warnings += _rarity_warnings(corpus, {seed: found for seed, found in resolved.items() if seed not in for_names})
     warnings += _name_notes(for_names)
 
-    # Sorted, so that the order of the categories changes nothing.
-    matches = sorted((match for own in chosen for match in own), key=lambda match: match.term)
+    refused = _rejections(corpus, categories, chosen)
+
+    # A rejection that is no term becomes one too. Sorted, so that the order of the categories changes nothing.
+    new = {match.term: match for own in refused for match in own if match.term not in corpus.index}
+    seeds = {match.term: match for own in chosen for match in own}
+    matches = [match for _, match in sorted((new | seeds).items())]
     appended = [match for match in matches if match.term not in corpus.index]
     index = corpus.index | {match.term: len(corpus.terms) + i for i, match in enumerate(appended)}
     seed_ids = [[index[match.term] for match in own] for own in chosen]
-    rejected_ids = [
-        sorted({index[term] for term in _rejected_terms(category) if term in index} - set(ids))
-        for category, ids in zip(categories, seed_ids, strict=True)
-    ]
-    longer = [match for match in matches if len(match.words) > 1]
-    seed_terms = []
-    for own, ids, rejected in zip(chosen, seed_ids, rejected_ids, strict=True):
+    rejected_ids = [sorted({index[match.term] for match in own}) for own in refused]
+    longer = [(index[m.term], words) for m in seeds.values() for words in (m.words, *m.variants) if len(words) > 1]
+    seed_terms = [SeedTerm(index[term], match.words, ()) for term, match in new.items() if term not in seeds]
+    carriers, spoken_for = {}, {match.words for match in seeds.values()}
+    for own, ids, rejected in zip(chosen, seed_ids, refused, strict=True):
+        rivals = [each for each in longer if each[0] not in ids] + [(index[m.term], m.words) for m in rejected]
+        taken = spoken_for | {match.words for match in rejected}
         for match in own:
-            rivals = {index[other.term] for other in longer if _holds(other.words, match.words)} - set(ids)
-            yields_to = rivals | (set(rejected) & set(_phrases_holding(corpus, match.words) if rejected else ()))
-            seed_terms.append(SeedTerm(index[match.term], match.words, tuple(sorted(yields_to))))
+            term, holding = index[match.term], set()
+            for words in (match.words, *(words for words in match.variants if words not in taken)):
+                yields_to = {rival for rival, spelled in rivals if _holds(spelled, words)}
+                seed_terms.append(SeedTerm(term, words, tuple(sorted(yields_to))))
+                holding |= {*_phrases_holding(corpus, words), *_term_of(corpus, words)} - yields_to
+            carriers[term] = sorted(holding - {term})
 
     new_terms = [match.term for match in appended]
     parts = {index[match.term]: _parts(corpus, match.words) for match in appended}
-    return SeededCorpus(corpus, new_terms, tuple(sorted(seed_terms)), seed_ids, rejected_ids, absent, parts, warnings)
+    carriers = {term: own for term, own in carriers.items() if own}
+    planted = tuple(sorted(seed_terms))
+    return SeededCorpus(corpus, new_terms, planted, seed_ids, rejected_ids, absent, parts, carriers, warnings)
 
 
 def with_seeds(corpus: Corpus, new_terms: list[str], seed_terms: tuple[SeedTerm, ...]) -> Corpus:
@@ -162,7 +173,7 @@ def _share_out(
     taken: dict[str, list[Match]] = {}
     warnings = []
     for seed, category in sorted(claims, key=lambda claim: (-_precision(claim[0]), claim[0])):
-        rejected = _rejected_terms(category) if is_wildcard(seed) else set()
+        rejected = _rejected_terms(corpus, category) if is_wildcard(seed) else {}
         wanted = [match for match in resolved[seed] if match.term not in rejected]
         if len(wanted) > MAX_WILDCARD_TERMS:
             warnings.append(f'"{seed}" matches {len(wanted):,} words; the {MAX_WILDCARD_TERMS} commonest are used.')
@@ -187,8 +198,46 @@ def _precision(seed: str) -> float:
     return len(spelling(seed)) if is_wildcard(seed) else float("inf")
 
 
-def _rejected_terms(category: Category) -> set[str]:
-    return {spelled for term in category.rejected for spelled in (term, spelling(term), spelling(term, symbols=False))}
+def _rejected_terms(corpus: Corpus, category: Category) -> dict[str, Match]:
+    return {match.term: match for matches in resolve(corpus, category.rejected).values() for match in matches}
+
+
+def _rejections(corpus: Corpus, categories: Categories, chosen: list[list[Match]]) -> list[list[Match]]:
+    """What each category rejects, in every spelling. A wildcard also rejects the phrases that begin with a match."""
+    resolved, found = resolve(corpus, {term for category in categories for term in category.rejected}), []
+    for category, seeds in zip(categories, chosen, strict=True):
+        own: dict[str, Match] = {}
+        for typed in category.rejected:
+            for match in resolved[typed][:MAX_WILDCARD_TERMS]:
+                respelled = [
+                    words for words in match.variants if _letters(corpus, words) == _letters(corpus, match.words)
+                ]
+                terms = [term for words in respelled for term in _term_of(corpus, words)]
+                if is_wildcard(typed):
+                    terms += [
+                        t for t in _phrases_holding(corpus, match.words) if corpus.terms[t].startswith(match.term)
+                    ]
+                own[match.term] = match
+                own |= {corpus.terms[term]: _match_of(corpus, term) for term in terms}
+        found.append([match for term, match in own.items() if term not in {seed.term for seed in seeds}])
+    return found
+
+
+def _letters(corpus: Corpus, words: tuple[int, ...]) -> str:
+    return "".join(corpus.lexicon.words[word] for word in words).replace("-", "")
+
+
+def _term_of(corpus: Corpus, words: tuple[int, ...]) -> list[int]:
+    """The term of the base corpus that is these very words, if there is one."""
+    spelled = "" if BREAK in words else join_words([corpus.lexicon.words[word] for word in words])
+    return [corpus.index[spelled]] if spelled in corpus.index else []
+
+
+def _match_of(corpus: Corpus, term: int) -> Match:
+    lexicon = corpus.lexicon
+    unit = int(np.flatnonzero(lexicon.unit_term == term)[0])
+    words = [unit] if unit < len(lexicon.words) else lexicon.phrases[unit - len(lexicon.words)].tolist()
+    return Match(corpus.terms[term], tuple(word for word in words if word != BREAK), int(corpus.counts[term]))
 
 
 def _holds(longer: tuple[int, ...], words: tuple[int, ...]) -> bool:

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from catelab.training.methods.method import WARMUP_TOKENS, Method, subsampling
 from catelab.training.objective import Objective
 from catelab.training.vectors import Vectors, unit
-
-if TYPE_CHECKING:
-    from catelab.training.settings import Plan
 
 
 class JoSE(Method):
@@ -25,9 +22,9 @@ class JoSE(Method):
         subsample = subsampling(500 / n_tokens, least=1e-4)  # thinning sharpens a large corpus and starves a small one
         return {"iterations": 10, "warmup": warmup, "negatives": 2, "subsample": subsample, "learning_rate": rate}
 
-    def objective(self, plan: Plan) -> Objective:
+    def objective(self, window: int, negatives: int) -> Objective:
         """The max-margin loss, minimised by the Riemannian steps of the JoSE paper's Eq. 7."""
-        return Objective(plan.window, plan.negatives, margin=0.15, document_weight=1.0)
+        return Objective(window, negatives, margin=0.15, document_weight=1.0)
 
     def blank(self, noise: Callable[[int], np.ndarray], count: int) -> np.ndarray:
         return noise(count)  # zero is not on the sphere

@@ -1,19 +1,14 @@
-"""The interface of a method. What it leaves alone is that of a model which ignores the categories."""
+"""The interface of a method. It states what the passes do, and knows nothing of the categories."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from catelab.training.objective import NO_GUIDE, Guide, Objective
-from catelab.training.vectors import TermSets, Vectors, unit
-
-if TYPE_CHECKING:
-    from catelab.training.model import Model
-    from catelab.training.pull import Judge, Pull
-    from catelab.training.settings import Plan
+from catelab.training.objective import Objective
+from catelab.training.vectors import Vectors
 
 METHODS: dict[tuple[str, str], Method] = {}
 """By model and preset."""
@@ -30,7 +25,7 @@ class Method:
     learns_documents: ClassVar[bool] = False
     learns_kappa: ClassVar[bool] = False
     takes_guidance: ClassVar[bool] = False
-    guides_passes: ClassVar[bool] = False  # with `guidance` and `select`; otherwise with `pull`, if at all
+    guides_passes: ClassVar[bool] = False  # as the paper does; otherwise after each one, if at all
 
     def __init_subclass__(cls) -> None:
         METHODS[cls.model, cls.preset] = cls()
@@ -39,7 +34,7 @@ class Method:
         """The iterations, warm-up, negatives, subsampling and learning rate of a user who gives none."""
         raise NotImplementedError
 
-    def objective(self, plan: Plan) -> Objective:
+    def objective(self, window: int, negatives: int) -> Objective:
         """The losses of a pass without guidance."""
         raise NotImplementedError
 
@@ -50,23 +45,6 @@ class Method:
     def constrained(self, vectors: Vectors) -> Vectors:
         """Vectors that were made outside a pass, as a pass expects them."""
         return vectors
-
-    def guidance(self, model: Model) -> tuple[Objective, Guide]:
-        """The losses of the model's next pass, and what they pull on."""
-        return self.objective(model.plan), NO_GUIDE
-
-    def select(self, model: Model) -> TermSets:
-        """The representative words after a pass."""
-        return model.representative_ids
-
-    def pull(self, model: Model, judge: Judge) -> Pull | None:
-        """Guidance that acts on the result of a pass."""
-        return None
-
-    def category_vectors(self, model: Model) -> np.ndarray:
-        """Where each category lies among the words, at length one: at the mean of its seeds."""
-        means = [model.unit_words[ids].mean(axis=0) for ids in model.seed_ids]
-        return unit(np.array(means, np.float32).reshape(len(means), model.plan.dimensions))
 
 
 def subsampling(wanted: float, least: float) -> float:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from catelab.training.methods.method import WARMUP_TOKENS, Method, subsampling
 from catelab.training.objective import Objective
-
-if TYPE_CHECKING:
-    from catelab.training.settings import Plan
 
 
 class Word2Vec(Method):
@@ -20,8 +17,8 @@ class Word2Vec(Method):
         subsample = subsampling(1 / n_tokens, least=3e-5)
         return {"iterations": 6, "warmup": warmup, "negatives": 5, "subsample": subsample, "learning_rate": rate}
 
-    def objective(self, plan: Plan) -> Objective:
-        return Objective(plan.window, plan.negatives)
+    def objective(self, window: int, negatives: int) -> Objective:
+        return Objective(window, negatives)
 
 
 class PaperWord2Vec(Word2Vec):

@@ -7,8 +7,8 @@ from datetime import datetime
 
 import streamlit as st
 
+from catelab.analysis.changes import Changes, changes_between, newcomers
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
-from catelab.analysis.terms.changes import Changes, changes_between, newcomers
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.figures.style import Look
 from catelab.project.edits import differences, some

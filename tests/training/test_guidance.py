@@ -5,13 +5,14 @@ import pytest
 import samples
 from scipy.optimize import minimize
 
-from catelab.analysis.fitting import guided, train
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.bags import Bags
-from catelab.training.pull import Pull
+from catelab.training.guidance import Guidance
+from catelab.training.learning import guided
+from catelab.training.loop import train
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit
 
@@ -25,14 +26,14 @@ def own_lead(model):
     return np.mean(leads)
 
 
-def test_the_pull_minimises_its_loss_and_keeps_lengths():
+def test_guidance_minimises_its_loss_and_keeps_lengths():
     random = np.random.default_rng(0)
     axes, word, target = np.linalg.qr(random.normal(size=(6, 2)))[0].T, random.normal(size=6), np.array([3.0, -1])
 
     def loss(x):
         return np.sum((x - unit(word)) ** 2) + 0.4 * np.sum((axes @ x - target) ** 2)
 
-    moved = Pull(axes, target[None], 0.4).applied(word[None], target[None])[0]
+    moved = Guidance(axes, target[None], 0.4).applied(word[None], target[None])[0]
     np.testing.assert_allclose(moved, unit(minimize(loss, word).x) * np.linalg.norm(word), atol=1e-4)
 
 
@@ -54,7 +55,7 @@ def test_names_shape_the_space_where_the_text_alone_leaves_it_muddled(muddled):
     model, topics = muddled
     corpus = model.unseeded
     plain = train(corpus, model.categories, replace(model.plan, model="word2vec"))
-    assert own_lead(model) > max(own_lead(plain), own_lead(replace(model, pull=None))) + 0.2
+    assert own_lead(model) > max(own_lead(plain), own_lead(replace(model, guidance=None))) + 0.2
 
     named = np.isin(topics, samples.NAMES)
     documents = unit(model.document_vectors[corpus.row_document[named]])
@@ -67,7 +68,15 @@ def test_guidance_grows_with_the_iterations_and_the_setting(muddled):
 
     def at(iteration, guidance=1.0):
         return own_lead(
-            guided(replace(model, pull=None, iteration=iteration, plan=replace(model.plan, guidance=guidance)))
+            guided(
+                replace(
+                    model,
+                    classifier=None,
+                    guidance=None,
+                    iteration=iteration,
+                    plan=replace(model.plan, guidance=guidance),
+                )
+            )
         )
 
     assert at(0) < at(1) < at(2) < at(3) == at(4) < at(3, guidance=2)
@@ -79,14 +88,16 @@ def test_a_rejected_word_is_no_longer_drawn_to_its_category(corpus, model):
     assert edited.similarities[term, food] < model.similarities[term, food] - 0.5
 
 
-def test_held_out_documents_have_no_part_in_the_pull(model):
+def test_held_out_documents_have_no_part_in_guidance(model):
     """Their words are swapped for others, and only the corpus's mean direction, which knows no category, is kept."""
     bags = model.bags
     rows = np.arange(len(bags.documents))
     rows[bags.held_out] = np.flatnonzero(~bags.held_out)[0]
     swapped = replace(bags, weights=bags.weights[rows], holders=bags.holders[:, rows])
     vars(swapped)["mass"] = bags.mass
-    assert np.array_equal(guided(replace(model, pull=None, bags=swapped)).pull.targets, model.pull.targets)
+    assert np.array_equal(
+        guided(replace(model, classifier=None, guidance=None, bags=swapped)).guidance.targets, model.guidance.targets
+    )
 
 
 def test_documents_are_held_out_by_their_content(sample):
@@ -99,11 +110,11 @@ def test_documents_are_held_out_by_their_content(sample):
     interleaved = [text for four in zip(*by_topic, strict=False) for text in four]
     found = held_out(interleaved)
     assert found == held_out(sorted(interleaved))
-    assert all(0.17 < np.mean([found[text] for text in interleaved[at::4]]) < 0.33 for at in range(4))
+    assert all(0.07 < np.mean([found[text] for text in interleaved[at::4]]) < 0.19 for at in range(4))
 
 
 @pytest.mark.parametrize("names", [["food"], ["food", "rude waiter"]])
-def test_the_pull_is_stored(corpus, model, tmp_path, names):
+def test_guidance_is_stored(corpus, model, tmp_path, names):
     trained = train(corpus, Categories.of(names), model.plan)
     save_model(trained, tmp_path)
     loaded = load_model(tmp_path, corpus)
@@ -115,6 +126,6 @@ def test_the_pull_is_stored(corpus, model, tmp_path, names):
 def test_a_description_guides_too(muddled):
     model = muddled[0]
     described = model.categories.describe("price", " ".join(samples.WORDS["weather"]))
-    edited = guided(replace(model, pull=None, categories=described))
+    edited = guided(replace(model, classifier=None, guidance=None, categories=described))
     weather, price = [model.corpus.index[word] for word in samples.WORDS["weather"]], model.labels.index("price")
-    assert edited.pull.targets[weather, price].mean() > model.pull.targets[weather, price].mean() + 0.1
+    assert edited.guidance.targets[weather, price].mean() > model.guidance.targets[weather, price].mean() + 0.1

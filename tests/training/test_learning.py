@@ -3,19 +3,11 @@ import random
 import numpy as np
 
 from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.coding.members import still_anchored
-from catelab.analysis.fitting import train
 from catelab.analysis.terms.lists import term_lists
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import OTHER, Categories
+from catelab.training.loop import train
 from catelab.training.settings import Settings
-
-
-def test_a_category_ends_where_its_anchors_run_out():
-    scores = np.column_stack([np.linspace(2, 1, 100), np.zeros(100)])
-    anchored = np.column_stack([np.where(np.arange(100) < 20, 1, 0.05), np.zeros(100)])
-    assert np.flatnonzero(still_anchored(scores, anchored)).tolist() == list(range(20))
-    assert still_anchored(scores, np.ones((100, 2))).all()
 
 
 def test_two_small_categories_leave_the_rest_of_a_survey_alone():

@@ -1,0 +1,78 @@
+"""The text's own topics, named or not. They know nothing of the categories, so an edit leaves them where they are."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from catelab.training.vectors import unit
+
+SIZES = (4, 8, 16, 32, 64)
+"""The text is cut into so many topics in turn, since nobody knows how broad a name will be."""
+
+RESTARTS = 3
+STEPS = 10
+FITTED_DOCUMENTS = 10_000
+
+SHARPNESS = 32
+"""Log-odds for each unit of cosine between a document and a topic."""
+
+SHRINKAGE = 10
+"""Added to the diagonal of the covariance, in mean variances. Full whitening would amplify noise."""
+
+
+@dataclass(frozen=True, eq=False)
+class Whitening:
+    """Turns TF-IDF means of word vectors into document vectors: centred, partly whitened and at length one."""
+
+    centre: np.ndarray
+    matrix: np.ndarray
+
+    @classmethod
+    def fit(cls, means: np.ndarray) -> Whitening:
+        means = unit(means)
+        centred = means - means.mean(axis=0)
+        variances, axes = np.linalg.eigh(centred.T @ centred)
+        # Turned back to the words' own axes, so that what was learned on one pass's vectors serves for the next.
+        return cls(means.mean(axis=0), axes / np.sqrt(variances + SHRINKAGE * variances.mean() + 1e-9) @ axes.T)
+
+    def __call__(self, means: np.ndarray) -> np.ndarray:
+        return unit((unit(means) - self.centre) @ self.matrix)
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """Several spherical k-means clusterings of the document vectors, from coarse to fine."""
+
+    whitening: Whitening
+    centres: np.ndarray
+    starts: np.ndarray  # clustering c has the centres from starts[c] to starts[c + 1]
+
+    @classmethod
+    def fit(cls, means: np.ndarray) -> Topics:
+        whitening, random = Whitening.fit(means), np.random.default_rng(0)
+        vectors, sizes = whitening(means), np.repeat(SIZES, RESTARTS).clip(max=len(means))
+        return cls(whitening, np.vstack([_k_means(vectors, size, random) for size in sizes]), np.cumsum([0, *sizes]))
+
+    def shares(self, vectors: np.ndarray) -> np.ndarray:
+        """Topics by documents (Eq. A). Each clustering has an equal part of a document, which sums to one."""
+        shares = np.exp(SHARPNESS * self.centres @ vectors.T)
+        for start, stop in pairwise(self.starts):
+            shares[start:stop] /= shares[start:stop].sum(axis=0) * (len(self.starts) - 1)
+        return shares
+
+    def nearest(self, vectors: np.ndarray, size: int) -> np.ndarray:
+        """Each document's topic in a clustering of one of the SIZES."""
+        at = SIZES.index(size) * RESTARTS
+        return (vectors @ self.centres[self.starts[at] : self.starts[at + 1]].T).argmax(axis=1)
+
+
+def _k_means(vectors: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:
+    centres, rows = vectors[random.choice(len(vectors), size, replace=False)], np.arange(len(vectors) + 1)
+    for _ in range(STEPS):
+        nearest = (vectors @ centres.T).argmax(axis=1)
+        centres = unit(sparse.csc_array((np.ones(len(vectors), np.float32), nearest, rows), (size, rows[-1])) @ vectors)
+    return centres

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import regex
 
@@ -13,14 +13,15 @@ SHORT_TEXT = 400
 
 _TERSE_TEXT = 50  # "Great pizza, rude staff"
 
+# Each kind of cut starts at a character, and only then looks back, so that the search can skip over words.
 _CUT = regex.compile(
     r"""
-      (?<=[.!?…;,:؟।]["”’')]?)(?<!\b(?:\p{L}|mr|mrs|ms|dr|st|mt|prof)\.)\s+
-    | (?<=[。！？；，])
-    | \s[-–—]+\s | \n[ \t\r]*\n | (?:<br\ ?/?>)+
-    | \s(?=(?:but|and|although|though|however|while|whereas|yet)\s)
+      \s(?<=[.!?…;,:؟।]["”’')]?\s)(?<!\b(?i:\p{L}|mr|mrs|ms|dr|st|mt|prof)\.\s)\s*
+    | [。！？；，]\K
+    | \s[-–—]+\s | \n[ \t\r]*\n | (?:<[bB][rR]\ ?/?>)+
+    | \s(?=(?i:but|and|although|though|however|while|whereas|yet)\s)
     """,
-    regex.VERBOSE | regex.IGNORECASE,
+    regex.VERBOSE,
 )
 _SENTENCE_END = r"""
       (?<=[.!?…؟।]["”’')]?)(?<!\b(?:\p{L}|mr|mrs|ms|dr|st|mt|prof)\.)\s+
@@ -30,17 +31,22 @@ _TURN = r"\b(?:but|although|though|however|whereas|yet|except)\b"
 _SENTENCES = regex.compile(_SENTENCE_END, regex.VERBOSE | regex.IGNORECASE)
 _STATEMENTS = regex.compile(f"{_SENTENCE_END} | (?<=[;；]) | (?={_TURN})", regex.VERBOSE | regex.IGNORECASE)
 _TURNS = regex.compile(f"{_SENTENCE_END} | {_TURN}", regex.VERBOSE | regex.IGNORECASE)
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\S+")
+_WORD = r"\s*+(?>[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\S+)"
+_WORDS = {count: regex.compile(f"(?:{_WORD}){{{count}}}") for count in (2, 3, 8)}
 
 
 def clauses(text: str) -> list[Span]:
     """Cut at punctuation and conjunctions, wherever that leaves enough words before the cut and two after it."""
-    spans, start, least = [], 0, 2 if len(text) <= _TERSE_TEXT else 3 if len(text) <= SHORT_TEXT else 8
-    for cut in _CUT.finditer(text):
+    return list(each_clause(text))
+
+
+def each_clause(text: str) -> Iterator[Span]:
+    start, least = 0, 2 if len(text) <= _TERSE_TEXT else 3 if len(text) <= SHORT_TEXT else 8
+    for cut in _CUT.finditer(text, concurrent=False):
         if _has_words(text, start, cut.start(), least) and _has_words(text, cut.end(), len(text), 2):
-            spans.append(_trimmed(text, start, cut.start()))
+            yield _trimmed(text, start, cut.start())
             start = cut.end()
-    return [*spans, _trimmed(text, start, len(text))]
+    yield _trimmed(text, start, len(text))
 
 
 def passages(text: str, allowance: int) -> list[Span]:
@@ -93,7 +99,7 @@ def _widened(text: str, clause: Span, within: Span, bounds: regex.Pattern[str]) 
 
 
 def _has_words(text: str, start: int, end: int, least: int) -> bool:
-    return any(count == least for count, _ in enumerate(_WORD.finditer(text, start, end), 1))
+    return bool(_WORDS[least].match(text, start, end, concurrent=False))
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from catelab.analysis.coding.coder import Texts
 from catelab.analysis.coding.words import word_coder
-from catelab.text.clauses import Span, clauses, passages
+from catelab.text.clauses import Span, each_clause, passages
 from catelab.text.highlighting import find_spans
 from catelab.training.model import Model
 from catelab.training.pretrained.passages import allowance
@@ -38,16 +38,18 @@ class Locator:
 
     def __call__(self, row: int, text: str, categories: list[int]) -> list[Span | None]:
         """`categories` are positions in the user's order."""
-        at, columns = self.texts.of_rows[row], np.array(self.model.shown_order)[categories]
+        at, columns = self.texts.of_rows[row], [self.model.shown_order[category] for category in categories]
         if at < 0:
             return [None] * len(categories)
         if self.texts.passages:
             read = passages(text, allowance(self.model.corpus))
             return [read[min(place, len(read) - 1)] for place in self.best_passages[at, columns]]
-        ids = np.unique(self.texts.rows.tokens[self.texts.rows.offsets[at] : self.texts.rows.offsets[at + 1]])
-        says = self.telling[ids][:, columns]
-        loudest = [self.model.corpus.terms[ids[own.argmax()]] if own.max() > 0 else "" for own in says.T]
-        return [_clause_with(term, text) if term else None for term in loudest]
+        ids = np.sort(self.texts.rows.tokens[self.texts.rows.offsets[at] : self.texts.rows.offsets[at + 1]])
+        loudest = ids[self.telling[ids[:, None], columns].argmax(axis=0)].tolist()
+        return [
+            _clause_with(self.model.corpus.terms[term], text) if self.telling[term, column] > 0 else None
+            for term, column in zip(loudest, columns, strict=True)
+        ]
 
 
 def _clause_with(term: str, text: str) -> Span | None:
@@ -59,7 +61,7 @@ def _clause_with(term: str, text: str) -> Span | None:
     stop = start + 2 * _NEAR
     stop = stop if stop >= len(text) or (space := text.rfind(" ", use + len(term), stop)) < 0 else space
     return next(
-        ((start + first, start + last) for first, last in clauses(text[start:stop]) if start + last > use), None
+        ((start + first, start + last) for first, last in each_clause(text[start:stop]) if start + last > use), None
     )
 
 

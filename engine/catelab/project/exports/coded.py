@@ -152,7 +152,7 @@ def _rows(
             [listed(each[:1]) for each in codes],
             best[rows].tolist(),
             [listed(each[1:]) for each in codes],
-            *np.where(np.isnan(numbers), np.array(None), numbers).T.tolist(),
+            numbers,
             ["; ".join(coding.terms[i] for i in ids if i >= 0) for ids in coding.evidence_ids[rows].tolist()],
             ["user" if code else "model" for code in coding.corrected[rows]],
             [STATUS_NAMES[status] for status in coding.status[rows].tolist()],

@@ -8,11 +8,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
+
+import numpy as np
 
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, suffix_of
@@ -28,7 +30,9 @@ _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[\dA-Fa-f]{4}_")  # t
 _WIDE, _LINE_HEIGHT = 60, 15  # in characters, and in points
 _FITTED_ROWS = 50_000  # a height costs memory, and only LibreOffice needs to be told it
 
-Cell = str | float | None
+Cell = str | float | np.ndarray | None
+"""An array is a run of cells, with numbers from 0 to 1 or else all NaN."""
+
 Style = Callable[..., Any]
 
 
@@ -80,10 +84,15 @@ def _write_rows(file: TextIO, sheet: Sheet, guard: bool) -> int:
     guarded, writer = 0, csv.writer(file)
     for row in chain([sheet.header], sheet.rows):
         cells = [guard_cell(cell) if guard and isinstance(cell, str) else cell for cell in row]
-        if cells != list(row):
-            guarded += sum(cell != typed for cell, typed in zip(cells, row, strict=True))
-        writer.writerow(cells)
+        guarded += sum(isinstance(cell, str) and cell != typed for cell, typed in zip(cells, row, strict=True))
+        writer.writerow(chain.from_iterable(map(_spread, cells)))
     return guarded
+
+
+def _spread(cell: Cell) -> list[Any]:
+    if not isinstance(cell, np.ndarray):
+        return [cell]
+    return [None] * len(cell) if np.isnan(cell[0]) else cell.tolist()
 
 
 def _write_csv(path: Path, sheet: Sheet, guard: bool) -> list[str]:
@@ -101,6 +110,8 @@ def _write_workbook(path: Path, sheets: Sequence[Sheet]) -> list[str]:
     from xlsxwriter.exceptions import FileCreateError
     from xlsxwriter.utility import xl_rowcol_to_cell
 
+    from catelab.project.exports.worksheet import WideWorksheet
+
     cut: list[str] = []
     try:
         with (
@@ -109,7 +120,7 @@ def _write_workbook(path: Path, sheets: Sequence[Sheet]) -> list[str]:
         ):
             style = cache(lambda **properties: book.add_format(properties | {"valign": "top", "align": "left"}))
             for sheet in sheets:
-                places = _fill(book.add_worksheet(sheet.name), sheet, style)
+                places = _fill(book.add_worksheet(sheet.name, WideWorksheet), sheet, style)
                 cut += [f'{xl_rowcol_to_cell(*place)} of "{sheet.name}"' for place in places]
     except FileCreateError as error:
         raise error.args[0] from None
@@ -132,12 +143,17 @@ def _fill(page: Any, sheet: Sheet, style: Style) -> list[tuple[int, int]]:
     wide = {column for column, name in enumerate(sheet.header) if name in sheet.wide}
     cut, number = [], 0
     for number, row in enumerate(chain([sheet.header], sheet.rows)):
-        wrapped = {at: len(cell) for at, cell in enumerate(row) if at in wide and isinstance(cell, str)}
+        starts = accumulate((len(cell) if isinstance(cell, np.ndarray) else 1 for cell in row), initial=0)
+        cells = list(zip(starts, row, strict=False))
+        wrapped = {at: len(cell) for at, cell in cells if at in wide and isinstance(cell, str)}
         wrapped = {at: length for at, length in wrapped.items() if _WIDE < length <= _LONGEST_WRAPPED}
         if wrapped and 0 < number < _FITTED_ROWS:
             page.set_row(number, _LINE_HEIGHT * ceil(max(wrapped.values()) / _WIDE))
-        for column, cell in enumerate(row):
-            if not isinstance(cell, str):
+        for column, cell in cells:
+            if isinstance(cell, np.ndarray):
+                if not np.isnan(cell[0]):
+                    page.write_fractions(number, column, cell)
+            elif not isinstance(cell, str):
                 page.write(number, column, cell)
             elif isinstance(cell, Coloured) and 0 < len(cell) <= EXCEL_CELL // 2 and not _ESCAPED.search(cell):
                 _write_coloured(page, number, column, cell, style, column in wrapped)

@@ -96,3 +96,8 @@ def test_the_queue_offers_unlabelled_close_calls_and_labels_bring_an_estimate(sa
 def test_much_other_is_no_cause_for_a_warning(corpus, model):
     coding = code_rows(train(corpus, Categories.of(["staff"]), model.plan))
     assert np.mean(coding.categories() == OTHER) > 0.7 and coding.warnings == code_rows(model).warnings
+
+
+def test_many_names_for_one_thing_do_not_all_claim_its_texts(corpus, model):
+    coding = code_rows(train(corpus, Categories.of(samples.WORDS["food"]), model.plan))
+    assert 0 < coding.membership().sum(axis=1).max() <= 4

@@ -13,7 +13,7 @@ from scipy.special import expit
 from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.meaning import AnyMeaning, read_like_own
 from catelab.analysis.coding.teaching import MOST_LABELS, Examples, Features, Teaching, best_lines
-from catelab.analysis.coding.words import word_coder
+from catelab.analysis.coding.words import longness, word_coder
 from catelab.analysis.sampling import sample
 from catelab.text.building import encode_texts
 from catelab.training.model import Model
@@ -21,9 +21,6 @@ from catelab.training.pretrained.passages import Passages
 
 MEANING_ODDS = 15.0
 """Log-odds for each unit of margin."""
-
-LONG_TEXT = 30
-"""Distinct terms. A text of this length gives its bag of words half of the say."""
 
 FEWEST_FOR_ACCURACY = 20  # with fewer labels it is only the names' confidence in themselves
 _SAMPLED_TEXTS = 4000
@@ -150,7 +147,6 @@ class Coder:
         if not (self.meaning and texts.passages):
             return Features(odds.astype(np.float32), vectors, weights), np.zeros((len(which), 0), int)
         margins, passages, vectors = self.meaning.judge(texts.passages, which)
-        squares = np.diff(weights.indptr).astype(np.float32)[:, None] ** 2
-        share = squares / (squares + LONG_TEXT**2)
+        share = longness(weights)[:, None]
         odds = share * odds + (1 - share) * MEANING_ODDS * margins
         return Features(odds.astype(np.float32), vectors, weights), passages

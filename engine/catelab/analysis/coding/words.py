@@ -13,8 +13,20 @@ from catelab.training.learning import fitted, read
 from catelab.training.model import Model
 from catelab.training.settings import EDITION
 
-SECOND_THEME = 0.25
-"""A text about two things gives each half of its words, so a category with half the main one's gains this."""
+LONG_TEXT = 30
+"""Distinct terms. A text of this length is half long."""
+
+SECOND_THEME = 0.4
+"""A short text on two things gives each half of its words, so a category with words of its own gains this margin."""
+
+EACH_FURTHER = 0.12
+"""Times the square of its place behind the main category. Overlapping ones would otherwise all claim the same texts."""
+
+
+def longness(weights: sparse.csr_array) -> np.ndarray:
+    """By row, from 0 to 1."""
+    squares = np.diff(weights.indptr).astype(np.float32) ** 2
+    return squares / (squares + LONG_TEXT**2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +46,12 @@ class WordCoder:
         documents = read(self.model, weights)
         classifier = self.model.fitted_classifier
         margins, by_words = classifier.margins(documents), classifier.seeds.by_words(weights)[: len(classifier.lines)]
-        top, of_main = margins.max(axis=0), np.take_along_axis(by_words, margins.argmax(axis=0)[None], axis=0)
-        lift = SECOND_THEME * (top > 0) * (2 * by_words / of_main.clip(1e-6)).clip(0, 1)
-        lifted = np.minimum(margins + lift, (margins + top) / 2)
+        order = np.argsort(-margins, axis=0)
+        top, places = margins.max(axis=0), order.argsort(axis=0)
+        own_words = (2 * by_words / np.take_along_axis(by_words, order[:1], axis=0).clip(1e-6)).clip(0, 1)
+        lifted = margins + SECOND_THEME * own_words * (1 - longness(weights)) * (top > 0)
+        lifted -= np.minimum(EACH_FURTHER * places**2, 2 * lifted.clip(0))  # those that are out anyway stay put
+        lifted = np.where(places, np.minimum(lifted, (margins + top) / 2), top)
         return ODDS * lifted.T, documents.vectors
 
 

@@ -96,25 +96,25 @@ class Study:
                 categories = categories.add_seeds(label, right[:seeds]).reject(label, wrong * reject)
         return categories
 
-    def edit_loop(self, whole: bool = True) -> dict[str, float]:
-        """With every second name, as a real codebook leaves much of a text unnamed."""
-        result = first = self.code(Categories.of(self.task.names[::2]))
+    def after_edits(self, result: Result) -> Result:
         for _ in range(ROUNDS):
             result = self.code(self.edited(result.model, NEW_SEEDS, reject=True))
-        figures = {
+        return result
+
+    def edit_loop(self) -> dict[str, float]:
+        """With every second name, as a real codebook leaves much of a text unnamed."""
+        first = self.code(Categories.of(self.task.names[::2]))
+        last = self.after_edits(first)
+        return {
             "start": self.f1(first),
-            "edited": self.f1(result),
+            "few": self.f1(self.code(Categories.of(self.task.names[-2:]))),
+            "edited": self.f1(last),
+            "seeded": self.f1(self.code(self.edited(first.model, NEW_SEEDS, reject=False))),
+            "answered": self.f1(self._answered(first)),
             "first terms": self.judge.terms_and_reach(first.model)[0],
-            "last terms": self.judge.terms_and_reach(result.model)[0],
+            "last terms": self.judge.terms_and_reach(last.model)[0],
+            "spill": float(np.mean([self._spill(first, label) for label in first.model.labels[:SINGLE_EDITS]])),
         }
-        if whole:
-            figures["few"] = self.f1(self.code(Categories.of(self.task.names[-2:])))
-            figures["seeded"] = self.f1(self.code(self.edited(first.model, NEW_SEEDS, reject=False)))
-            figures["answered"] = self.f1(self._answered(first))
-            figures["spill"] = float(
-                np.mean([self._spill(first, label) for label in first.model.labels[:SINGLE_EDITS]])
-            )
-        return figures
 
     def _answered(self, result: Result) -> Result:
         model = result.model

@@ -68,10 +68,16 @@ def run(*arguments: object) -> None:
     subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
 
 
-def our_iteration(corpus: Corpus, names: Categories, plan: Plan) -> float:
-    """A whole iteration: the pass, and for a guided plan the learning and guidance after it."""
-    models = [iterate(begin(corpus, names, plan, warm_up(corpus, replace(plan, warmup=1))))]
-    return seconds(lambda: models.append(guided(iterate(models.pop()))), repeats=5)
+def our_iteration(corpus: Corpus, names: Categories, plan: Plan, with_guidance: bool = False) -> float:
+    """A pass, and with it the learning and guidance that follow one in the app."""
+    models = [begin(corpus, names, plan, warm_up(corpus, replace(plan, warmup=1)))]
+
+    def step() -> None:
+        model = iterate(last := models.pop())
+        models.append(guided(model, last) if with_guidance else model)
+
+    step()
+    return seconds(step, repeats=4)
 
 
 def gensim_passes(tokens: Path, corpus: Corpus, plan: Plan, passes: int) -> tuple[float, np.ndarray]:
@@ -128,8 +134,7 @@ def prepare(task: Task, folder: Path) -> tuple[Corpus, Path, Plan]:
 def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
     names, plain = Categories.of(task.names), replace(cate, model="word2vec")
     theirs = gensim_passes(tokens, corpus, cate, 2)[0]
-    compare("CatE iteration with its guidance", our_iteration(corpus, names, cate), theirs)
-    cate = cate.unguided()  # a run that nobody watches is guided only once
+    compare("CatE iteration with its guidance", our_iteration(corpus, names, cate, with_guidance=True), theirs)
     for name, plan in (("CatE pass", cate), ("skip-gram pass", plain)):
         both, one = (our_iteration(corpus, names, replace(plan, threads=threads)) for threads in (THREADS, 1))
         compare(name, both, theirs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -17,6 +18,16 @@ _executor = ThreadPoolExecutor(256, "catelab")
 _quitting = threading.Event()
 # Python joins an executor's threads before it runs `atexit`, so only this hook can end their work in time.
 threading._register_atexit(_quitting.set)  # type: ignore[attr-defined]
+
+
+def _after_fork() -> None:
+    """A forked child has none of the threads that its executor counts on."""
+    global _executor  # noqa: PLW0603
+    _executor = ThreadPoolExecutor(256, "catelab")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class Task(Generic[T]):

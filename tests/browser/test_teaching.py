@@ -46,7 +46,7 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     expected[answer(page, "Enter")] = tuple(suggested.split(", "))
     expected |= answer_rightly(page, 3)
     page.get_by_role("link", name="Profiles", exact=True).click()
-    expect(page.get_by_role("heading", name="Overall")).to_be_visible()
+    expect(page.get_by_role("heading", name="Shares")).to_be_visible()
     assert project.codes.corrections(project.rounds.result()) == expected
     assert len(expected) == 26 and skipped not in expected
 

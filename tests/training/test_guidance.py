@@ -79,7 +79,8 @@ def test_guidance_grows_with_the_iterations_and_the_setting(muddled):
             )
         )
 
-    assert at(0) < at(1) < at(2) < at(3) == at(4) < at(3, guidance=2)
+    assert at(0) < at(1) < at(2) < at(3) < at(3, guidance=2)
+    assert at(4) == pytest.approx(at(3), abs=1e-3)
 
 
 def test_a_rejected_word_is_no_longer_drawn_to_its_category(corpus, model):

@@ -4,9 +4,11 @@ import sys
 import numpy as np
 import pytest
 from numba import njit
+from scipy import sparse
 from training import equations
 
 from catelab.training.kernels import drawing, prediction, regulariser, sphere
+from catelab.training.kernels.products import FastSparse
 from catelab.training.kernels.rows import LINE
 from catelab.training.kernels.simd import LANES, load, pointer, store
 from catelab.training.passes import padded
@@ -228,3 +230,12 @@ def test_every_step_compiles_to_neon_multiply_adds_for_arm(monkeypatch, tmp_path
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     done = subprocess.run([sys.executable, "-c", ARM_CHECK], capture_output=True, text=True, check=False)
     assert done.stdout.split() == ["True"] * 3, done.stderr
+
+
+@pytest.mark.parametrize("width", [1, 7, 16, 37])
+def test_the_sparse_product_is_scipys(width):
+    random = np.random.default_rng(0)
+    matrix = sparse.csr_array(random.normal(size=(30, 20)) * (random.random((30, 20)) < 0.1))
+    right, left = random.normal(size=(20, width)), random.normal(size=(30, width))
+    np.testing.assert_allclose(FastSparse(matrix) @ right, matrix @ right, atol=1e-5)
+    np.testing.assert_allclose(FastSparse(matrix).T @ left, matrix.T @ left, atol=1e-5)

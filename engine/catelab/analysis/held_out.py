@@ -9,9 +9,8 @@ import numpy as np
 from scipy.special import expit
 
 from catelab.training.classifier import ODDS, Classifier, claims
-from catelab.training.learning import fitted, held_out, read
+from catelab.training.learning import fitted, held_out_documents, read
 from catelab.training.model import Model
-from catelab.training.seed_scores import Documents
 from catelab.training.vectors import TermSets
 
 FEWEST_HELD_OUT = 20
@@ -36,7 +35,7 @@ def own_figures(model: Model) -> Figures:
 
 
 def figures(model: Model, classifier: Classifier, seed_ids: TermSets, set_size: int) -> Figures:
-    documents = model.derived(_held_out_documents)
+    documents = model.derived(held_out_documents)
     start = Classifier.of(classifier.seeds, model.plan.dimensions)
     by_seeds = start.margins(documents)
     uncapped = replace(classifier, cutoffs=np.full_like(classifier.cutoffs, -np.inf))
@@ -55,10 +54,6 @@ def figures(model: Model, classifier: Classifier, seed_ids: TermSets, set_size: 
         _ratio(2 * (coded & first), 1 * coded + first),
         _ratio(coded, whole > 0),
     )
-
-
-def _held_out_documents(model: Model) -> Documents:
-    return read(model, model.bags.weights[np.flatnonzero(held_out(model))])
 
 
 def _clarity(margins: np.ndarray) -> np.ndarray:

@@ -40,7 +40,7 @@ class Topic:
 
 def open_topics(model: Model) -> tuple[tuple[Topic, ...], tuple[Topic, ...]]:
     """The questions, first the one whose answer could change its category most, and the largest topics of Other."""
-    if not model.labels:
+    if not (model.labels and model.finished):
         return (), ()
     found = model.derived(sorting)
     topics = fitted(model).fitted_topics.nearest(found.vectors, TOPICS)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import combinations, islice
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +17,7 @@ from catelab.analysis.held_out import FEWEST_HELD_OUT, Figures, figures, own_fig
 from catelab.training.learning import begin_learning, classifiers, fitted, held_out, read
 from catelab.training.model import Model
 from catelab.training.seed_scores import Cues
+from catelab.training.topics import Topics
 from catelab.training.vectors import flatten
 
 FEWEST_DOCUMENTS, MOST_DOCUMENTS = 3, 200
@@ -24,8 +26,13 @@ FEWEST_DOCUMENTS, MOST_DOCUMENTS = 3, 200
 ARBITRARY_CATEGORIES = 24
 """Arbitrary sets are drawn until they have about this many categories between them."""
 
+ARBITRARY_TERMS, MOST_ARBITRARY_SEEDS = 200, 10
+"""Their seeds are drawn from so many content words, those that are most nearly as common as the real seeds."""
+
 LUCK = 1.45
 """Standard errors. Arbitrary words get this far ahead of their like about one time in thirteen."""
+
+_LEVELS: WeakKeyDictionary[Topics, dict[tuple[float, ...], np.ndarray]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,8 @@ class Separation:
 
     @property
     def verdict(self) -> str:
+        if self.overall is not None and self.arbitrary is None:
+            return "When training ends, the categories are held against arbitrary words."
         return {
             None: "Separation can't be measured: it needs about 200 documents, so that some can be held out.",
             1: "The categories are better separated than arbitrary words would be.",
@@ -56,11 +65,11 @@ class Separation:
 
 
 def measure_separation(model: Model) -> Separation:
+    """The level of arbitrary words takes a training of its own, and so waits for the last iteration."""
     if not model.labels or held_out(model).sum() < FEWEST_HELD_OUT:
         return Separation(None, None, ())
-    own, arbitrary = _separations(model.derived(own_figures)), _arbitrary(fitted(model))
-    pairs = _pairs(fitted(model))
-    if len(arbitrary) < 2:
+    own, pairs = _separations(model.derived(own_figures)), _pairs(fitted(model))
+    if not model.finished or len(arbitrary := _arbitrary(fitted(model))) < 2:
         return Separation(float(own.mean()), None, pairs)
     error = arbitrary.std(ddof=1) * np.sqrt(1 / len(own) + 1 / len(arbitrary))
     return Separation(float(own.mean()), float(arbitrary.mean()), pairs, float(LUCK * error))
@@ -71,20 +80,27 @@ def _separations(found: Figures) -> np.ndarray:
 
 
 def _arbitrary(model: Model) -> np.ndarray:
-    """The separations of categories that have, for each seed, a random content word in about as many documents."""
-    frequency, random, eligible = model.bags.frequency, np.random.default_rng(0), ~model.corpus.is_stop
+    """The separations of arbitrary sets of the same shape. Most edits leave the shape, and so the level, as it was."""
+    n_seeds = min(MOST_ARBITRARY_SEEDS, int(np.median([len(ids) for ids in model.seed_ids])))
+    frequency = np.median([model.bags.frequency[ids].max() for ids in model.seed_ids]).clip(1)
+    shape = min(len(model.labels), ARBITRARY_CATEGORIES), n_seeds, 2 ** round(np.log2(frequency)), model.learning_steps
+    known = _LEVELS.setdefault(model.fitted_topics, {})
+    if shape not in known:
+        known[shape] = _train_arbitrary(model, *shape)
+    return known[shape]
+
+
+def _train_arbitrary(model: Model, set_size: int, n_seeds: int, frequency: float, steps: int) -> np.ndarray:
+    eligible, random = ~model.corpus.is_stop, np.random.default_rng(0)
     eligible[flatten(model.seed_ids)] = False
-    candidates = np.flatnonzero(eligible)[np.argsort(frequency[eligible], kind="stable")]
-    if not len(candidates):
+    distances = np.abs(np.log((model.bags.frequency[eligible] + 1e-9) / frequency))
+    if not len(alike := np.flatnonzero(eligible)[np.argsort(distances, kind="stable")[:ARBITRARY_TERMS]]):
         return np.empty(0)
-    mimicked = [model.seed_ids[at] for at in random.permutation(len(model.labels))[:ARBITRARY_CATEGORIES]]
-    places = [np.searchsorted(frequency[candidates], frequency[ids]) for ids in mimicked]
-    places *= round(ARBITRARY_CATEGORIES / len(places))
-    draws = (random.integers((at - 40).clip(0), (at + 40).clip(0, len(candidates))) for at in places)
-    term_sets = [np.unique(candidates[draw]).tolist() for draw in draws]
+    draws = random.choice(alike, (set_size * round(ARBITRARY_CATEGORIES / set_size), n_seeds))
+    term_sets = [np.unique(draw).tolist() for draw in draws]
     documents, start = begin_learning(model, [Cues.of(terms) for terms in term_sets], [])
-    classifier = next(islice(classifiers(documents, start, len(mimicked)), model.learning_steps, None))
-    return _separations(figures(model, classifier, term_sets, len(mimicked)))
+    classifier = next(islice(classifiers(documents, start, set_size), steps, None))
+    return _separations(figures(model, classifier, term_sets, set_size))
 
 
 def _pairs(model: Model) -> tuple[tuple[str, str, float], ...]:

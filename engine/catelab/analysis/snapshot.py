@@ -26,6 +26,7 @@ from catelab.analysis.terms.lists import (
 )
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.errors import InputError
+from catelab.tasks import Task
 from catelab.training.model import Model
 
 SNAPSHOT_TERMS = 30
@@ -80,12 +81,13 @@ class Snapshot:
 def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
     """The map is by PCA, turned to match that of `previous`."""
     has_kappa, default, labels = model.plan.method.learns_kappa, model.plan.method.ranking, model.categories.labels
+    measuring = Task(lambda _: measure_separation(model))  # on a second core, since an analyst may be waiting
     ranked = {
         ranking: tuple(replace(own, terms=_rounded(own.terms)) for own in term_lists(model, SNAPSHOT_TERMS, ranking))
         for ranking in RANKINGS
         if has_kappa or ranking != "paper"
     }
-    separation = measure_separation(model)
+    separation = measuring.result()
     return Snapshot(
         model.iteration,
         {category.label: category.seeds for category in model.categories},

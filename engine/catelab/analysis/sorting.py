@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catelab.training.classifier import codes_of
-from catelab.training.learning import classes_of, fitted, read
+from catelab.training.learning import classes_of, fitted, guiding_documents, held_out, held_out_documents
 from catelab.training.model import Model
 
 
@@ -28,6 +28,8 @@ class Sorting:
 def sorting(model: Model) -> Sorting:
     """Ask for it through `model.derived`, which keeps it."""
     model = fitted(model)
-    documents = read(model, model.bags.weights)
-    margins = model.fitted_classifier.margins(documents)
-    return Sorting(documents.vectors, margins, codes_of(margins), classes_of(model, documents, margins))
+    parts = model.derived(guiding_documents), model.derived(held_out_documents)
+    order = np.argsort(held_out(model), kind="stable").argsort()  # from those two back to the bags' own
+    vectors = np.vstack([part.vectors for part in parts])[order]
+    margins = np.hstack([model.fitted_classifier.margins(part) for part in parts])[:, order]
+    return Sorting(vectors, margins, codes_of(margins), classes_of(model, vectors, margins))

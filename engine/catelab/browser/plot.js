@@ -5,6 +5,7 @@ import { darkened } from "./figures.js";
 import { box, meet, placeLabels } from "./labels.js";
 
 const GLIDE = { duration: 700, easing: "ease-in-out" };
+const TEXT_FIRST = 30; // milliseconds for the page to paint and to send a click, before Plotly holds its thread
 const LEAST_DRAG = 5; // pixels
 const AFTER_A_GESTURE = 50; // milliseconds; Plotly ends its own on the mouseup that follows the pointerup
 
@@ -51,6 +52,7 @@ export class Plot {
   setting = null; // the size and theme that it was drawn in
   places = []; // of the labels, by point
   work = Promise.resolve();
+  turn = this.work;
   listening = new AbortController();
 
   /**
@@ -83,6 +85,7 @@ export class Plot {
   }
 
   redraw() {
+    this.turn = new Promise((resolve) => setTimeout(resolve, TEXT_FIRST));
     return this.queue(() => this.draw());
   }
 
@@ -93,7 +96,7 @@ export class Plot {
   }
 
   async draw() {
-    [this.plotly] = await Promise.all([loadPlotly(this.plotting.address), document.fonts.ready]);
+    [this.plotly] = await Promise.all([loadPlotly(this.plotting.address), document.fonts.ready, this.turn]);
     const { div, figure, plotting, options } = this;
     const size = { width: div.clientWidth, height: div.clientHeight };
     // Nothing moves under a pressed pointer.

@@ -58,6 +58,8 @@ def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) 
 def _arbitrary(curve: Curve, look: Look, name: str, colour: str) -> list[go.Scatter]:
     """The band of their luck, and their level."""
     known = [(at, own.arbitrary, own.margin) for at, own in curve.items() if own.arbitrary is not None]
+    if len(known) == 1:  # it is measured at the end
+        known = [(at, *known[0][1:]) for at in sorted({min(curve), max(curve)})]
     outline = [(at, level + side * margin) for side in (1, -1) for at, level, margin in known[::side]]
     band = go.Scatter(x=[at for at, _ in outline], y=[y for _, y in outline], mode="none", fill="toself")
     level = go.Scatter(x=[each[0] for each in known], y=[each[1] for each in known], name=plot_text(name, 60))

@@ -68,7 +68,9 @@ class Classifier:
     def margins(self, documents: Documents) -> np.ndarray:
         """Categories by documents: above zero inside the category."""
         by_seeds = self.seeds.read(documents)
-        margins = self.blended(by_seeds.margins, ridge.predict(_features(documents), self.coefficients).T)
+        of_terms, of_vector = np.split(self.coefficients, [documents.weights.shape[1]])
+        predicted = documents.weights @ of_terms + documents.vectors @ (np.float32(VECTOR_WEIGHT) * of_vector)
+        margins = self.blended(by_seeds.margins, predicted.T)
         # Eq. I. What is cut off stays nearer to this category than to an unrelated one.
         beyond = np.float32(SEED_SCALE) * (by_seeds.by_words - self.cutoffs[:, None])
         return np.minimum(margins, np.maximum(beyond, (margins - 1) * np.float32(CUT_OFF)))
@@ -84,7 +86,8 @@ class SelfTraining:
 
     def __init__(self, documents: Documents, start: Classifier, set_size: int | None = None) -> None:
         self._state, self._set_size = start, set_size or len(start.lines)
-        self._features, self._by_seeds = _features(documents), start.seeds.read(documents)
+        self._features = ridge.fast(documents.weights), np.float32(VECTOR_WEIGHT) * documents.vectors
+        self._by_seeds = start.seeds.read(documents)
         self._fitted = ridge.predict(self._features, start.coefficients)
         self._claims = claims(start.blended(self._by_seeds.margins, self._fitted.T), self._set_size)
         squares = documents.weights.power(2)
@@ -141,7 +144,3 @@ def claims(margins: np.ndarray, set_size: int) -> np.ndarray:
 def codes_of(margins: np.ndarray) -> np.ndarray:
     """Each document's main category, or -1 for Other."""
     return np.where(margins.max(axis=0) > 0, margins.argmax(axis=0), -1)
-
-
-def _features(documents: Documents) -> tuple[object, ...]:
-    return documents.weights, np.float32(VECTOR_WEIGHT) * documents.vectors

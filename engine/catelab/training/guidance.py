@@ -67,4 +67,4 @@ def _correction(weights: sparse.csr_array, places: np.ndarray, margins: np.ndarr
     """
     actual, wanted = (rows - rows.mean(axis=1, keepdims=True) for rows in (weights @ places, margins))
     gap = wanted * np.vdot(actual, wanted) / max(np.vdot(wanted, wanted), 1e-9) - actual
-    return ridge.improve([weights], gap, np.ones_like(gap), (0 * places, 0 * gap), PENALTY, STEPS)[0]
+    return ridge.improve([ridge.fast(weights)], gap, np.ones_like(gap), (0 * places, 0 * gap), PENALTY, STEPS)[0]

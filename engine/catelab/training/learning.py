@@ -36,15 +36,17 @@ DESCRIBING_TERMS = 8
 def guided(model: Model, previous: Model | None = None) -> Model:
     """The model with its classifier, and with guided words if its plan asks for them. No pass depends on either.
 
-    While the passes run, it takes one step from `previous`. The last iteration takes all its steps on the finished
-    vectors, which is what an edit does too, so that both end alike.
+    While the passes run, it takes one step from `previous`, on its topics. The last iteration takes all its steps on
+    the finished vectors, which is what an edit does too, so that both end alike.
     """
     if model.classifier or not model.labels or model.plan.edition < EDITION:
         return model
-    model = _with_topics(model)
+    if model.finished or not (previous and previous.bags is model.bags and model.plan.guided):
+        previous = None
+    model = replace(model, topics=previous.topics) if previous and previous.topics else _with_topics(model)
     documents, start = begin_learning(model, seed_cues(model), model.rejected_ids)
     steps = model.learning_steps
-    if previous and previous.classifier and previous.bags is model.bags and steps and not model.finished:
+    if previous and previous.classifier:
         start, steps = replace(previous.classifier, seeds=start.seeds), steps - previous.iteration
     return _with_classifier(model, documents, next(islice(classifiers(documents, start), steps, None)))
 
@@ -76,9 +78,18 @@ def classifiers(documents: Documents, start: Classifier, set_size: int | None = 
 
 def begin_learning(model: Model, seeds: list[Cues], rejected_ids: TermSets) -> tuple[Documents, Classifier]:
     """The documents that may guide, and what the seeds alone say."""
-    documents = read(model, model.bags.weights[np.flatnonzero(~held_out(model))])
+    documents = model.derived(guiding_documents)
     scores = score_seeds(documents, model.directions, seeds, list(map(Cues.of, rejected_ids)))
     return documents, Classifier.of(scores, model.plan.dimensions)
+
+
+def guiding_documents(model: Model) -> Documents:
+    """Ask for this and the next through `model.derived`, which keeps them."""
+    return read(model, model.bags.weights[np.flatnonzero(~held_out(model))])
+
+
+def held_out_documents(model: Model) -> Documents:
+    return read(model, model.bags.weights[np.flatnonzero(held_out(model))])
 
 
 def read(model: Model, weights: sparse.csr_array) -> Documents:
@@ -86,9 +97,9 @@ def read(model: Model, weights: sparse.csr_array) -> Documents:
     return Documents(weights, vectors, model.fitted_topics.shares(vectors))
 
 
-def classes_of(model: Model, documents: Documents, margins: np.ndarray) -> np.ndarray:
+def classes_of(model: Model, vectors: np.ndarray, margins: np.ndarray) -> np.ndarray:
     """Each document's category, or else the number of categories plus its topic: Other is not one thing."""
-    codes, topics = codes_of(margins), model.fitted_topics.nearest(documents.vectors, OTHER_TOPICS)
+    codes, topics = codes_of(margins), model.fitted_topics.nearest(vectors, OTHER_TOPICS)
     # What little a category leaves of its own topic is mostly its own misses, which would pass for a rival.
     is_left = np.bincount(topics, codes < 0) > MOSTLY_OTHER * np.bincount(topics)
     return np.where(codes >= 0, codes, len(margins) + np.where(is_left[topics], topics + 1, 0))
@@ -137,9 +148,11 @@ def _with_classifier(model: Model, documents: Documents, classifier: Classifier)
             model.seed_directions,
             documents.weights,
             margins := classifier.margins(documents),
-            classes_of(model, documents, margins),
+            classes_of(model, documents.vectors, margins),
             model.seed_ids,
             model.rejected_ids,
             plan.guidance * min(1, progress) * min(1, evidence),
         )
-    return replace(model, classifier=classifier, guidance=guidance)
+    learned = replace(model, classifier=classifier, guidance=guidance)
+    learned.keep(guiding_documents, documents)
+    return learned

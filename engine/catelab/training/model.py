@@ -74,7 +74,7 @@ class Model:
         assert self.topics, "The model has not been through `guided`."
         return self.topics
 
-    @property
+    @cached_property
     def shown_order(self) -> list[int]:
         """The positions in `labels` of the categories as the user lists them."""
         return [self.labels.index(label) for label in self.categories.labels]

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from scipy import sparse
 
 from catelab.text.corpus import Corpus
 from catelab.training.kernels.drawing import CERTAIN, alias_table
+from catelab.training.kernels.products import FastSparse
 from catelab.training.kernels.rows import LINE
 from catelab.training.kernels.simd import LANES
 from catelab.training.kernels.sweep import PIECE, Matrices, Text, sweep
@@ -57,6 +59,7 @@ def compile_kernels() -> None:
     text = _text_of(np.zeros(1, np.int32), np.ones(1), offsets, 0)
     matrices = to_matrices(Vectors(row, row, row, row, row[:, 0]))
     sweep(cut_pieces(offsets), text, matrices, NO_GUIDE, Objective(1, 1), np.zeros(1), 0)
+    _ = FastSparse(sparse.csr_array(row)) @ row.T
 
 
 def _text_of(tokens: np.ndarray, counts: np.ndarray, offsets: np.ndarray, subsample: float) -> Text:

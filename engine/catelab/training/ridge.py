@@ -7,9 +7,17 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 Fit = tuple[np.ndarray, np.ndarray]
 """Coefficients, and their predictions."""
+
+
+def fast(weights: sparse.csr_array) -> Any:
+    """The same features, for many steps."""
+    from catelab.training.kernels.products import FastSparse  # Numba is slow to import
+
+    return FastSparse(weights)
 
 
 def predict(features: Sequence[Any], coefficients: np.ndarray) -> np.ndarray:

@@ -59,9 +59,10 @@ class Topics:
 
     def shares(self, vectors: np.ndarray) -> np.ndarray:
         """Topics by documents (Eq. A). Each clustering has an equal part of a document, which sums to one."""
-        shares = np.exp(SHARPNESS * self.centres @ vectors.T)
+        shares = (SHARPNESS * self.centres) @ vectors.T
+        np.exp(shares, out=shares)
         for start, stop in pairwise(self.starts):
-            shares[start:stop] /= shares[start:stop].sum(axis=0) * (len(self.starts) - 1)
+            shares[start:stop] *= 1 / (shares[start:stop].sum(axis=0) * (len(self.starts) - 1))
         return shares
 
     def nearest(self, vectors: np.ndarray, size: int) -> np.ndarray:

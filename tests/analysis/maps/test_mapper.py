@@ -51,7 +51,8 @@ def test_a_worker_that_does_not_answer_is_given_up(model, monkeypatch):
         assert not mapper.alive
 
 
-def test_the_worker_ends_when_its_pipe_closes():
+def test_the_worker_ends_when_its_pipe_closes(monkeypatch):
+    monkeypatch.setattr(Mapper, "_await_greeting", lambda _: None)  # a thread that reads would keep the pipe open
     mapper = Mapper()
     with closing(mapper):
         mapper.start()

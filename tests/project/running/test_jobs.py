@@ -68,6 +68,19 @@ def test_stop_step_and_continue_give_what_one_run_gives(project, job, paused):
     assert iterations(job)[-1] == 4
 
 
+def test_an_early_warm_up_is_used_if_it_still_fits_and_changes_no_result(project, job, tmp_path, monkeypatch):
+    job.warm_up_early()
+    project.change_settings(seed=7)
+    job.warm_up_early()
+    other = untrained(tmp_path / "other")
+    other.change_settings(seed=7)
+    expected = other.rounds.model(train(other)).vectors.word
+    monkeypatch.setattr(runner, "warm_up", None)
+    job.run(SET)
+    assert iterations(job) == [0, 1, 2, 3]
+    assert np.array_equal(job.results(SET).model.vectors.word, expected)
+
+
 def test_edits_during_a_run_apply_at_the_next_iteration(project, job, paused):
     job.run(SET)
     assert paused[0].wait(120)

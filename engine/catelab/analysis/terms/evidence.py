@@ -13,7 +13,7 @@ from catelab.training.model import Model
 from catelab.training.settings import EDITION
 from catelab.training.vectors import unit
 
-CLOSENESS, PURITY, SPECIFICITY, COMPANY = 3, 2, 1, 0.5
+CLOSENESS, PURITY, SPECIFICITY, COMPANY, LEXICAL_COMPANY = 3, 2, 1, 0.5, 1.5
 """The powers of Eq. K. Company counts for more in a category that goes by its words."""
 
 
@@ -35,5 +35,5 @@ def evidence_scores(model: Model) -> np.ndarray:
             nearest = (model.directions @ model.directions[rejected].T).max(axis=1)
             closeness[:, category] *= (1 - 2 * (nearest - closeness[:, category]).clip(0)).clip(0)
     company = (bags.company(model.seed_ids) + 0.5) / (bags.frequency[:, None] + TERM_DOUBT)
-    company **= COMPANY + 1.5 * fitted(model).fitted_classifier.lexical
+    company **= COMPANY + LEXICAL_COMPANY * fitted(model).fitted_classifier.lexical
     return found * closeness**CLOSENESS * purity**PURITY * specificity**SPECIFICITY * company

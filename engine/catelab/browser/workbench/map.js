@@ -34,6 +34,10 @@ export class WordMap {
     const { map } = link.parts;
     this.drawFoot(map?.method);
     if (!map) return;
+    // An edit's map comes with its result. Drawing one in between would only hold that up.
+    const { isWorking, round } = this.bench;
+    if (this.plot.figure && isWorking && round?.iteration >= round?.planned && !picks.length && focus === this.focus)
+      return;
     // A focus is aimed once, so that the user can zoom on from there.
     if (focus !== this.focus) [this.focus, this.ranges] = [focus, focus && rangesAround(map.figure, focus)];
     const { data, layout } = marked(

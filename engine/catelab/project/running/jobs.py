@@ -26,13 +26,14 @@ from catelab.project.running import replay, runner
 from catelab.project.running.following import Following
 from catelab.project.running.pacing import Pace
 from catelab.project.storage.contents import warm_up_item
-from catelab.project.storage.state import Round
+from catelab.project.storage.state import Item, Round
 from catelab.project.views.results import Results, stored_results
 from catelab.tasks import Task
 from catelab.training.model import Model
-from catelab.training.warmup import warm_up
+from catelab.training.warmup import WarmUp, warm_up
 
 _NEXT_EDIT_SECONDS = 1.5  # edits come in bursts
+_MOST_TOKENS_EARLY = 10_000_000  # nobody has asked for that work yet
 
 Shares = dict[str, dict[str, float]]
 
@@ -65,6 +66,19 @@ class Job:
         self._following = Following(project)
         self._training: str | None = None  # the set whose own round the work is, and that round once it is known
         self._round: Round | None = None
+        self._early: Task[WarmUp] | None = None  # its version is the warm-up's item
+
+    def warm_up_early(self) -> None:
+        """Start the passes that any seeds will need, while the user is still naming categories."""
+        state = self._project.state
+        with self._lock, suppress(InputError):  # training will say what is wrong
+            if self.status.running or not state.text or state.settings.pretrained:
+                return
+            corpus = self._project.contents.corpus(state.text)
+            item = warm_up_item(state.text, plan := state.settings.resolve(corpus.n_tokens))
+            is_wanted = item not in state.items() and corpus.n_tokens <= _MOST_TOKENS_EARLY
+            if not self._drop_early_unless(item) and is_wanted:
+                self._early = Task(partial(warm_up, corpus, plan), item)
 
     def follow(self, set_name: str, start: bool = False) -> None:
         """Train the set whenever its results are behind what is stored. A set's first round waits for `start`.
@@ -244,10 +258,7 @@ class Job:
         self._pace, self._round = Pace(own, own.iterations_left), own
         try:
             own = self._run(own, 1)
-            while not warming.ends_within(0.1):
-                self._report(f"Warming up {other.plan.method.title}", warming.share)
-            project.store.stage(other.warm_up, warming.result().save)
-            project.store.set(warm_up=other.warm_up)
+            self._store_warm_up(other, warming, f"Warming up {other.plan.method.title}")
         finally:
             warming.stop()
         while not (own.finished and other.finished):
@@ -257,7 +268,25 @@ class Job:
     def _run(self, round: Round, steps: int | None) -> Round:
         if runner.load_kernels_meanwhile().is_alive():
             self._publish(stage="Compiling the engine")
+        if early := self._drop_early_unless(round.warm_up):
+            self._early = None
+            try:
+                self._store_warm_up(round, early)
+            finally:
+                early.stop()
         return runner.run(self._project, round, self._report, steps, self._watch)
+
+    def _drop_early_unless(self, item: Item) -> Task[WarmUp] | None:
+        if (early := self._early) and early.version != item:
+            early.stop()
+            early = self._early = None
+        return early
+
+    def _store_warm_up(self, round: Round, warming: Task[WarmUp], stage: str | None = None) -> None:
+        while not warming.ends_within(0.05):
+            self._report(stage or warming.stage or self.status.stage, warming.share)
+        self._project.store.stage(round.warm_up, warming.result().save)
+        self._project.store.set(warm_up=round.warm_up)
 
     def _watch(self, round: Round, model: Model, snapshot: Snapshot) -> None:
         side = round.plan.model if round.comparison else None

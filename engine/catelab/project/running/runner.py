@@ -149,7 +149,7 @@ class _Run:
         model = self._first_model(done)
         previous = _last_snapshot(self._project, self._round) if self._watch else None
         self._snapshots = PendingSnapshots(self._watch, previous, model)
-        if not self._round.model:  # iteration 0, or after an edit the last
+        if not self._round.model and not done:  # iteration 0
             self._snapshots.add(self._round, model)
         for _ in range(0 if done else self._steps or self._round.iterations_left):
             try:

@@ -34,7 +34,7 @@ class PendingSnapshots:
         if taken and self._shown:
             return self._shown, taken
         model = guided(model)
-        return model, [take_snapshot(model)]
+        return model, [take_snapshot(model, self._previous)]
 
     def _show(self, watch: Watcher, round: Round, model: Model) -> Snapshot:
         self._shown = model = guided(model, self._shown)

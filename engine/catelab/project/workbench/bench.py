@@ -150,7 +150,7 @@ class Bench:
             "forecast": "" if round or status.running else forecast(self._project, set_name),
             "drawing": pending.map,
             "filling": pending.iterations,
-            "busy": bool(status.running or seeds.unchecked or (pending.map and self._mapper.ready)),
+            "busy": bool(status.running or seeds.unchecked or pending.shares or (pending.map and self._mapper.ready)),
             "tidying": any(pending),
         }
 

@@ -99,6 +99,8 @@ def _verdict(shown: Snapshot) -> Notice:
     separation = shown.separation
     if separation.lead == 1:
         return Notice("good", separation.verdict)
+    if separation.lead is None:
+        return Notice("hint", separation.verdict)
     weakest = separation.pairs[0][:2] if separation.pairs else shown.labels[:1]
     remedies: list[Remedy] = [{"title": f"Add seeds to “{label}”", "focus": label} for label in weakest[:1]]
     return Notice("warning" if separation.lead == -1 else "hint", separation.verdict, remedies)

@@ -125,7 +125,7 @@ class _Finder:
                     found.setdefault(spelled + word[len(last) :], []).append(self._ids((*head, word)))
         if not seed.endswith("*") and not is_stop(self.corpus, spelled):
             inside = f"-{'-'.join(words)}-"
-            compounds = (word for word in self._compounds if inside in f"-{word}-" != inside)
+            compounds = (word for word in self._compounds if words[0] in word and inside in f"-{word}-" != inside)
             found.setdefault(spelled, []).extend(self._ids([word]) for word in compounds)
         return found
 

@@ -76,6 +76,7 @@ def enter(note_job: bool = True) -> Session:
         with bar:
             link("projects", "Projects", ":material/folder_open:")
         return Session(library, jobs, None, None, DEFAULT_SET, look_of({}, is_dark()), tools)
+    jobs.of(project).warm_up_early()
     state = project.state
     name = st.query_params.get(_SET) or st.session_state.get(_SET)
     name = name if name in state.sets else state.active_set

@@ -15,7 +15,9 @@ class FastSparse:
     def __init__(self, matrix: sparse.csr_array) -> None:
         self._matrix, self.shape = matrix, matrix.shape
         kinds = (matrix.indptr, np.int32), (matrix.indices, np.int32), (matrix.data, np.float32)
-        self._arrays = [np.require(array, kind, "CW") for array, kind in kinds]  # one signature, so one compilation
+        self._arrays = [
+            np.require(array, kind, ["C", "W"]) for array, kind in kinds
+        ]  # one signature, so one compilation
 
     @cached_property
     def T(self) -> FastSparse:

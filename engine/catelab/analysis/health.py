@@ -12,7 +12,7 @@ from catelab.training.learning import held_out
 from catelab.training.model import Model
 from catelab.training.pretrained.passages import reads_meaning
 
-POOR, FAIR = 0.26, 0.34
+POOR, FAIR = 0.28, 0.35
 """Of recall times clarity times agreement."""
 
 MOST_SHARE = 0.45

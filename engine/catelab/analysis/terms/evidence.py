@@ -13,7 +13,7 @@ from catelab.training.model import Model
 from catelab.training.settings import EDITION
 from catelab.training.vectors import unit
 
-CLOSENESS, PURITY, SPECIFICITY, COMPANY, LEXICAL_COMPANY = 3, 2, 1, 0.5, 1.5
+CLOSENESS, PURITY, SPECIFICITY, COMPANY, LEXICAL_COMPANY = 3, 2, 0.75, 0.5, 1.5
 """The powers of Eq. K. Company counts for more in a category that goes by its words."""
 
 

@@ -4,7 +4,7 @@
 
 FOLDER holds feedback.json and its Parquet files. Each task is trained once, from its names. Its true labels then
 stand in for the analyst; the queue is asked again after ten rows, or a quarter more.
-Figures are on the rows that were not labelled.
+Figures are on the rows that were not labelled. `few names` trains again with every second name, and at most eight.
 """
 
 from __future__ import annotations
@@ -18,7 +18,12 @@ from sklearn.metrics import f1_score
 from benchmarks.feedback_sets import feedback_sets, parse_options
 from catelab.analysis.coding.codes import Coding, code_rows
 from catelab.analysis.coding.labels import Codes
+from catelab.analysis.coding.meaning import fit_meaning
 from catelab.analysis.coding.outline import membership_of
+from catelab.project.project import Project
+from catelab.text.categories.codebook import Categories
+from catelab.training.learning import guided
+from catelab.training.loop import begin
 
 BATCH = 10
 BINS = 10
@@ -52,6 +57,16 @@ def compare(teach: Teach, truth: np.ndarray, sizes: list[int], draws: int) -> pd
     return pd.DataFrame(results).T
 
 
+def with_few_names(project: Project, right: list[Codes]) -> dict[str, float]:
+    round = project.rounds.result()
+    full, read = project.rounds.model(round), project.codings.meaning(round)
+    labels = full.categories.labels[1 :: max(2, len(full.labels) // 8 + 1)]
+    warm = project.contents.warm_up(round.warm_up)
+    model = guided(begin(full.unseeded, Categories.of(labels), full.plan, warm, after=full))
+    coding = code_rows(model, meaning=read and fit_meaning(model, read.passages))
+    return figures(coding, np.array([[label in own for label in labels] for own in right]))
+
+
 def main() -> None:
     options = parse_options(__doc__, draws=3)
     for name, project, right, taught in feedback_sets(options):
@@ -62,6 +77,7 @@ def main() -> None:
             return code_rows(model, corrections={row: right[row] for row in rows}, meaning=meaning)
 
         results = compare(teach, membership_of(right, model.categories.labels), [20, 100, taught], options.draws)
+        results.loc[("few names", 0), :] = with_few_names(project, right)
         print(name, results.round(3).to_string(), sep="\n", end="\n\n", flush=True)
 
 

@@ -42,11 +42,11 @@ def feedback_sets(options: argparse.Namespace) -> Iterator[FeedbackSet]:
             table = load_corpus(options.folder, spec["corpus"]).sample(frac=1, random_state=0)
             right = [as_codes(filter(None, map(spec["names"].get, labels))) for labels in table["labels"]]
             names = list(dict.fromkeys(spec["names"].values()))
-            project = _trained(folder, table["text"].tolist(), names, ["--pretrained"] * options.pretrained)
+            project = trained(folder, table["text"].tolist(), names, ["--pretrained"] * options.pretrained)
             yield FeedbackSet(name, project, right, spec["taught"])
 
 
-def _trained(folder: Path, texts: list[str], names: list[str], flags: list[str]) -> Project:
+def trained(folder: Path, texts: list[str], names: list[str], flags: list[str]) -> Project:
     if not (folder / "project").exists():
         folder.mkdir(parents=True, exist_ok=True)
         pd.DataFrame({"text": texts}).to_csv(folder / "texts.csv", index=False)

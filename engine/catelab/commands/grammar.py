@@ -18,7 +18,7 @@ _NUMBERS = {
     "negatives": "negative samples for each word",
     "subsample": "threshold for skipping frequent words; 0 skips none",
     "learning_rate": "learning rate at the start",
-    "guidance": "weight of the category regulariser; 0 turns it off",
+    "guidance": "how hard the categories move the words; 0 turns off all learning from them",
     "threads": "threads to train on; several repeat exactly only with --repeatable",
     "seed": "seed of the random numbers",
 }

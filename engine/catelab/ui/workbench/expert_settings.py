@@ -20,7 +20,7 @@ _PRESETS = {"default": "Recommended", "paper": "As in the CatE paper"}
 _NUMBERS = {
     "iterations": ("Iterations", "Passes over the text with your categories."),
     "warmup": ("Warm-up passes", "Passes without categories, made once and kept for later rounds."),
-    "guidance": ("Guidance", "How hard the categories pull on the words. 0 turns the paper's regulariser off."),
+    "guidance": ("Guidance", "How hard the categories move the words. 0 turns off all learning from them."),
     "dimensions": ("Dimensions", "The length of each word's vector."),
     "window": ("Window", "How many words on each side count as a word's context."),
     "negatives": ("Negatives", "Random words that each real context is told apart from."),

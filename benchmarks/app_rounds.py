@@ -50,7 +50,7 @@ def pick(page: Page, at: int) -> tuple[str, float]:
     """A listed term, and the seconds until it is marked and its sentences show."""
     chip = terms(page).nth(at % terms(page).count())
     term = chip.inner_text()
-    return term, max(timed(chip, (".chip.picked", term), (".inspector blockquote", "")))
+    return term, max(timed(chip, (".chip.picked", term), (".inspector blockquote:not(.question *)", "")))
 
 
 def report(what: str, *seconds: float) -> None:

@@ -27,7 +27,7 @@ def main() -> None:
         page.keyboard.press("Enter")
         page.get_by_text(finished(2)).wait_for()
         page.get_by_role("group", name="energy").locator(".chip.term > .text").nth(2).click()
-        page.locator(".inspector blockquote").first.wait_for()
+        page.locator(".inspector blockquote:not(.question *)").first.wait_for()
         page.mouse.move(0, 0)
         page.wait_for_function("slider => !slider.disabled", arg=page.get_by_label("Replay").element_handle())
         server.settle()

@@ -46,6 +46,7 @@ def test_tone_is_read_when_asked_for_and_can_be_corrected(page, visit, server, r
     page.get_by_label("That contain").fill(TEXTS[0])
     page.keyboard.press("Enter")
     expect(page.locator(".st-key-tone-review mark")).to_have_count(1)  # the last list's cards are gone
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     page.locator(".st-key-tone-0").get_by_role("button", name="Mixed").click()
     expect(page.get_by_text("0 of 0.")).to_be_visible()
     expect(page.locator(".findings")).not_to_contain_text("67% of the texts are positive")

@@ -77,11 +77,19 @@ def example(home: Path, rounds: int) -> None:
         names = "Pick a term to its sentences", "Edit to seeing it", "Edit to retrained result"
         for name, seconds in zip(names, zip(*waits, strict=True), strict=True):
             report(name, *seconds)
+        answers = []
+        for number in range(rounds + 1, rounds + 1 + CLICKS):
+            page.keyboard.press("Escape")
+            page.wait_for_timeout(READING)
+            answers += timed(
+                button(page.locator(".question"), "No" if number % 2 else "Yes"), (".story", finished(number))
+            )
+        report("Answer to retrained result", *answers)
         server.settle()
         folder = next(Library(home).folder.iterdir())
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         print(
-            f"After {rounds} rounds: {server.memory() / 1e9:.2f} GB in memory (peak {server.peak / 1e9:.2f} GB), "
+            f"After {number} rounds: {server.memory() / 1e9:.2f} GB in memory (peak {server.peak / 1e9:.2f} GB), "
             f"{size / 1e6:.0f} MB on disk, {len(list(folder.glob('items/model-*')))} stored models"
         )
 

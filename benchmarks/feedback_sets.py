@@ -12,8 +12,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from benchmarks.corpora import load_corpus
-from catelab.analysis.coding.labels import Codes, as_codes
 from catelab.cli import main as catelab
+from catelab.coder.labels import Codes, as_codes
 from catelab.project.project import Project
 
 

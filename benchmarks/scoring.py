@@ -18,8 +18,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.metrics import f1_score
 
 from benchmarks.corpora import Task
-from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.codes import code_rows
 from catelab.training.model import Model
 
 LENGTH = 10

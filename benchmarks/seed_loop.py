@@ -7,43 +7,31 @@ Every second category is named, and the other labels are right as Other. The fig
 start     From the names alone. `few` is the same with only the task's last two names.
 edited    After two rounds in which each list's first three right terms become seeds, and its wrong ones are rejected.
 seeded    After one round of seeds without rejections.
-answered  After up to five of the workbench's questions, answered as most documents with their words are labelled.
 spill     The rows that one more seed moves between two other codes, as a share of what the other categories held.
+lost      The rows that the same seed costs its category, as a share of those that it rightly had.
 """
 
 from __future__ import annotations
 
 import argparse
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from benchmarks.corpora import load_task, task_specs
+from benchmarks.prepared import Prepared, on_each_core, option_parser
 from benchmarks.scoring import Judge
-from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.questions import open_topics
-from catelab.text.building import build_corpus
+from benchmarks.subjects import all_subjects
+from catelab.coder.codes import code_rows
+from catelab.coder.learning import guided
 from catelab.text.categories.codebook import Categories
-from catelab.text.corpus import Corpus
-from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.learning import guided
-from catelab.training.loop import begin, train
 from catelab.training.model import Model
-from catelab.training.pretrained import encoder
-from catelab.training.settings import Settings
-from catelab.training.vectors import Vectors
-from catelab.training.warmup import WarmUp
 
 TASKS = ["bbc", "agnews", "sports", "topics", "places", "cuisines", "newsgroups", "german", "chinese"]
-ROUNDS, NEW_SEEDS, SINGLE_EDITS, QUESTIONS = 2, 3, 3, 5
+ROUNDS, NEW_SEEDS, SINGLE_EDITS = 2, 3, 3
 
 T = TypeVar("T")
 
@@ -54,30 +42,12 @@ class Result(NamedTuple):
 
 
 class Study:
-    def __init__(self, corpora: Path, name: str, kept: Path) -> None:
-        """`kept` is a folder for the prepared text and the vectors, which no seed changes."""
-        self.name, self.task, folder = name, load_task(corpora, name), kept / name
-        self.judge, names = Judge(self.task), Categories.of(self.task.names)
-        pretrained = DEFAULT_ENCODER if "--pretrained" in self.task.flags else None
-        if not (folder / "final").exists():
-            build_corpus(lambda: self.task.texts).save(folder / "corpus")
-        corpus = Corpus.load(folder / "corpus")
-        plan = Settings(threads=1, pretrained=pretrained).resolve(corpus.n_tokens)
-        if pretrained:
-            encoder.fetch(pretrained)
-        if not (folder / "final").exists():
-            train(corpus, names, plan).trained.save(folder / "final")
-        self._warm = WarmUp(Vectors.load(folder / "final"), np.ones((len(corpus.terms), 1)))
-        self._last = replace(begin(corpus, names, plan, self._warm), iteration=plan.iterations)
-
-    def forget_topics(self) -> None:
-        self._last = replace(self._last, topics=None)
+    def __init__(self, options: argparse.Namespace, name: str) -> None:
+        self.name, self.task = name, load_task(options.corpora, name)
+        self.judge, self._prepared = Judge(self.task), Prepared(all_subjects(options.corpora)[name].source, options)
 
     def train(self, categories: Categories, **settings: float) -> Model:
-        last = self._last
-        model = guided(begin(last.unseeded, categories, replace(last.plan, **settings), self._warm, after=last))
-        self._last = replace(last, topics=model.topics)
-        return model
+        return guided(self._prepared.model(categories, **settings))
 
     def code(self, categories: Categories) -> Result:
         return self.coded(self.train(categories))
@@ -105,57 +75,38 @@ class Study:
         """With every second name, as a real codebook leaves much of a text unnamed."""
         first = self.code(Categories.of(self.task.names[::2]))
         last = self.after_edits(first)
+        singles = [self._one_more(first, label) for label in first.model.labels[:SINGLE_EDITS]]
         return {
             "start": self.f1(first),
             "few": self.f1(self.code(Categories.of(self.task.names[-2:]))),
             "edited": self.f1(last),
             "seeded": self.f1(self.code(self.edited(first.model, NEW_SEEDS, reject=False))),
-            "answered": self.f1(self._answered(first)),
             "first terms": self.judge.terms_and_reach(first.model)[0],
             "last terms": self.judge.terms_and_reach(last.model)[0],
-            "spill": float(np.mean([self._spill(first, label) for label in first.model.labels[:SINGLE_EDITS]])),
+            **dict(zip(("spill", "lost"), np.mean(singles, axis=0), strict=True)),
         }
 
-    def _answered(self, result: Result) -> Result:
-        model = result.model
-        for _ in range(QUESTIONS):
-            for asked in open_topics(model)[0][:1]:
-                ids = [model.corpus.index[seed] for seed in asked.seeds]
-                documents = model.bags.documents[model.bags.holding([ids])[:, 0]]
-                labels = self.task.labels[np.isin(model.corpus.row_document, documents)].dropna()
-                answer = Categories.add_seeds if (labels == asked.label).mean() > 0.5 else Categories.reject
-                model = self.train(answer(model.categories, str(asked.label), asked.seeds))
-        return self.coded(model)
-
-    def _spill(self, before: Result, label: str) -> float:
+    def _one_more(self, before: Result, label: str) -> tuple[float, float]:
         after = self.code(self.edited(before.model, 1, reject=False, only=label)).codes
         moved = (before.codes != after) & (before.codes != label) & (after != label)
-        return moved.sum() / max(1, np.isin(before.codes, list(set(before.model.labels) - {label})).sum())
-
-
-def parse_options(description: str | None, tasks: list[str] | None = None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--tasks", nargs="+", default=tasks)
-    parser.add_argument("--kept", type=Path, help="keep the trained vectors here, and reuse them")
-    return parser.parse_args()
+        held, right = np.isin(before.codes, before.model.labels), (before.codes == label) & (self.task.labels == label)
+        return moved.sum() / max(1, np.sum(held & (before.codes != label))), np.mean(after[right] != label)
 
 
 def each_task(options: argparse.Namespace, measure: Callable[..., T], *more: Any) -> dict[str, T]:
-    """`measure(study, *more)` by task, with a process for each core."""
+    """`measure(study, *more)` by task."""
     names = options.tasks or list(task_specs(options.corpora))
-    with TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
-        run = partial(_measured, options.corpora, options.kept or Path(scratch), measure, more)
-        return dict(zip(names, pool.map(run, names), strict=True))
+    return dict(zip(names, on_each_core(partial(_measured, options, measure, more), names), strict=True))
 
 
-def _measured(corpora: Path, kept: Path, measure: Callable[..., T], more: tuple, name: str) -> T:
-    with threadpool_limits(1):
-        return measure(Study(corpora, name, kept), *more)
+def _measured(options: argparse.Namespace, measure: Callable[..., T], more: tuple, name: str) -> T:
+    return measure(Study(options, name), *more)
 
 
 def main() -> None:
-    figures = pd.DataFrame(each_task(parse_options(__doc__, TASKS), Study.edit_loop)).T
+    parser = option_parser(__doc__)
+    parser.set_defaults(tasks=TASKS)
+    figures = pd.DataFrame(each_task(parser.parse_args(), Study.edit_loop)).T
     figures.loc["mean"] = figures.mean()
     print(figures.round(3).to_string())
 

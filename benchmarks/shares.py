@@ -14,10 +14,10 @@ import pandas as pd
 from benchmarks.feedback_sets import feedback_sets, parse_options
 from catelab.analysis.coding.groups import Groups
 from catelab.analysis.coding.inference import sum_by_group, wilson
-from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.outline import membership_of
 from catelab.analysis.coding.shares import Tally
 from catelab.analysis.coding.truth import blind_sample, checkable
+from catelab.coder.labels import Codes
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
 
@@ -35,7 +35,7 @@ def simulate(coded: Coded, right: list[Codes], groups: Groups, size: int, draws:
     """Other is left out. The sample's own interval gets the same help from taught rows and from a finite file."""
     coding, n_groups = coded.coding, len(groups.names)
     true, untaught = membership_of(right, coding.labels), np.where(checkable(coding), groups.places, -1)
-    taught = np.where(coding.corrected != "", groups.places, -1)
+    taught = np.where(coding.is_corrected, groups.places, -1)
     true[list(coding.given)] = membership_of(list(coding.given.values()), coding.labels)  # twins share a code
     rest, known = (sum_by_group(np.ones((len(true), 1)), own, n_groups) for own in (untaught, taught))
     truth = (sum_by_group(true, untaught, n_groups) + sum_by_group(true, taught, n_groups)) / (rest + known)

@@ -27,12 +27,12 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks import stages
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
+from catelab.coder.learning import guided, train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus, TextSettings
 from catelab.training.kernels.simd import LANES, fma, splat, total
-from catelab.training.learning import guided
-from catelab.training.loop import begin, iterate, train
+from catelab.training.loop import begin, iterate
 from catelab.training.passes import keep_chances
 from catelab.training.settings import SHARDS, Plan, Settings
 from catelab.training.warmup import warm_up

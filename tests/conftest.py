@@ -1,9 +1,9 @@
 import pytest
 import samples
 
+from catelab.coder.learning import train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
-from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 

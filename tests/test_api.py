@@ -136,9 +136,10 @@ def test_y_teaches_and_is_saved(fitted, tmp_path):
     assert (
         fitted.predict_proba(TEXTS)[weather][:, both].mean()
         < 0.3
-        < 0.7
+        < 0.5
         < taught.predict_proba(TEXTS)[weather][:, both].mean()
     )
+    assert (taught.decision_function(TEXTS)[weather][:, both] > 0).mean() > 0.95
     taught.save(tmp_path)
     assert np.array_equal(catelab.load(tmp_path).predict_proba(TEXTS), taught.predict_proba(TEXTS))
 

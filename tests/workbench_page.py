@@ -48,7 +48,7 @@ def add_categories(page, lines):
 def pick(page, label, at=0):
     """Click a listed term, and return it."""
     chips(page, label).nth(at).click()
-    return page.locator(".inspector strong").inner_text()
+    return page.locator(".inspector strong:not(.question *)").inner_text()
 
 
 def saved(page):

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from catelab.coder.learning import train
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
-from catelab.training.loop import train
 from catelab.training.model import Model
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit

@@ -7,7 +7,7 @@ from catelab.errors import InputError
 if TYPE_CHECKING:
     from catelab.api import CatE, JoSE, Word2Vec, load
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = ["CatE", "InputError", "JoSE", "Word2Vec", "__version__", "load"]
 
 

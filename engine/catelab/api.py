@@ -16,19 +16,20 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, TransformerTags, check_random_state
 
-from catelab.analysis.coding.cautions import about_reading
-from catelab.analysis.coding.codes import STRICTNESS, Coding, code_rows
 from catelab.analysis.coding.groups import by_column, over_time
-from catelab.analysis.coding.labels import Codes, cell_names, read_labels
-from catelab.analysis.coding.meaning import AnyMeaning, fit_meaning, read_like_own
-from catelab.analysis.coding.quality import measure_quality
 from catelab.analysis.coding.truth import Truth
 from catelab.analysis.profiles.breakdown import Breakdown, row_name
 from catelab.analysis.profiles.opinions import Opinions
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import ToneCorrections, fetch_tone_models, opinions_of, read_tone
+from catelab.analysis.signs import about_reading, measure_quality, signs_of
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.coder import with_answers
+from catelab.coder.codes import STRICTNESS, Coding, code_rows, code_texts
+from catelab.coder.labels import Codes, Told, answers_in, cell_names, read_labels
+from catelab.coder.learning import guided, train
+from catelab.coder.questions import questions
 from catelab.errors import InputError
 from catelab.progress import silent
 from catelab.project.exports import write_study_report
@@ -44,9 +45,7 @@ from catelab.text.corpus import NEW_TEXT, TextSettings
 from catelab.text.table import Table, listing, strings, unique_names
 from catelab.text.tokenising import join_words, tokenise
 from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.loop import train
 from catelab.training.model import Model
-from catelab.training.pretrained.passages import read_passages, reads_meaning
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit
 
@@ -56,6 +55,7 @@ Column = str | Iterable[object]
 
 class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
     _kind: ClassVar[str]
+    _told: Told
 
     def __init__(
         self,
@@ -105,10 +105,8 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         corpus = build_corpus(table.iter_texts, replace(NEW_TEXT, **_for(TextSettings, given)))
         plan = settings.resolve(corpus.n_tokens)
         runner.fetch_start(plan, silent)
-        model, meaning = train(corpus, categories, plan), None
-        if categories and reads_meaning(plan, corpus):
-            meaning = fit_meaning(model, read_passages(str(plan.pretrained), corpus, table.iter_texts()))
-        self._adopt(model, table, settings, labels, meaning)
+        told = Told.of(labels, categories.labels)
+        self._adopt(train(corpus, categories, plan, table.iter_texts(), told.answers), table, settings, told)
         for warning in self._model.warnings:
             warnings.warn(warning, stacklevel=2)
         return self
@@ -163,6 +161,35 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             warnings.warn(note, stacklevel=2)
         return {listed.label: [term.text for term in listed.terms] for listed in lists}
 
+    def explain(self, texts: Iterable[str]) -> pd.DataFrame:
+        """The words that earned each code: `row` (from 0), `category`, `term`, `weight` and `is_seed`."""
+        coding = self._code(texts)
+        codes = ((row, coding.labels[at]) for row, at in np.argwhere(coding.membership(self._strictness)).tolist())
+        found = [(row, label, *reason) for row, label in codes for reason in coding.reasons(row, label)]
+        return pd.DataFrame(found, columns=["row", "category", "term", "weight", "is_seed"])
+
+    def ask(self, top: int = 5) -> pd.DataFrame:
+        """The training texts whose yes or no would teach most: `category`, `row` (from 0) and `text`."""
+        model, table = self._fitted(), self._kept_table("A question shows a text")
+        asked = [(label, row) for label in model.categories.labels for row in questions(model, label, max(top, 0))]
+        frame = pd.DataFrame(asked, columns=["category", "row"])
+        return frame.assign(text=table.texts(frame["row"].tolist()))
+
+    def answer(self, answers: pd.DataFrame) -> Self:
+        """Learn from the table of `ask`, with a further column `answer`: True or False, or missing to pass."""
+        model = self._fitted()
+        given = answers_in(answers, model.categories, len(model.corpus.row_document), "the answers", first_row=0)
+        added = {label: {**self._told.answers.get(label, {}), **said} for label, said in given.items()}
+        self._told = Told(self._told.codes, {**self._told.answers, **added})
+        self._take(guided(with_answers(model, self._told.answers)))
+        return self
+
+    def signs(self) -> pd.DataFrame:
+        """By category: its `reach`, its `answers`, and from those its `precision`, with a `low` and a `high` end."""
+        signs = signs_of(self._fitted())
+        rows = [(own.reach, own.answers, *(own.precision or [np.nan] * 3), own.level) for own in signs.values()]
+        return pd.DataFrame(rows, list(signs), ["reach", "answers", "precision", "low", "high", "level"])
+
     def profile(
         self,
         *categories: str,
@@ -197,31 +224,30 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Save as a project that the app and the command line open. On an existing project, this adds a round."""
-        model = self._fitted()
-        if self._training_table is None:
-            raise InputError("A project holds its texts, and these were not kept. Fit with keep_texts=True to save.")
+        model, table = self._fitted(), self._kept_table("A project holds its texts")
         project = Project.create(Path(path))
         with project.store.working():
-            project.texts.change(self._training_table, model.corpus.settings)
+            project.texts.change(table, model.corpus.settings)
             name = project.state.active_set
             project.sets.edit(name, lambda _: model.categories)
             project.change_settings(**vars(self._settings))
             project.codes.set_strictness(self.get_params()["strictness"])
             round = replace(runner.new_round(project, name), plan=model.plan)
+            project.codes.record(round, self._told)
             round = project.contents.save_round(round, model, [take_snapshot(model)])
-            project.codes.correct(round, self._corrections)
-            if self._meaning:
-                project.contents.keep_meaning(round, self._meaning)
+            if model.labels:
+                project.codings.own(round)
 
-    def _adopt(
-        self, model: Model, table: Table, settings: Settings, corrections: dict[int, Codes], meaning: AnyMeaning | None
-    ) -> None:
-        self._model, self._settings, self._corrections, self._meaning = model, settings, corrections, meaning
+    def _adopt(self, model: Model, table: Table, settings: Settings, told: Told) -> None:
+        self._settings, self._told = settings, told
         self._training_table = table if self.get_params()["keep_texts"] else None
         self._sample: Truth = {}
         self._tone_corrections: ToneCorrections = {}
         self._opinions: Opinions | None = None
-        self._n_features_out = model.plan.dimensions
+        self._take(model)
+
+    def _take(self, model: Model) -> None:
+        self._model, self._n_features_out = model, model.plan.dimensions
         self.classes_ = np.array(model.categories.labels, object)
         self.vocabulary_ = dict(model.corpus.index)
         self.word_vectors_ = model.vectors.word
@@ -231,9 +257,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
     def _study(
         self, by: Column | None, dates: Column | None, period: str | None, tone: bool, rows_are: str | None
     ) -> Study:
-        model, table = self._fitted(), self._training_table
-        if table is None:
-            raise InputError("A profile quotes the texts, and these were not kept. Fit with keep_texts=True.")
+        model, table = self._fitted(), self._kept_table("A profile quotes the texts")
         if period and dates is None:
             raise InputError('A period needs dates. Give each text\'s date too: dates=frame["date"].')
         groups = None if by is None else by_column(*_with_column(table, by, "group"))
@@ -241,8 +265,9 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         if dates is not None:
             table, name = _with_column(table, dates, "date")
             periods = over_time(table, name, period)
-        coding, tones = code_rows(model, None, self._corrections, silent, self._meaning), None
-        notes = list(coding.warnings)
+        coding, tones = code_rows(model, self._told), None
+        quality = measure_quality(coding, self._strictness, self._sample, about_reading(model.plan, model.corpus))
+        notes = list(quality.cautions)
         if tone:
             notes += fetch_tone_models(model)
             self._opinions = self._opinions or opinions_of(model)
@@ -250,7 +275,6 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             tones = reading.corrected(self._tone_corrections)
         for note in notes:
             warnings.warn(note, stacklevel=3)
-        quality = measure_quality(coding, self._strictness, model, self._sample)
         given = quality, Breakdown(periods, groups), tones, rows_are or row_name(table)
         return Study(table, coding, model, self._strictness, *given)
 
@@ -259,15 +283,17 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             raise NotFittedError(f"This {type(self).__name__} is not trained yet. Call fit(texts) first.")
         return self._model
 
+    def _kept_table(self, need: str) -> Table:
+        if self._training_table is None:
+            raise InputError(f"{need}, and these were not kept. Fit with keep_texts=True.")
+        return self._training_table
+
     @property
     def _strictness(self) -> float:
         return checked_strictness(self.get_params()["strictness"])
 
     def _code(self, texts: Iterable[str]) -> Coding:
-        model, table = self._fitted(), _table(texts)
-        rows = encode_texts(model.corpus, table.iter_texts)
-        passages = read_like_own(model, table.iter_texts(), rows) if self._meaning else None
-        return code_rows(model, rows, self._corrections, silent, self._meaning, passages)
+        return code_texts(self._fitted(), _table(texts).iter_texts)[0]
 
     def _term_ids(self, typed: str | Iterable[str]) -> list[int]:
         """A term may be typed in any case, and a phrase with gensim's underscores."""
@@ -286,7 +312,8 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 class CatE(_Embedding):
     """Category-name guided embedding. `categories` is a list of names, the Path of a codebook, or a mapping.
 
-    The mapping gives each label its seeds, or a dict with some of "seeds", "description", "examples" and "parent".
+    The mapping gives each label its seeds, or a dict with some of "seeds", "description", "examples", "parent" and
+    "reach", which is "words" or "topic".
 
     After `fit`: `classes_`, `vocabulary_` (term to row), `word_vectors_` and `kappa_` (the paper's, for each term).
     """
@@ -314,10 +341,9 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
     stored: dict[str, Any] = vars(round.settings) | vars(round.text.settings) | {"strictness": project.codes.strictness}
     known = CatE().get_params()
     estimator = kinds[round.plan.model](round.draft.categories, **{k: v for k, v in stored.items() if k in known})
-    model, meaning = project.rounds.model(round), project.codings.meaning(round)
-    if meaning is None and model.labels and reads_meaning(model.plan, model.corpus):
-        warnings.warn(next(about_reading(model, has_meaning=False)), stacklevel=2)
-    estimator._adopt(model, project.texts.table(round), round.settings, project.codes.corrections(round), meaning)
+    estimator._adopt(
+        project.codings.taught(round), project.texts.table(round), round.settings, project.codes.told(round)
+    )
     estimator._sample, estimator._tone_corrections = project.codes.sample(round), tone_corrections(project, round)
     return estimator
 

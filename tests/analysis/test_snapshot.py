@@ -5,32 +5,24 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 import pytest
-import samples
 
 from catelab.analysis.changes import Move, changes_between, newcomers
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import laid_out, pca_frame
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot, take_snapshot
 from catelab.analysis.terms.lists import Term, TermList, term_lists
+from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.project.storage.encoding import from_json, to_json
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
-from catelab.training.loop import begin, train
 from catelab.training.settings import Settings
-from catelab.training.warmup import WarmUp
 
 
 @pytest.fixture(scope="module")
 def snapshot(model):
     return take_snapshot(model)
-
-
-@pytest.fixture(scope="module")
-def warnings_for(corpus, model):
-    warm = WarmUp(model.vectors, np.zeros((len(corpus.terms), 0)))
-    return lambda given: take_snapshot(begin(corpus, Categories.of(given), model.plan, warm, model)).warnings
 
 
 def stored(snapshot):
@@ -120,29 +112,3 @@ def test_changes_across_a_rename_an_addition_and_a_deletion(snapshot):
     assert changes.summary.startswith("In each top 10: 2 came, 2 went, 2 moved, 1 made a seed.")
     assert newcomers(before, after) == {"meals": {"salad"}, "staff": {"tip"}, "cost": {"fee"}}
     assert not any(newcomers(None, after).values())
-
-
-def test_sound_categories_raise_no_warning(warnings_for):
-    assert warnings_for({name: samples.WORDS[name][:3] for name in samples.NAMES}) == ()
-
-
-@pytest.mark.parametrize(
-    ("given", "expected"),
-    [
-        (["pizza", "pasta", "staff"], '"pasta" and "pizza" are nearly the same'),
-        ({"food": ["pizza", "soup", "bread", "rain"], "staff": ["staff"]}, '"rain" pulls away'),
-        ({"food": ["pizza", "soup", "rude"], "staff": ["staff"]}, '"rude" is closer to "staff"'),
-        ({"food": ["pizza", "rain"]}, "have little in common"),
-    ],
-)
-def test_unsound_categories_are_named(warnings_for, given, expected):
-    assert any(expected in warning for warning in warnings_for(given))
-
-
-def test_a_category_that_swallows_the_corpus_is_named(sample):
-    pairs = list(zip(*sample, strict=True))
-    lines = [text for text, topic in pairs if topic == "food"] + [t for t, topic in pairs if topic == "staff"][:25]
-    corpus = build_corpus(lambda: lines)
-    plan = Settings().resolve(corpus.n_tokens)
-    health = take_snapshot(train(corpus, Categories.of(["food", "staff"]), plan)).health
-    assert health["food"].level != "good" and health["food"].text.startswith("It takes")

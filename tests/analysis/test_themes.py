@@ -4,9 +4,9 @@ import samples
 
 from catelab.analysis import themes
 from catelab.analysis.themes import find_themes, map_documents, more_like, spherical_kmeans
+from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
-from catelab.training.loop import train
 
 
 def test_kmeans_ends_where_its_plain_statement_does():

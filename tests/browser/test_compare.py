@@ -1,3 +1,5 @@
+import re
+
 import plots
 import projects
 import pytest
@@ -27,7 +29,11 @@ def assert_it_is_live(page):
         page.wait_for_timeout(20)
     word = next(id for id in last[0] if id.startswith(" "))
     page.mouse.move(*last[0][word])
-    assert plots.picked(maps[1]) == plots.picked(maps[0])
+    for _ in range(100):  # the maps redraw one after the other
+        if plots.picked(maps[1]) == plots.picked(maps[0]):
+            return
+        page.wait_for_timeout(20)
+    pytest.fail("The two maps mark different words.")
 
 
 @pytest.fixture
@@ -40,7 +46,7 @@ def still(page):
 def test_opening_the_page_trains_both_sides_and_the_file_works_offline(still, visit, server, untrained):
     page = still
     visit("compare", untrained)
-    expect(page.locator(".verdict")).to_contain_text("word2vec")
+    expect(page.locator(".difference")).to_contain_text("word2vec")
     project = server.library.open(untrained)
     assert project.state.comparison(SET, "word2vec").draft == project.rounds.result(SET).draft
     for above_the_fold in (
@@ -52,15 +58,23 @@ def test_opening_the_page_trains_both_sides_and_the_file_works_offline(still, vi
     expect(page.get_by_role("group", name="word2vec: food").get_by_role("listitem")).to_have_count(10)
     assert_it_is_live(page)
 
+    page.get_by_role("button", name="By each model's ranking").click()
+    word = page.get_by_role("group", name="word2vec: food").get_by_role("listitem").last
+    word.click()
+    expect(page.locator(".lists h3").last).to_contain_text(re.compile(r"\D1 of \d+ crossed out"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save the table").click()
+    assert f">{word.inner_text()} (×)</div>" in download.value.path().read_text(encoding="utf-8")
+
     page.get_by_text("PCA", exact=True).click()
     expect(page.get_by_text("PCA of the words")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as a web page").click()
-    verdict = page.locator(".verdict").inner_text()
+    difference = page.locator(".difference").inner_text()
     page.goto("about:blank")
     page.context.set_offline(True)
     page.set_content(download.value.path().read_text(encoding="utf-8"))
-    assert page.locator(".verdict").inner_text() == verdict
+    assert page.locator(".difference").inner_text() == difference
     assert_it_is_live(page)
 
 
@@ -85,7 +99,7 @@ def test_two_sets_and_their_labels_stay_text(still, visit, server, trained):
     projects.train(project, "Sky")
     project.sets.choose(SET)
     visit("compare", trained)
-    expect(page.locator(".verdict")).to_be_visible()
+    expect(page.locator(".difference")).to_contain_text("word2vec")
     page.get_by_role("combobox", name="Compare with").click()
     page.get_by_role("option", name="Sky").click()
     expect(page.locator(".list b").get_by_text(LABEL, exact=True)).to_be_visible()

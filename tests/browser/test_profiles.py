@@ -32,7 +32,7 @@ def reviews(server, tmp_path):
     project.texts.change(Table.from_texts([*TEXTS, "Rain, wind, snow, fog, frost, cloud and thunder all week long."]))
     project.sets.edit(projects.SET, lambda _: Categories.of({"food": ["pizza", "soup"]}))
     project.change_settings(pretrained=str(local_files(DEFAULT_ENCODER)[0].parent), **projects.QUICK)
-    project.codes.correct(projects.train(project), dict.fromkeys(range(len(TEXTS)), "food"))
+    project.codes.correct(projects.train(project), dict(enumerate([*["food"] * len(TEXTS), "Other"])))
     return server.add(project.folder)
 
 

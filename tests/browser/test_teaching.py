@@ -40,7 +40,7 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     assert answer(page, "2", "Enter") == slip
     expected[slip] = ("staff",)
     expect(page.get_by_text("You have taught 22 texts")).to_be_visible()
-    expect(page.get_by_test_id("stMetricValue")).to_have_text(re.compile(r"\d+%"))
+    expect(page.get_by_text(re.compile(r"About \d+ of 10 right")).first).to_be_visible()
 
     suggested = page.locator(".pad .save .label").inner_text().removeprefix("Accept: ")
     expected[answer(page, "Enter")] = tuple(suggested.split(", "))

@@ -1,7 +1,5 @@
 """The analyst's loop, and the pages around it."""
 
-from dataclasses import replace
-
 import plots
 import pytest
 import samples
@@ -9,7 +7,6 @@ from playwright.sync_api import expect
 from workbench_page import add_categories, add_seed, button, chips, choose, pick, row, saved, story, word_map
 from workbench_page import trained as retrained
 
-from catelab.analysis.questions import Topic
 from catelab.project.storage.state import DEFAULT_SET as SET
 
 
@@ -38,7 +35,10 @@ def test_from_an_upload_to_a_result_that_is_all_in_sight(page, visit, server):
 
     button(page, "Broad to specific").click()
     expect(row(page, "food").locator(".bands .cell")).to_have_count(5)
-    expect(page.locator(".options select")).to_have_count(0)
+    page.get_by_label("Ranges of").select_option(label="By κ")
+    rounds = server.library.open(page.url.split("project=")[1]).rounds
+    name = rounds.snapshot(rounds.result(SET)).name_kappas["food"]
+    expect(row(page, "food").locator(".range").last).to_have_text(f"over {1.75 * name:.2f}")
     button(page, "Words").click()
     page.get_by_role("slider", name="Replay").press("Home")
     project = server.library.open(page.url.split("project=")[1])
@@ -52,19 +52,26 @@ def test_from_an_upload_to_a_result_that_is_all_in_sight(page, visit, server):
 
 def test_a_question_is_answered_and_undone_and_a_topic_of_other_becomes_a_category(page, server, visit, trained):
     project = server.library.open(trained)
-    round, words = project.rounds.result(SET), ("dessert", "cheese", "bread")
-    question = Topic("food", words, words[:2], 0.1, 0)
-    project.contents.add_snapshot(round.number, replace(project.rounds.snapshot(round), questions=(question,)))
     visit("train", trained)
-    expect(row(page, "food").get_by_role("img", name="Looks sound")).to_be_visible()
     asked = page.get_by_role("group", name="Question")
-    expect(asked).to_contain_text("Part of food?")
+    expect(row(page, "food")).to_contain_text("Unchecked")
+    asked.get_by_label("Category to ask about").select_option(label="food")
     button(asked, "No").click()
     retrained(page)
-    assert project.sets.categories(SET)["food"].rejected == words[:2]
+    assert list(project.codes.told(project.rounds.result(SET)).answers["food"].values()) == [False]
     button(page, "Undo").click()
     retrained(page)
-    assert not project.sets.categories(SET)["food"].rejected
+    assert not project.codes.told(project.rounds.result(SET)).rows
+    for _ in range(3):
+        expect(button(asked, "Yes")).to_be_visible()
+        page.keyboard.press("y")
+    expect(row(page, "food")).to_contain_text("of 10 right")
+
+    row(page, "staff").locator(".standing .reach").click()
+    expect(row(page, "staff").get_by_label("Just outside").locator("blockquote").first).to_be_visible()
+    button(row(page, "staff").locator(".tabs"), "Texts that speak of it").click()
+    retrained(page)
+    assert project.sets.categories(SET)["staff"].reach == "words"
 
     button(page.get_by_role("list", name="Topics under Other"), "Make a category").click()
     retrained(page)
@@ -74,7 +81,7 @@ def test_a_question_is_answered_and_undone_and_a_topic_of_other_becomes_a_catego
 def test_a_term_is_read_moved_and_taken_back(page, project):
     before, term = project.sets.categories(SET), pick(page, "food")
     assert plots.picked(word_map(page)) == [term]
-    expect(page.locator(".inspector mark").first).to_have_text(term, ignore_case=True)
+    expect(page.locator(".inspector mark:not(.question *)").first).to_have_text(term, ignore_case=True)
     button(page, "Move to…").press("Enter")
     expect(page.get_by_role("menuitem", name="staff")).to_be_focused()
     page.keyboard.press("ArrowDown")  # which only chooses
@@ -104,7 +111,7 @@ def test_the_map_is_picked_from_zoomed_and_saved_and_holds_its_zoom_through_an_e
     page.mouse.move(x, y)
     expect(figure.locator(".hovertext")).to_contain_text("uses, similarity")
     page.mouse.click(x, y)
-    expect(page.locator(".inspector strong")).to_have_text(term)
+    expect(page.locator(".inspector strong:not(.question *)")).to_have_text(term)
     with page.expect_download() as download:
         figure.locator("[data-title$=SVG]").click()
     assert f">{term}<" in download.value.path().read_text(encoding="utf-8")
@@ -116,7 +123,7 @@ def test_the_map_is_picked_from_zoomed_and_saved_and_holds_its_zoom_through_an_e
     x, y = plots.spots(figure)[f" {term}"]
     page.mouse.move(x - 12, y - 12)
     page.mouse.down()
-    for corner in ((x + 12, y - 12), (x + 12, y + 12), (x - 12, y + 12)):
+    for corner in ((x + 12, y - 12), (x + 12, y + 12), (x - 12, y + 12), (x - 12, y - 12)):
         page.mouse.move(*corner, steps=3)
     page.mouse.up()
     caught = plots.picked(figure, term)
@@ -215,7 +222,7 @@ def test_explore_measures_stability_and_leads_back_to_a_word(page, visit, traine
     chip = page.locator(".board", has_text="In every rerun").locator(".text").first
     term = chip.inner_text()
     chip.click()
-    expect(page.locator(".inspector mark").first).to_have_text(term, ignore_case=True)
+    expect(page.locator(".inspector mark:not(.question *)").first).to_have_text(term, ignore_case=True)
     page.get_by_placeholder("Find a word or category").fill("umbrella")
     page.keyboard.press("Enter")
     assert plots.picked(word_map(page), "umbrella") == ["umbrella"]

@@ -57,13 +57,12 @@ def test_the_word_map_ranks_its_labels_and_rings_new_words():
     assert not word_map(Frame(()), LOOK).data[1].x
 
 
-def test_separation_is_drawn_beside_the_arbitrary_level(snapshot):
-    separation = Separation(0.8, 0.3, (("food", "staff", 0.7),), margin=0.1)
-    band, level, own = separation_by_iteration([replace(snapshot, separation=separation)], LOOK).data
-    assert [*band.y, *level.y, *own.y] == pytest.approx([0.4, 0.2, 0.3, 0.8])
+def test_separation_is_drawn_by_iteration_and_by_pair(snapshot):
+    separation = Separation(0.8, (("food", "staff", 0.7),), measure="vectors")
+    assert separation_by_iteration([replace(snapshot, separation=separation)], LOOK).data[0].y == (0.8,)
     pairs = pair_overlap(separation, LOOK)
     assert pairs.data[0].x == (0.7,)
-    assert "can't be measured" in pair_overlap(Separation(None, None, ()), LOOK).layout.annotations[0].text
+    assert "needs two categories" in pair_overlap(Separation(None, ()), LOOK).layout.annotations[0].text
 
 
 def test_kappa_bands_start_at_multiples_of_the_name(snapshot):

@@ -20,18 +20,10 @@ test("edits are foreseen in their order, and an unknown one changes nothing", ()
   assert.deepEqual(rows, [row("food"), row("staff")]);
 });
 
-test("a topic is settled by anyone's seed, but only by its own category's rejection", () => {
-  const rows = [
-    { ...row("food"), key: "food", rejected: ["tip"] },
-    { ...row("staff"), key: "staff" },
-  ];
-  const topics = [
-    { key: "food", seeds: ["tip", "bill"] },
-    { key: "staff", seeds: ["tip"] },
-    { key: null, seeds: ["tip"] },
-    { key: "staff", seeds: ["soup", "food"] },
-  ];
-  assert.deepEqual(untaken(topics, rows), topics.slice(1, 3));
+test("a topic is settled by anyone's seed", () => {
+  const rows = [{ ...row("food"), rejected: ["tip"] }, row("staff")];
+  const topics = [{ seeds: ["tip", "bill"] }, { seeds: ["tip"] }, { seeds: ["soup", "food"] }];
+  assert.deepEqual(untaken(topics, rows), topics.slice(0, 2));
   assert.deepEqual(
     untaken(
       topics,

@@ -5,6 +5,7 @@ from itertools import cycle
 
 import lxml.html
 import openpyxl
+import pandas as pd
 import projects
 import pytest
 import samples
@@ -37,7 +38,7 @@ def project(tmp_path_factory):
     project.texts.change(samples.table(columns, ["title", "text"]))
     tree = {"food": {"parent": "meal", "description": "What we ate"}, "staff": {"parent": "meal"}, "price": ()}
     project.sets.edit(projects.SET, lambda _: Categories.of(tree))
-    project.change_settings(**projects.QUICK)
+    project.change_settings(**projects.QUICK | {"warmup": 30})  # evidence reads the vectors, so they must be trained
     projects.train(project)
     project.codes.correct(project.rounds.result(), {0: ("staff", "food")})
     return project
@@ -59,7 +60,7 @@ def test_the_workbook_highlights_each_codes_clause_and_rolls_children_up(project
     assert (first["title"], first["text"]) == ("A long evening out with my family.", BOTH)
     assert (first["category"], first["further_categories"], first["parent_categories"]) == ("staff", "food", "meal")
     clauses = {line["category"]: line["clause"] for line in records(book["Evidence"]) if line["row"] == 1}
-    assert "rude" in clauses["staff"].lower() and clauses["food"] in BOTH[:28]
+    assert "rude" in clauses["staff"].lower() and any(word in clauses["food"] for word in ("pizza", "pasta", "soup"))
     assert first["evidence_clauses"] == f"food: {clauses['food']} | staff: {clauses['staff']}"
 
     rich = openpyxl.load_workbook(tmp_path / "a.xlsx", rich_text=True)["Coded"]
@@ -72,7 +73,7 @@ def test_the_workbook_highlights_each_codes_clause_and_rolls_children_up(project
 
 
 def test_a_long_texts_clause_is_the_one_with_the_word_itself(project):
-    filler = "Nothing much happened during those long grey autumn months. " * 12
+    filler = "Nothing much happened during those dull grey autumn months. " * 12
     clause = "Then our RUDE waiter finally brought some cold black coffee."
     text = f"Dumbwaiters are among the crudest machines anybody ever built. {filler}{clause} {filler}"
     coding, _ = project.codings.other(project.rounds.result(), Table.from_texts([text]))
@@ -83,7 +84,7 @@ def test_a_very_long_csv_file_says_that_it_has_no_clauses(project, tmp_path, cap
     for most, expected in (300, True), (299, False):
         monkeypatch.setattr(coded, "MOST_QUOTED", most)
         assert run("code", project.folder, "--out", tmp_path / "a.csv") == 0
-        assert ("staff: " in (tmp_path / "a.csv").read_text("utf-8")) == expected
+        assert pd.read_csv(tmp_path / "a.csv").evidence_clauses.notna().any() == expected
         assert ("evidence_clauses is empty" in capsys.readouterr().err) != expected
 
 

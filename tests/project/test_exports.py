@@ -10,17 +10,18 @@ import pytest
 import samples
 from gensim.models import KeyedVectors
 
-from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.codes import code_rows, code_texts
+from catelab.coder.labels import Told
+from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.exports import sheets
-from catelab.text.building import build_corpus, encode_texts
+from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.files import read_categories
 from catelab.text.table import Table
-from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 MARKUP = "</script><img src=x> **bold**"
@@ -47,7 +48,7 @@ def model(table):
 
 @pytest.fixture(scope="module")
 def coding(model):
-    return code_rows(model, corrections={4: "Food"})
+    return code_rows(model, Told.of({4: ("Food",)}, model.labels))
 
 
 def rows_of(path):
@@ -215,7 +216,7 @@ def test_the_report_is_whole_and_user_text_stays_text(tmp_path, table, model, co
 
 def test_a_report_on_next_months_file(tmp_path, model):
     table = Table.from_texts(["The pizza and the soup", ""])
-    text, _ = report(tmp_path, table, model, code_rows(model, encode_texts(model.corpus, table.iter_texts)), [])
+    text, _ = report(tmp_path, table, model, code_texts(model, table.iter_texts)[0], [])
     assert "The pizza and the soup" in text and "The base is 1 text" in text
 
 

@@ -87,7 +87,7 @@ def test_the_report_leads_with_findings_and_keeps_the_chosen_period(run, project
     assert "400 notes, Q1 2024 to Q2 2024" in text and "Shares by quarter and “till”" in text
     body, appendix = text.rsplit("Appendix", 1)
     assert body.index("Of the 400 notes") < body.index("uncorrected") < body.index("The categories side by side")
-    for method in "seeds", "arbitrary words", "broad to specific":
+    for method in "seeds", "guided nothing", "broad to specific":
         assert method in appendix and method not in body
 
 

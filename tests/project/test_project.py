@@ -61,7 +61,7 @@ def test_blind_answers_change_no_code(project):
     round = train(project)
     project.codes.answer(round, {0: "price"})
     assert project.codes.answers(round) == {0: ("price",)}
-    assert set(project.codings.own(round).corrected) == {""}
+    assert not project.codings.own(round).given
 
 
 def test_a_seed_edit_repeats_neither_warm_up_nor_tokenising(project, monkeypatch):

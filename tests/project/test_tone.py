@@ -92,8 +92,7 @@ def test_what_was_read_is_kept_and_reaches_the_workbook_the_report_and_the_api(p
         files = ["--out", str(tmp_path / "a.xlsx"), "--report", str(tmp_path / "a.html")]
         assert main(["code", str(project.folder), "--tone", *files]) == 0
     header, *lines = openpyxl.load_workbook(tmp_path / "a.xlsx")["Evidence"].values
-    assert header[-1] == "tone"
-    assert {line[1]: line[-1] for line in lines if line[0] == 2} == JUDGED[TEXTS[1]]
+    assert {line[1]: line[header.index("tone")] for line in lines if line[0] == 2} == JUDGED[TEXTS[1]]
     counts = coded(project).study(Choices(tone=True)).tone_counts()["screen"]
     assert f"On “screen”, {counts[tone.POSITIVE] / counts.sum():.0%} of the texts are positive" in (
         tmp_path / "a.html"

@@ -5,14 +5,14 @@ import pytest
 import samples
 from scipy.optimize import minimize
 
+from catelab.coder import learning
+from catelab.coder.learning import guided, train
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.bags import Bags
 from catelab.training.guidance import Guidance
-from catelab.training.learning import guided
-from catelab.training.loop import train
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit
 
@@ -71,7 +71,6 @@ def test_guidance_grows_with_the_iterations_and_the_setting(muddled):
             guided(
                 replace(
                     model,
-                    classifier=None,
                     guidance=None,
                     iteration=iteration,
                     plan=replace(model.plan, guidance=guidance),
@@ -89,16 +88,10 @@ def test_a_rejected_word_is_no_longer_drawn_to_its_category(corpus, model):
     assert edited.similarities[term, food] < model.similarities[term, food] - 0.5
 
 
-def test_held_out_documents_have_no_part_in_guidance(model):
-    """Their words are swapped for others, and only the corpus's mean direction, which knows no category, is kept."""
-    bags = model.bags
-    rows = np.arange(len(bags.documents))
-    rows[bags.held_out] = np.flatnonzero(~bags.held_out)[0]
-    swapped = replace(bags, weights=bags.weights[rows], holders=bags.holders[:, rows])
-    vars(swapped)["mass"] = bags.mass
-    assert np.array_equal(
-        guided(replace(model, classifier=None, guidance=None, bags=swapped)).guidance.targets, model.guidance.targets
-    )
+def test_held_out_documents_have_no_part_in_guidance(model, monkeypatch):
+    monkeypatch.setattr(learning, "guide", lambda words, seeds, weights, *_: weights)
+    seen, bags = guided(replace(model, guidance=None)).guidance, model.bags
+    assert bags.held_out.any() and np.array_equal(seen.toarray(), bags.weights.toarray()[~bags.held_out])
 
 
 def test_documents_are_held_out_by_their_content(sample):
@@ -127,6 +120,6 @@ def test_guidance_is_stored(corpus, model, tmp_path, names):
 def test_a_description_guides_too(muddled):
     model = muddled[0]
     described = model.categories.describe("price", " ".join(samples.WORDS["weather"]))
-    edited = guided(replace(model, classifier=None, guidance=None, categories=described))
+    edited = guided(replace(model, guidance=None, categories=described))
     weather, price = [model.corpus.index[word] for word in samples.WORDS["weather"]], model.labels.index("price")
     assert edited.guidance.targets[weather, price].mean() > model.guidance.targets[weather, price].mean() + 0.1

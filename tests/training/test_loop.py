@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.codes import code_rows
+from catelab.coder.learning import guided, train
 from catelab.errors import InputError
 from catelab.progress import Stopped
 from catelab.project.storage.model_files import load_model, save_model
@@ -13,8 +14,7 @@ from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.kernels.sweep import PIECE
-from catelab.training.learning import guided
-from catelab.training.loop import begin, iterate, train
+from catelab.training.loop import begin, iterate
 from catelab.training.passes import cut_pieces
 from catelab.training.settings import REPEATABLE_TOKENS, Settings
 from catelab.training.warmup import warm_up

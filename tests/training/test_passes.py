@@ -6,12 +6,13 @@ import pytest
 import samples
 
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.learning import train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training import passes
 from catelab.training.kernels.merging import AHEAD, merge
-from catelab.training.loop import begin, iterate, train
+from catelab.training.loop import begin, iterate
 from catelab.training.settings import REPEATABLE_TOKENS, SHARDS, Settings
 from catelab.training.warmup import warm_up
 

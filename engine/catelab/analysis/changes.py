@@ -37,7 +37,7 @@ class Changes:
         parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
         sentence = f"In each top {self.count}: {parts}." if parts else f"No top {self.count} changed."
         before, after = self.separation_before.overall, self.separation_after.overall
-        if before is None or after is None:
+        if before is None or after is None or self.separation_before.measure != self.separation_after.measure:
             return sentence
         if f"{before:.2f}" == f"{after:.2f}":
             return f"{sentence} Separation stayed at {after:.2f}."

@@ -1,4 +1,4 @@
-"""Two models on one corpus, treated alike: their nearest words, and maps of the same words at each iteration."""
+"""Two models on one corpus, treated alike: maps of the same words at each iteration."""
 
 from __future__ import annotations
 
@@ -6,37 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from catelab.analysis.maps.projection import Frame, Layout, Point, curved_frame, flat_frame, point_vectors, turned
 from catelab.analysis.separation import Separation, measure_separation
-from catelab.analysis.terms.lists import TermList, term_lists
+from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.training.model import Model
-from catelab.training.vectors import TermSets
 
-FEWEST_MEETINGS = 3
-CLEARLY = 2.0
 MAP_TERMS = 200
 """What each side brings to the maps, shared out among its categories."""
 DEEPEST = 25
-
-
-@dataclass(frozen=True)
-class Nearest:
-    """Each category's nearest words by plain cosine."""
-
-    lists: list[TermList]
-    misplaced: dict[str, dict[str, str]]  # by label and term, the category whose seeds the text uses it beside
-
-    @property
-    def n_misplaced(self) -> int:
-        return sum(map(len, self.misplaced.values()))
-
-    @property
-    def n_terms(self) -> int:
-        return sum(len(own.terms) for own in self.lists)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +27,6 @@ class Course:
     iterations: list[int]
     vectors: list[np.ndarray]  # of the points
     separations: list[Separation]
-
-
-def nearest_words(model: Model, count: int = 10) -> Nearest:
-    lists, corpus = term_lists(model, count, "similarity"), model.corpus
-    listed = sorted({corpus.index[term.text] for own in lists for term in own.terms})
-    holding = _documents_holding(model, model.seed_ids + [[term] for term in listed])
-    seeded = holding[: len(lists)]
-    meetings = (holding[len(lists) :] @ seeded.T).toarray()
-    rates = meetings / seeded.sum(axis=1).clip(1)
-    misplaced: dict[str, dict[str, str]] = {own.label: {} for own in lists}
-    for own in lists:
-        for term in own.terms:
-            row = listed.index(corpus.index[term.text])
-            rivals = np.where(meetings[row] >= FEWEST_MEETINGS, rates[row], 0)
-            if rivals.any() and rivals.max() >= CLEARLY * rates[row, model.labels.index(own.label)]:
-                misplaced[own.label][term.text] = model.labels[rivals.argmax()]
-    return Nearest(lists, misplaced)
 
 
 def shared_points(first: Model, second: Model) -> tuple[list[Point], list[Point]]:
@@ -128,13 +91,3 @@ def _once_each(points: Iterable[Point]) -> dict[str, Point]:
     for point in sorted(points, key=lambda point: (point.rank, point.label, point.text)):
         best.setdefault(point.text, point)
     return best
-
-
-def _documents_holding(model: Model, term_sets: TermSets) -> sparse.csr_array:
-    """Sets by documents: 1 where the document holds a term of the set. No term is in two sets."""
-    corpus, sets = model.corpus, np.full(len(model.corpus.terms), -1)
-    for number, terms in enumerate(term_sets):
-        sets[terms] = number
-    uses = np.flatnonzero((sets >= 0)[corpus.tokens])
-    where = sets[corpus.tokens[uses]], np.searchsorted(corpus.offsets, uses, side="right") - 1
-    return sparse.csr_array((np.ones(len(uses)), where), (len(term_sets), corpus.n_documents)).sign()

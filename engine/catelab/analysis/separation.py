@@ -1,136 +1,80 @@
-"""How well the categories hold on documents that guided nothing.
+"""How far apart the categories lie in the vectors, on texts that guided nothing. It says nothing of the codes.
 
-A category's separation is its first recall times its distinctness times its clarity: held_out.py has the three.
-Arbitrary words of the same frequency are trained in the same way, and give the level to beat.
+A category is the held-out texts that hold its name, with all seeds hidden. A pair's separation is d / (d + v), where
+d is the squared distance between the two groups' centres, and v that of a text from its own centre. The names' own
+vectors have no part in it, since the passes let a rare name learn its texts by heart.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations, islice
-from weakref import WeakKeyDictionary
+from itertools import combinations
 
 import numpy as np
-from scipy import sparse
 
-from catelab.analysis.held_out import FEWEST_HELD_OUT, Figures, figures, own_figures
-from catelab.training.learning import begin_learning, classifiers, fitted, held_out, read
+from catelab.coder.coder import coder_of
+from catelab.coder.learning import held_out
+from catelab.coder.siblings import belonging
 from catelab.training.model import Model
-from catelab.training.seed_scores import Cues
-from catelab.training.topics import Topics
-from catelab.training.vectors import flatten
+from catelab.training.vectors import flatten, unit
 
-FEWEST_DOCUMENTS, MOST_DOCUMENTS = 3, 200
-"""Of the held-out ones with a category's seeds, for its pairs."""
+FEWEST_TEXTS, ENOUGH_TEXTS, MOST_TEXTS = 5, 15, 300
+"""Of a category's held-out ones. Where its name has not enough, those with any of its seeds stand in."""
 
-ARBITRARY_CATEGORIES = 24
-"""Arbitrary sets are drawn until they have about this many categories between them."""
+ALIKE = 0.05
+"""Two categories under this, with enough texts each, are the same thing in this text, unless they are siblings."""
 
-ARBITRARY_TERMS, MOST_ARBITRARY_SEEDS = 200, 10
-"""Their seeds are drawn from so many content words, those that are most nearly as common as the real seeds."""
-
-LUCK = 1.45
-"""Standard errors. Arbitrary words get this far ahead of their like about one time in thirteen."""
-
-_LEVELS: WeakKeyDictionary[Topics, dict[tuple[float, ...], np.ndarray]] = WeakKeyDictionary()
+MEANING = (
+    "How far apart the categories lie in the vectors, measured on texts that guided nothing, with the seeds hidden. "
+    "0 is one and the same thing, 0.1 is usual for close neighbours, and 0.4 for a newspaper's sections. "
+    "It doesn't judge the codes."
+)
+UNMEASURED = f"Separation needs two categories whose seeds are each in about {8 * FEWEST_TEXTS} texts."
 
 
 @dataclass(frozen=True)
 class Separation:
-    """None stands where the text has too few documents."""
-
-    overall: float | None
-    arbitrary: float | None
-    pairs: tuple[tuple[str, str, float], ...]  # how well each pair is told apart, the most overlapping first
-    margin: float = 0.08  # how far from the arbitrary level a set of arbitrary words may land by luck
-
-    @property
-    def lead(self) -> int | None:
-        """1 if the categories clearly beat arbitrary words, -1 if they clearly trail them, and otherwise 0."""
-        if self.overall is None or self.arbitrary is None:
-            return None
-        return (self.overall > self.arbitrary + self.margin) - (self.overall < self.arbitrary - self.margin)
-
-    @property
-    def verdict(self) -> str:
-        if self.overall is not None and self.arbitrary is None:
-            return "When training ends, the categories are held against arbitrary words."
-        return {
-            None: "Separation can't be measured: it needs about 200 documents, so that some can be held out.",
-            1: "The categories are better separated than arbitrary words would be.",
-            -1: "The categories are less separated than arbitrary words would be. Try more specific seeds.",
-            0: "Separation can't tell these categories from arbitrary words. That says little against them: in short "
-            "texts, and with few or rare names, any word finds a topic. The lists and the coded texts will tell you.",
-        }[self.lead]
+    overall: float | None  # the mean over the pairs; None without any
+    pairs: tuple[tuple[str, str, float], ...]  # the most overlapping first
+    alike: tuple[tuple[str, str], ...] = ()
+    measure: str = "codes"  # as formats 1 to 3 had it, which can't be held against today's
 
 
 def measure_separation(model: Model) -> Separation:
-    """The level of arbitrary words takes a training of its own, and so waits for the last iteration."""
-    if not model.labels or held_out(model).sum() < FEWEST_HELD_OUT:
-        return Separation(None, None, ())
-    own, pairs = _separations(model.derived(own_figures)), _pairs(fitted(model))
-    if not model.finished or len(arbitrary := _arbitrary(fitted(model))) < 2:
-        return Separation(float(own.mean()), None, pairs)
-    error = arbitrary.std(ddof=1) * np.sqrt(1 / len(own) + 1 / len(arbitrary))
-    return Separation(float(own.mean()), float(arbitrary.mean()), pairs, float(LUCK * error))
+    groups = {at: own for at, own in enumerate(_held_out_texts(model)) if len(own) >= FEWEST_TEXTS}
+    pairs, alike = [], []
+    for a, b in combinations(groups, 2):
+        apart = _apart(groups[a], groups[b])
+        pairs.append((model.labels[a], model.labels[b], apart))
+        if apart < ALIKE and min(len(groups[a]), len(groups[b])) >= ENOUGH_TEXTS and not _are_siblings(model, a, b):
+            alike.append(pairs[-1][:2])
+    overall = float(np.mean([apart for *_, apart in pairs])) if pairs else None
+    return Separation(overall, tuple(sorted(pairs, key=lambda pair: pair[2])), tuple(alike), "vectors")
 
 
-def _separations(found: Figures) -> np.ndarray:
-    return found.first_recall * found.distinctness * found.uncapped_clarity
+def _are_siblings(model: Model, a: int, b: int) -> bool:
+    return any(model.derived(belonging)[model.seed_ids[one], other].mean() < 1 / 2 for one, other in ((a, b), (b, a)))
 
 
-def _arbitrary(model: Model) -> np.ndarray:
-    """The separations of arbitrary sets of the same shape. Most edits leave the shape, and so the level, as it was."""
-    n_seeds = min(MOST_ARBITRARY_SEEDS, int(np.median([len(ids) for ids in model.seed_ids])))
-    frequency = np.median([model.bags.frequency[ids].max() for ids in model.seed_ids]).clip(1)
-    shape = min(len(model.labels), ARBITRARY_CATEGORIES), n_seeds, 2 ** round(np.log2(frequency)), model.learning_steps
-    known = _LEVELS.setdefault(model.fitted_topics, {})
-    if shape not in known:
-        known[shape] = _train_arbitrary(model, *shape)
-    return known[shape]
+def _held_out_texts(model: Model) -> list[np.ndarray]:
+    """By category, each as the mean of its other words. The name's texts stay the same whatever is edited."""
+    if len(model.labels) < 2:
+        return []
+    cues, is_held_out = coder_of(model).classifier.cues, held_out(model)
+    seeds = flatten(model.seed_ids)
+    words = model.unit_words.copy()
+    words[np.any([cue.forms for cue in cues.categories], axis=0)] = 0
+    words[flatten([model.carriers.get(seed, []) for seed in seeds])] = 0
+    found = []
+    for all_seeds, name in zip(cues.categories, cues.names, strict=True):
+        named, seeded = (cue.rows[is_held_out[cue.rows]][:MOST_TEXTS] for cue in (cues.each[name], all_seeds))
+        means = model.bags.weights[named if len(named) >= ENOUGH_TEXTS else seeded] @ words
+        found.append(unit(means[means.any(axis=1)]))
+    return found
 
 
-def _train_arbitrary(model: Model, set_size: int, n_seeds: int, frequency: float, steps: int) -> np.ndarray:
-    eligible, random = ~model.corpus.is_stop, np.random.default_rng(0)
-    eligible[flatten(model.seed_ids)] = False
-    distances = np.abs(np.log((model.bags.frequency[eligible] + 1e-9) / frequency))
-    if not len(alike := np.flatnonzero(eligible)[np.argsort(distances, kind="stable")[:ARBITRARY_TERMS]]):
-        return np.empty(0)
-    draws = random.choice(alike, (set_size * round(ARBITRARY_CATEGORIES / set_size), n_seeds))
-    term_sets = [np.unique(draw).tolist() for draw in draws]
-    documents, start = begin_learning(model, [Cues.of(terms) for terms in term_sets], [])
-    classifier = next(islice(classifiers(documents, start, set_size), steps, None))
-    return _separations(figures(model, classifier, term_sets, set_size))
-
-
-def _pairs(model: Model) -> tuple[tuple[str, str, float], ...]:
-    """Whether held-out documents lean to the right one of two categories once their seeds are hidden."""
-    rows = np.flatnonzero(held_out(model))
-    blinded = [
-        _without(model, model.bags.weights[rows[holds][:MOST_DOCUMENTS]], ids)
-        for ids, holds in zip(model.seed_ids, model.bags.holding(model.seed_ids)[rows].T, strict=True)
-    ]
-    margins = model.fitted_classifier.margins(read(model, sparse.vstack(blinded, format="csr")))
-    hidden = np.split(margins, np.cumsum([each.shape[0] for each in blinded[:-1]], dtype=int), axis=1)
-    measured = [at for at, own in enumerate(hidden) if own.shape[1] >= FEWEST_DOCUMENTS]
-    pairs = [(model.labels[a], model.labels[b], _apart(hidden, a, b)) for a, b in combinations(measured, 2)]
-    return tuple(sorted(pairs, key=lambda pair: pair[2]))
-
-
-def _without(model: Model, weights: sparse.csr_array, seeds: list[int]) -> sparse.csr_array:
-    terms = seeds + flatten([model.carriers.get(seed, []) for seed in seeds])
-    weights.data[np.isin(weights.indices, terms)] = 0
-    weights.data /= np.repeat(np.sqrt(weights.power(2).sum(axis=1)).clip(1e-9), np.diff(weights.indptr))
-    return weights
-
-
-def _apart(hidden: list[np.ndarray], first: int, second: int) -> float:
-    own, other = (hidden[side][first] - hidden[side][second] for side in (first, second))
-    return max(0.0, _lead(own, other))
-
-
-def _lead(higher: np.ndarray, lower: np.ndarray) -> float:
-    """How much oftener a value of the first is above one of the second than below it."""
-    ordered = np.sort(lower)
-    below = np.searchsorted(ordered, higher, "left") + np.searchsorted(ordered, higher, "right")
-    return float(below.mean() / len(ordered) - 1) if len(ordered) else 0.0
+def _apart(first: np.ndarray, second: np.ndarray) -> float:
+    variances = [float(each.var(axis=0, ddof=1).sum()) for each in (first, second)]
+    by_chance = variances[0] / len(first) + variances[1] / len(second)
+    between = max(0.0, float(np.sum((first.mean(axis=0) - second.mean(axis=0)) ** 2)) - by_chance)
+    return between / (between + sum(variances) / 2 + 1e-12)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 from msgspec.structs import replace
 
-from catelab.analysis.diagnostics import diagnose
-from catelab.analysis.health import Health, check_health
+from catelab.analysis.coding.outline import Outline
 from catelab.analysis.maps.projection import Frame, map_points, pca_frame
-from catelab.analysis.questions import Topic, open_topics
+from catelab.analysis.other_topics import Topic, other_topics
 from catelab.analysis.separation import Separation, measure_separation
-from catelab.analysis.sorting import sorting
+from catelab.analysis.signs import Sign, signs_of
 from catelab.analysis.terms.lists import (
     Band,
     Scale,
@@ -25,6 +25,7 @@ from catelab.analysis.terms.lists import (
     term_lists,
 )
 from catelab.analysis.terms.ranking import RANKINGS
+from catelab.coder.coder import coder_of
 from catelab.errors import InputError
 from catelab.tasks import Task
 from catelab.training.model import Model
@@ -45,10 +46,9 @@ class Snapshot:
     separation: Separation
     warnings: tuple[str, ...]
     frame: Frame
-    shares: dict[str, float] = field(default_factory=dict)  # of the documents, roughly
+    shares: dict[str, float] = field(default_factory=dict)  # of the rows, also for parents and Other
     scales: dict[str, Scale] = field(default_factory=dict)  # format 1 has none, and goes by kappa
-    health: dict[str, Health] = field(default_factory=dict)  # formats 1 and 2 lack these three
-    questions: tuple[Topic, ...] = ()
+    signs: dict[str, Sign] = field(default_factory=dict)
     other_topics: tuple[Topic, ...] = ()
 
     @property
@@ -68,10 +68,10 @@ class Snapshot:
             raise InputError(f"A list can't hold {count} terms. Ask for one or more.")
         return [_shortened(own, count, ranking) for own in self.ranked[ranking]]
 
-    def scale(self, label: str) -> Scale:
+    def scale(self, label: str, by_kappa: bool = False) -> Scale:
         if label not in self.nearest:
             raise InputError(f'There are no bands for "{label}". Train CatE with this category to see them.')
-        return self.scales.get(label) or Scale("kappa", self.name_kappas[label])
+        return (None if by_kappa else self.scales.get(label)) or Scale("kappa", self.name_kappas[label])
 
     def bands(self, label: str, edges: Sequence[float] | None = None, count: int = 4) -> list[Band]:
         """From broad to specific. `edges` are multiples of the name's measure; without them the scale chooses."""
@@ -81,13 +81,15 @@ class Snapshot:
 def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
     """The map is by PCA, turned to match that of `previous`."""
     has_kappa, default, labels = model.plan.method.learns_kappa, model.plan.method.ranking, model.categories.labels
-    measuring = Task(lambda _: measure_separation(model))  # on a second core, since an analyst may be waiting
+    if labels:
+        coder_of(model)  # which both threads read
+    beside = Task(lambda _: (measure_separation(model), other_topics(model)))  # since an analyst may be waiting
     ranked = {
         ranking: tuple(replace(own, terms=_rounded(own.terms)) for own in term_lists(model, SNAPSHOT_TERMS, ranking))
         for ranking in RANKINGS
         if has_kappa or ranking != "paper"
     }
-    separation = measuring.result()
+    separation, topics = beside.result()
     return Snapshot(
         model.iteration,
         {category.label: category.seeds for category in model.categories},
@@ -96,13 +98,21 @@ def take_snapshot(model: Model, previous: Snapshot | None = None) -> Snapshot:
         {label: _rounded(terms) for label, terms in band_terms(model).items()} if has_kappa else {},
         {label: name_kappa(model, label) for label in labels if has_kappa},
         separation,
-        (*model.warnings, *diagnose(model, separation)),
+        model.warnings,
         pca_frame(model, map_points(model, ranked[default]), previous.frame if previous else None),
-        {model.labels[at]: float(model.derived(sorting).shares[at]) for at in model.shown_order},
+        _shares(model) if labels else {},
         {label: band_scale(model, label) for label in labels if has_kappa},
-        check_health(model),
-        *open_topics(model),
+        signs_of(model),
+        topics,
     )
+
+
+def _shares(model: Model) -> dict[str, float]:
+    """Among the documents that the coder learned from, which are all unless there are very many."""
+    outline, of_rows = Outline.of(model.labels, model.categories), model.corpus.row_document
+    rows = np.bincount(of_rows[of_rows >= 0])[model.bags.documents]
+    shares = rows @ outline.roll_up(coder_of(model).margins.T > 0) / rows.sum()
+    return dict(zip(outline.labels, shares.tolist(), strict=True))
 
 
 def _shortened(kept: TermList, count: int, ranking: str) -> TermList:

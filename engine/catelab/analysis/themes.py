@@ -12,13 +12,13 @@ from scipy import sparse
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import pca
 from catelab.analysis.mean_vectors import mean_vectors
-from catelab.analysis.sampling import excerpt, sample
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER
 from catelab.text.corpus import Corpus
 from catelab.text.stemming import stem_key
 from catelab.training.bags import count_terms
 from catelab.training.model import Model
+from catelab.training.sampling import excerpt, sample
 from catelab.training.selection import descending
 from catelab.training.vectors import flatten, unit
 

@@ -1,5 +1,6 @@
 // Shows what figures/side_by_side.py describes, in the app and in the saved page. It needs no server.
 
+import { ComparedLists } from "./compared_lists.js";
 import { h, redraw } from "./dom.js";
 import { marked, moved } from "./figures.js";
 import { Plot } from "./plot.js";
@@ -17,9 +18,9 @@ class Comparison {
   word = null; // that is pointed at
   focus = null; // the label of a category that was clicked
   wasWatched = false; // while it trained
-  verdict = h("div");
   about = h("p");
-  lists = h(".lists");
+  difference = h("p.difference");
+  lists = new ComparedLists((word) => this.point(word));
   fairness = h("section");
 
   constructor(parent, plotting) {
@@ -43,13 +44,13 @@ class Comparison {
     this.charts = [chart("separation", "Separation on held-out documents"), chart("shares", "Share of the documents")];
     this.root = h(
       ".comparison",
-      this.verdict,
+      this.difference,
       h(
         ".pair",
         this.maps.map(({ caption, plot }) => h("figure", caption, plot.div)),
       ),
       h(".controls", this.replay.element, this.about),
-      this.lists,
+      this.lists.element,
       h(
         ".pair",
         this.charts.map(({ element }) => element),
@@ -60,24 +61,15 @@ class Comparison {
   }
 
   show(data) {
-    const { verdict, sides, fairness } = data;
-    const isJudged = verdict && !this.data?.verdict;
-    if (!verdict) this.at = null;
+    const { ready, sides, fairness } = data;
+    const isNew = ready && !this.data?.ready;
+    if (!ready) this.at = null;
     this.data = data;
     this.wasWatched ||= data.training;
-    this.root.style.setProperty("--rows", Math.max(...sides.map((side) => side.categories.length)) || 5);
+    this.root.style.setProperty("--rows", Math.max(...sides.map((side) => side.lists.cosine.length)) || 5);
     this.about.textContent = data.maps;
-    redraw(
-      this.verdict,
-      [verdict],
-      () =>
-        verdict && h(`.verdict.${verdict.outcome}`, { role: "status" }, h("strong", verdict.headline), verdict.reasons),
-    );
-    redraw(
-      this.lists,
-      sides.map(({ name, categories }) => [name, categories]),
-      () => this.nearestWords(),
-    );
+    this.difference.textContent = data.difference ?? "";
+    this.lists.show(sides);
     redraw(this.fairness, [fairness], () => fairness && [h("h2", "What both sides had"), h("p", fairness)]);
     for (const { name, note, plot, element } of this.charts) {
       element.hidden = !data[name];
@@ -88,21 +80,22 @@ class Comparison {
     }
     this.drawMaps();
     // Whoever missed the training is shown it once.
-    const mayPlay = isJudged && !this.wasWatched && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const mayPlay = isNew && !this.wasWatched && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (mayPlay && data.iterations.length > 1) this.replay.play(0);
   }
 
   point(word) {
     this.word = word;
-    for (const chip of this.lists.querySelectorAll("li")) chip.classList.toggle("picked", chip.dataset.text === word);
+    for (const chip of this.lists.element.querySelectorAll("li"))
+      chip.classList.toggle("picked", chip.dataset.text === word);
     this.drawMaps();
   }
 
   drawMaps() {
-    const { iterations, sides, verdict } = this.data;
+    const { iterations, sides, ready } = this.data;
     const at = Math.min(this.at ?? Infinity, iterations.length - 1);
     const iteration = iterations[at];
-    this.replay.element.hidden = !verdict || iterations.length < 2;
+    this.replay.element.hidden = !ready || iterations.length < 2;
     this.replay.draw(
       iterations.length,
       at,
@@ -111,45 +104,15 @@ class Comparison {
     sides.forEach(({ name, map, steps }, side) => {
       const { caption, plot } = this.maps[side];
       const step = steps.findLast((each) => each.iteration <= iteration) ?? steps[0];
-      redraw(caption, [name, step?.iteration, step?.separation, !verdict], () => [
+      redraw(caption, [name, step?.iteration, step?.separation, !ready], () => [
         h("h3", name),
-        step && !verdict && h("span", `Iteration ${step.iteration} ·`),
+        step && !ready && h("span", `Iteration ${step.iteration} ·`),
         step?.separation != null && [
           h("span", { title: this.data.separation.note }, "Separation ", h("b", score(step.separation))),
-          step.arbitrary != null && h("span", `where arbitrary words reach ${score(step.arbitrary)}`),
         ],
       ]);
       plot.div.ariaLabel = `Map of the words in ${name}`;
       plot.show(step ? marked(moved(map, step, this.word), this.word ? [this.word] : [], this.focus) : map);
     });
-  }
-
-  nearestWords() {
-    const { sides, words } = this.data;
-    const chip = ({ text, similarity, shared, better }) =>
-      h(
-        better ? "li.astray" : shared ? "li.shared" : "li.own",
-        {
-          "data-text": text,
-          title: `cosine ${score(similarity)}`,
-          onpointerenter: () => this.point(text),
-          onpointerleave: () => this.point(null),
-        },
-        h("bdi", text),
-        better && h("small", ` → ${better}`),
-      );
-    const list = (name, { label, colour, terms, note }) =>
-      h(
-        ".list",
-        { role: "group", "aria-label": `${name}: ${label}`, style: `--own: ${colour}` },
-        h("b", label),
-        h("ol", terms.map(chip)),
-        note && h("p", note),
-      );
-    const rows = Array.from({ length: Math.max(...sides.map((side) => side.categories.length)) }, (_, at) =>
-      sides.map(({ name, categories }) => (categories[at] ? list(name, categories[at]) : h("div"))),
-    );
-    const headings = sides.map(({ name }) => h("h3", `Each name's nearest words in ${name}`));
-    return rows.length > 0 && [h(".pair", headings, rows), h("p", words)];
   }
 }

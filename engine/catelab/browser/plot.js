@@ -149,7 +149,7 @@ export class Plot {
       this.clicked = customdata(points[0]);
     });
     div.on("plotly_selecting", () => {
-      this.isLassoing = true;
+      this.isLassoing = this.hasLassoed = true;
     });
     div.on("plotly_selected", (event) => {
       // Plotly also announces selections as it redraws. The user's own may come well after the pointer is up.
@@ -166,14 +166,16 @@ export class Plot {
     if (event.button || !event.target.closest(".draglayer")) return;
     this.pressed = event;
     this.clicked = undefined;
-    this.isLassoing = false;
+    this.isLassoing = this.hasLassoed = false;
   }
 
   release(up) {
     const down = this.pressed;
     if (!down) return;
     if (up.type === "pointercancel") this.isLassoing = false;
-    const isClick = up.type === "pointerup" && Math.hypot(up.x - down.x, up.y - down.y) < LEAST_DRAG;
+    // A lasso may end where it began.
+    const isClick =
+      up.type === "pointerup" && !this.hasLassoed && Math.hypot(up.x - down.x, up.y - down.y) < LEAST_DRAG;
     setTimeout(() => {
       if (this.pressed === down) this.pressed = null;
       if (isClick) this.options.onclick?.(this.clicked ?? this.labelledAt(down), up);

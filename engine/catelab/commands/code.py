@@ -18,7 +18,7 @@ from catelab.project.views.coded import Coded
 
 def run(options: Namespace) -> None:
     project = Project.open(options.project)
-    round = project.rounds.result(options.set)
+    round = project.rounds.result(options.set, options.round)
     check_grouping(options, is_used=bool(options.shares or options.report))
     if options.tone:
         tone_encoder(project.rounds.model(round))

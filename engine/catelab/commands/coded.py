@@ -8,10 +8,10 @@ from pathlib import Path
 
 from catelab.analysis.coding.dates import AmbiguousDates, date_columns
 from catelab.analysis.coding.groups import Groups, by_column, crossed, over_time
-from catelab.analysis.coding.labels import read_labels
 from catelab.analysis.coding.truth import checkable
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import fetch_tone_models
+from catelab.coder.labels import read_labels
 from catelab.commands.console import progress_bars, tell
 from catelab.errors import InputError
 from catelab.project import exports

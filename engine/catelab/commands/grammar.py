@@ -47,6 +47,7 @@ def parse(argv: list[str]) -> tuple[str, Namespace]:
         ("app", "open the app in your browser", _app),
         ("train", "train on text, and save the result as a project", _train),
         ("terms", "print each category's terms", _terms),
+        ("ask", "print the texts whose yes or no would teach the coder most", _ask),
         ("code", "write the table with a category for each row", _code),
         ("profile", "print what is said in each category, by whom and in what tone", _profile),
         ("export", "write vectors, lists, a dictionary or a report", _export),
@@ -91,6 +92,9 @@ def _train(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("training (defaults suit the model and the size of the text)").add_argument
     add("--label-column", metavar="NAME", help='your own codes: labels joined by "; ", Other for none, empty if unread')
+    add("--answers", dest="answered", type=Path, metavar="FILE", help="`catelab ask`'s table, with a column `answer`")
+    for reach, about in ("words", "only the texts that speak of it"), ("topic", "its whole topic"):
+        add(f"--by-{reach}", action="append", default=[], metavar="CATEGORY", help=f"have it take {about}")
     add("--model", metavar="NAME", help="cate (the default), word2vec or jose")
     add("--preset", metavar="NAME", help="paper: the settings and the ranking of the CatE paper")
     add(
@@ -108,6 +112,16 @@ def _train(parser: ArgumentParser) -> None:
 def _terms(parser: ArgumentParser) -> None:
     _result(parser)
     _listing(parser)
+    _printing(parser)
+
+
+def _ask(parser: ArgumentParser) -> None:
+    _result(parser)
+    parser.add_argument("--top", type=int, default=5, metavar="N", help="texts for each category; default: 5")
+    _printing(parser)
+
+
+def _printing(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
     _guard(parser)
 
@@ -116,6 +130,7 @@ def _code(parser: ArgumentParser) -> None:
     _result(parser)
     parser.add_argument("corpus", nargs="*", type=Path, metavar="CORPUS", help="default: the text it was trained on")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .xlsx")
+    parser.add_argument("--round", type=int, metavar="N", help="an earlier round of the set; default: the latest")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write a report on these rows (.html)")
     parser.add_argument("--shares", type=Path, metavar="FILE", help=f"also write {_EXPORTS['shares']}")
     _sharing(parser)

@@ -12,7 +12,9 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from catelab.analysis.coding.labels import Codes, read_labels
+from catelab.analysis.signs import REACHES
+from catelab.coder.labels import Codes, read_labels
+from catelab.commands.ask import read_answers
 from catelab.commands.codebooks import read_codebook
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus, tell_non_answers
@@ -57,6 +59,10 @@ def run(options: Namespace) -> None:
                 labels = _labels(project.texts.table(), round.draft.categories, options.label_column)
                 project.codes.correct(round, labels)
                 tell(f'The coder learns from {counted(len(labels), "row")} labelled in "{options.label_column}".')
+            if options.answered:
+                answers = read_answers(options.answered, round.draft.categories, project.texts.table())
+                project.codes.judge(round, answers)
+                tell(f"The coder learns from {counted(sum(map(len, answers.values())), 'more answer')}.")
             latest = project.state.latest(round.set_name)
             if latest and not latest.finished and latest.model and _recipe(latest) == _recipe(round):
                 round = latest
@@ -66,16 +72,17 @@ def run(options: Namespace) -> None:
         tell(f"Training should take roughly {duration(estimate_round(project, round).seconds)}.")
         if not round.plan.repeatable:
             tell(f"Training on {round.plan.threads} threads, so this run won't repeat exactly. --repeatable would.")
-        # Two coders are fitted side by side, and BLAS's own threads would only get in their way.
+        # A snapshot is taken on two threads, and BLAS's own would only get in their way.
         with progress_bars() as progress, threadpool_limits(1, "blas"):
             progress("Starting the engine", 0)  # the first time, this compiles it
             compile_kernels()
             round = runner.run(project, round, progress)
         snapshot = project.rounds.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))
+    tell(*(f'"{label}" takes {REACHES[sign.reach]}. {sign.text}.' for label, sign in snapshot.signs.items()))
     tell(f"Saved round {place} ({round.plan.method.title}, to iteration {round.iteration}) in {options.out}.")
     if round.draft.categories:
-        tell("Next: `catelab terms` prints its word lists, `catelab code` codes the rows, and `catelab app` opens it.")
+        tell("Next: `catelab terms` prints its word lists, `catelab ask` checks it, and `catelab code` codes the rows.")
 
 
 @contextmanager
@@ -97,7 +104,8 @@ def _project(folder: Path, may_be_new: bool) -> Iterator[Project]:
 
 def _interrupted_round(project: Project, options: Namespace) -> Round:
     changes_text = options.non_answer or options.answer or options.without_speaker or _given(options, TextSettings)
-    if options.categories or options.label_column or changes_text or _given(options, Settings):
+    teaches = options.label_column or options.answered or options.by_words or options.by_topic
+    if options.categories or teaches or changes_text or _given(options, Settings):
         raise InputError("--resume continues a run as it was set up. Leave out either --resume or the other settings.")
     round = runner.continued_round(project, options.set or project.state.active_set)
     if round.finished:
@@ -107,13 +115,16 @@ def _interrupted_round(project: Project, options: Namespace) -> Round:
 
 def _set_up(project: Project, options: Namespace) -> str:
     """Store the text, categories and settings, once they are known to fit together. Returns the set's name."""
-    before, settings = project.state, _settings(options)
+    before = project.state
+    settings = _settings(options, before.settings if options.answered else Settings())
     ready = example_category_sets() if options.example else {}
     sets = ready | {name: each.categories for name, each in before.sets.items() if each.categories}
     name = checked_name(options.set or (before.active_set if before.text else next(iter(ready), before.active_set)))
     if options.set and not options.categories and name not in (*sets, *before.sets):
         raise InputError(f'There is no category set "{name}". Give --categories, or one of: {", ".join(sets)}.')
     categories = read_codebook(options) or sets.get(name, Categories())
+    for label in options.by_words + options.by_topic:
+        categories = categories.set_reach(label, "topic" if label in options.by_topic else "words")
     if settings.method.takes_guidance and not categories:
         raise InputError("CatE needs at least one category. Give --categories FILE, or --model word2vec or jose.")
 
@@ -132,6 +143,8 @@ def _set_up(project: Project, options: Namespace) -> str:
         table = _table(project, options)
         if options.label_column:
             _labels(project.texts.table() if table is None else table, categories, options.label_column)
+        if options.answered:
+            read_answers(options.answered, categories, project.texts.table() if table is None else table)
         return table
 
     with progress_bars() as progress:
@@ -173,8 +186,8 @@ def _labels(table: Table, categories: Categories, column: str) -> dict[int, Code
     return labels
 
 
-def _settings(options: Namespace) -> Settings:
-    settings = Settings(**_given(options, Settings))
+def _settings(options: Namespace, usual: Settings) -> Settings:
+    settings = replace(usual, **_given(options, Settings))
     if settings.pretrained and (path := Path(settings.pretrained).expanduser()).exists():
         return replace(settings, pretrained=str(path.resolve()))  # the project may be opened from anywhere
     return settings

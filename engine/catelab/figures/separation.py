@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from catelab.analysis.separation import Separation
+from catelab.analysis.separation import UNMEASURED, Separation
 from catelab.analysis.snapshot import Snapshot
 from catelab.figures.style import Look, plot_text
 
-_ARBITRARY = "Arbitrary words"
 _MOST_MARKERS = 30
 
 Curve = Mapping[int, Separation]
@@ -22,24 +21,19 @@ def separation_by_iteration(snapshots: Sequence[Snapshot], look: Look, planned: 
 
 
 def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) -> go.Figure:
-    """One or two models, each above the band where arbitrary words land.
-
-    The axis runs to the `planned` number of iterations, so that it stands still during a run.
-    """
+    """One or two models. The axis runs to the `planned` number of iterations, so that it stands still during a run."""
     measured = [separation for curve in curves.values() for separation in curve.values()]
     if all(separation.overall is None for separation in measured):
-        return look.empty(measured[-1].verdict if measured else "No iteration has finished yet.")
+        return look.empty(UNMEASURED if measured else "No iteration has finished yet.")
     iterations = [iteration for curve in curves.values() for iteration in curve]
     first, last = min(iterations), max(*iterations, planned)
-    bands, lines = [], []
+    lines = []
     for (name, curve), colour in zip(curves.items(), (look.accent, look.grey), strict=False):
-        level = (_ARBITRARY, look.grey) if len(curves) == 1 else (f"{_ARBITRARY}, {name}", colour)
-        bands += _arbitrary(curve, look, *level)
         line, mode = {"color": colour, "width": 2.5}, "lines+markers" if len(curve) <= _MOST_MARKERS else "lines"
         values = [separation.overall for separation in curve.values()]
-        lines.append(go.Scatter(x=list(curve), y=values, name=plot_text(name, 40), mode=mode, line=line, legendrank=1))
+        lines.append(go.Scatter(x=list(curve), y=values, name=plot_text(name, 40), mode=mode, line=line))
     return look.figure(
-        [*bands, *lines],
+        lines,
         xaxis={
             "title": {"text": "Iteration"},
             "range": [first - 0.3, last + 0.3],
@@ -47,7 +41,7 @@ def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) 
             "showgrid": False,
             "fixedrange": True,
         },
-        yaxis={"title": {"text": "Separation"}, "range": [-0.03, 1.05], "hoverformat": ".2f", "fixedrange": True},
+        yaxis={"title": {"text": "Separation"}, "rangemode": "tozero", "hoverformat": ".2f", "fixedrange": True},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         hovermode="x unified",
         hoverlabel={"namelength": -1},
@@ -55,25 +49,11 @@ def separation_chart(curves: Mapping[str, Curve], look: Look, planned: int = 0) 
     )
 
 
-def _arbitrary(curve: Curve, look: Look, name: str, colour: str) -> list[go.Scatter]:
-    """The band of their luck, and their level."""
-    known = [(at, own.arbitrary, own.margin) for at, own in curve.items() if own.arbitrary is not None]
-    if len(known) == 1:  # it is measured at the end
-        known = [(at, *known[0][1:]) for at in sorted({min(curve), max(curve)})]
-    outline = [(at, level + side * margin) for side in (1, -1) for at, level, margin in known[::side]]
-    band = go.Scatter(x=[at for at, _ in outline], y=[y for _, y in outline], mode="none", fill="toself")
-    level = go.Scatter(x=[each[0] for each in known], y=[each[1] for each in known], name=plot_text(name, 60))
-    return [
-        band.update(fillcolor=look.grey, opacity=0.15, hoverinfo="skip", showlegend=False),
-        level.update(mode="lines", line={"color": colour, "dash": "dot", "width": 1.5}),
-    ]
-
-
 def pair_overlap(separation: Separation, look: Look, most: int = 8) -> go.Figure:
     """The pairs that are hardest to tell apart, the worst on top."""
     pairs = separation.pairs[:most]
     if not pairs:
-        return look.empty(separation.verdict)
+        return look.empty(UNMEASURED)
 
     def name(label: str) -> str:
         return f'<span style="color:{look.colour(label)}">{plot_text(label, 20)}</span>'
@@ -94,7 +74,7 @@ def pair_overlap(separation: Separation, look: Look, most: int = 8) -> go.Figure
     )
     return look.figure(
         [bars],
-        xaxis={"title": {"text": "0 = alike, 1 = distinct"}, "range": [0, 1.02], "fixedrange": True},
+        xaxis={"title": {"text": "Separation (0 = alike)"}, "range": [0, max(0.3, *bars.x)], "fixedrange": True},
         yaxis={
             "tickvals": bars.y,
             "ticktext": [f"{name(first)} · {name(second)} " for first, second, _ in pairs],

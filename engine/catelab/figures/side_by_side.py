@@ -8,22 +8,13 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from catelab.analysis.comparison import Nearest
 from catelab.analysis.maps.projection import Frame
-from catelab.analysis.verdict import Verdict
+from catelab.analysis.separation import MEANING
+from catelab.analysis.terms.lists import TermList
 from catelab.figures.separation import Curve, separation_chart
 from catelab.figures.style import Look, as_data, css_colour, look_of, plot_text
 from catelab.figures.word_map import drawing_order, word_map
 from catelab.text.categories.codebook import OTHER
-
-_WORDS = (
-    "By plain cosine. Tinted words are on one side only. An arrow marks a word that the text uses at least twice as "
-    "readily beside another category's seeds. Arrows catch mix-ups, not vague words, so read the lists too."
-)
-_SEPARATION = (
-    "Whether each category keeps the texts with its seeds, and texts that training never saw fall clearly into one "
-    "category: 1 is perfect. Arbitrary words land in the grey band. Any words make a tidy map, so trust this more."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,18 +23,18 @@ class Side:
 
     name: str
     slots: Mapping[str, int]  # of the categories' colours
-    nearest: Nearest = field(default_factory=lambda: Nearest([], {}))
+    lists: Mapping[str, list[TermList]] = field(default_factory=dict)  # by "cosine", and by its own "ranking"
     frames: Mapping[int, Frame] = field(default_factory=dict)  # by iteration, all of the same words
     curve: Curve = field(default_factory=dict)
     shares: Mapping[str, float] = field(default_factory=dict)  # by label, and Other's
 
 
 def in_training(sides: Sequence[Side], planned: int) -> dict[str, Any]:
-    """What there is to show before the two can be judged."""
+    """What there is to show before both are trained."""
     return _both(sides, planned) | {"maps": "Each map has its own side's words, until both are ready to be compared."}
 
 
-def side_by_side(sides: Sequence[Side], verdict: Verdict, fairness: str, agreement: float | None) -> dict[str, Any]:
+def side_by_side(sides: Sequence[Side], difference: str, fairness: str, agreement: float | None) -> dict[str, Any]:
     """`agreement` is the share of documents that both code alike, or None if their categories differ."""
     maps = (
         f"{sides[0].frames[max(sides[0].frames)].method} of the words that either side lists. "
@@ -56,7 +47,8 @@ def side_by_side(sides: Sequence[Side], verdict: Verdict, fairness: str, agreeme
     if agreement is not None:
         note += f" The two give {agreement:.0%} of the documents the same main code."
     shares = {"note": note, "figure": as_data(_share_bars(sides, look_of({})))}
-    return _both(sides, 0) | {"verdict": verdict._asdict(), "maps": maps, "shares": shares, "fairness": fairness}
+    words = {"maps": maps, "difference": difference, "fairness": fairness}
+    return _both(sides, 0) | words | {"ready": True, "shares": shares}
 
 
 def _both(sides: Sequence[Side], planned: int) -> dict[str, Any]:
@@ -65,37 +57,19 @@ def _both(sides: Sequence[Side], planned: int) -> dict[str, Any]:
     return {
         "iterations": sorted({*first.frames, *second.frames}),
         "sides": [_side(first, second), _side(second, first)],
-        "words": _WORDS,
-        "separation": {"note": _SEPARATION, "figure": as_data(chart)},
+        "separation": {"note": MEANING, "figure": as_data(chart)},
     }
 
 
 def _side(side: Side, other: Side) -> dict[str, Any]:
-    look, theirs = look_of(side.slots), {(own.label, term.text) for own in other.nearest.lists for term in own.terms}
-    categories = [
-        {
-            "label": own.label,
-            "colour": css_colour(look, own.label),
-            "note": own.note,
-            "terms": [
-                {
-                    "text": term.text,
-                    "similarity": round(term.similarity, 3),
-                    "shared": (own.label, term.text) in theirs,
-                    "better": side.nearest.misplaced.get(own.label, {}).get(term.text),
-                }
-                for term in own.terms
-            ],
-        }
-        for own in side.nearest.lists
-    ]
+    look = look_of(side.slots)
+    lists = {by: _lists(side.lists.get(by, []), other.lists.get(by, []), look) for by in ("cosine", "ranking")}
     steps = [
         {
             "iteration": iteration,
             "x": [point.x for point in drawing_order(frame)],
             "y": [point.y for point in drawing_order(frame)],
             "separation": side.curve[iteration].overall,
-            "arbitrary": side.curve[iteration].arbitrary,
         }
         for iteration, frame in side.frames.items()
     ]
@@ -104,7 +78,23 @@ def _side(side: Side, other: Side) -> dict[str, Any]:
         if steps
         else look.empty("The map appears after the warm-up, which learns how the text uses its words.")
     )
-    return {"name": side.name, "categories": categories, "map": as_data(figure), "steps": steps}
+    return {"name": side.name, "lists": lists, "map": as_data(figure), "steps": steps}
+
+
+def _lists(lists: list[TermList], others: list[TermList], look: Look) -> list[dict[str, Any]]:
+    theirs = {(own.label, term.text) for own in others for term in own.terms}
+    return [
+        {
+            "label": own.label,
+            "colour": css_colour(look, own.label),
+            "note": own.note,
+            "terms": [
+                {"text": term.text, "similarity": round(term.similarity, 3), "shared": (own.label, term.text) in theirs}
+                for term in own.terms
+            ],
+        }
+        for own in lists
+    ]
 
 
 def _share_bars(sides: Sequence[Side], look: Look) -> go.Figure:

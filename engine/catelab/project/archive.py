@@ -48,7 +48,7 @@ def unpack(source: Path | IO[bytes], folder: Path) -> None:
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError) as error:
         raise InputError(f"This file is no catelab project, or is damaged. {_REMEDY}") from error
     project = Project.open(folder)
-    needed = [item for item in project.state.items() if not item.startswith(("warmup", "passages", "meaning", "codes"))]
+    needed = [item for item in project.state.items() if not item.startswith(("warmup", "passages", "codes"))]
     if not all(project.store.path(item).is_dir() for item in needed):
         raise InputError(f"Parts of this project are missing. {_REMEDY}")
     if text := project.state.text:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
+from catelab.analysis.signs import REACHES
 from catelab.project.project import Project
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
@@ -61,6 +62,8 @@ def edits_between(before: Draft, after: Draft) -> list[str]:
         }
         phrases += [f'{verb} {some(terms)} in "{new.label}"' for verb, terms in changes.items() if terms]
         phrases += [f'changed the examples of "{new.label}"'] * (old.examples != new.examples)
+        reach = f"take {REACHES[new.reach]}" if new.reach else "find its own reach"
+        phrases += [f'had "{new.label}" {reach}'] * (old.reach != new.reach)
         phrases += _outline_edits(old, new, renamed)
     for heading in after.categories.headings:
         if former := next((each for each in before.categories.headings if renamed[each.label] == heading.label), None):
@@ -74,6 +77,11 @@ def differences(before: Round, after: Round) -> list[str]:
     changed = [name for name, value in asdict(after.settings).items() if value != getattr(before.settings, name)]
     return [
         *edits_between(before.draft, after.draft),
+        *(
+            ["answered about some texts"]
+            if before.answers != after.answers and before.draft.keys == after.draft.keys
+            else []
+        ),
         *(["changed the text"] if before.text != after.text else []),
         *(f"set {name.replace('_', ' ')} to {_or_default(getattr(after.settings, name))}" for name in changed),
     ]

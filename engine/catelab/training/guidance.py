@@ -22,6 +22,9 @@ WEIGHT = 1 / 3
 FULL_TARGET = 5
 """That of a word which only one category uses."""
 
+SIBLING_PLACE = 0.2
+"""Too low to be among a category's nearest words, and yet enough to tell its texts from the others'."""
+
 PENALTY, STEPS = 9, 5
 
 
@@ -42,29 +45,36 @@ def guide(
     words: np.ndarray,
     centres: np.ndarray,
     weights: sparse.csr_array,
-    margins: np.ndarray,
+    leanings: np.ndarray,
     classes: np.ndarray,
     seed_ids: TermSets,
     rejected_ids: TermSets,
+    belonging: np.ndarray,
     strength: float,
 ) -> Guidance:
-    """Towards the categories that the `margins` give the documents with these TF-IDF `weights`."""
+    """Towards the categories that the `leanings` give the documents with these TF-IDF `weights`.
+
+    `belonging` is terms by categories. A term at 0 ends no higher than SIBLING_PLACE on that category's axis,
+    and a rejected one at zero.
+    """
     left, _, right = np.linalg.svd(centres, full_matrices=False)
     axes, n = left @ right, len(centres)  # the orthonormal rows that are closest to the categories' centres
-    own = unit(words) @ axes.T / WEIGHT  # the text's say in where a word ends, on the targets' scale
+    places = unit(words) @ axes.T
+    own = places / WEIGHT  # the text's say in where a word ends, on the targets' scale
     targets = FULL_TARGET * exclusivity(weights, classes, max(n, classes.max() + 1)).purity[:, :n]
-    targets += _correction(weights, own + targets, margins.T)
+    targets += places + _correction(weights, own + targets, leanings.T)
+    targets -= (1 - belonging) * (own + targets - SIBLING_PLACE * (1 + WEIGHT) / WEIGHT).clip(0)
     for category, (seeds, rejected) in enumerate(zip(seed_ids, rejected_ids, strict=True)):
+        targets[rejected, category] = -own[rejected, category].clip(0)
         targets[seeds] = FULL_TARGET * np.eye(n)[category]
-        targets[rejected, category] = -own[rejected, category].clip(0)  # so that it ends at zero on this axis
     return Guidance(axes, targets, WEIGHT * strength)
 
 
-def _correction(weights: sparse.csr_array, places: np.ndarray, margins: np.ndarray) -> np.ndarray:
-    """The small change of the words' places that makes each document's mean lean as its margins do.
+def _correction(weights: sparse.csr_array, places: np.ndarray, leanings: np.ndarray) -> np.ndarray:
+    """The small change of the words' places that makes each document's mean lean as the coder has it.
 
     Without it a category with many words of its own draws its neighbours' documents.
     """
-    actual, wanted = (rows - rows.mean(axis=1, keepdims=True) for rows in (weights @ places, margins))
+    actual, wanted = (rows - rows.mean(axis=1, keepdims=True) for rows in (weights @ places, leanings))
     gap = wanted * np.vdot(actual, wanted) / max(np.vdot(wanted, wanted), 1e-9) - actual
     return ridge.improve([ridge.fast(weights)], gap, np.ones_like(gap), (0 * places, 0 * gap), PENALTY, STEPS)[0]

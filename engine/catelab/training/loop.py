@@ -13,25 +13,24 @@ from catelab.text.categories.codebook import Categories
 from catelab.text.categories.seeds import SeededCorpus, seed_corpus
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
-from catelab.training.learning import guided
 from catelab.training.model import Model
 from catelab.training.objective import NO_GUIDE
 from catelab.training.passes import Passes
 from catelab.training.pretrained import start as pretrained
 from catelab.training.representatives import guided_losses, with_next_words
 from catelab.training.selection import company
-from catelab.training.settings import EDITION, Plan
+from catelab.training.settings import Plan
 from catelab.training.vectors import TermSets, Vectors, flatten
 from catelab.training.warmup import WarmUp, warm_up
 
 
-def train(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress = silent) -> Model:
-    """A whole run, in memory."""
+def make_passes(corpus: Corpus, categories: Categories, plan: Plan, progress: Progress = silent) -> Model:
+    """All those of a run, for `guided` to follow."""
     check_categories(corpus, categories, plan)
     model = begin(corpus, categories, plan, warm_up(corpus, plan, progress))
     while not model.finished:
         model = iterate(model, progress)
-    return guided(model)
+    return model
 
 
 def check_categories(corpus: Corpus, categories: Categories, plan: Plan) -> SeededCorpus:
@@ -71,6 +70,7 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
         parts=parts,
         carriers=seeded.carriers,
         topics=after.topics if after else None,
+        passages=after.passages if after else None,
         iteration=after.iteration if after else 0,
         warnings=(*seeded.warnings, *notes),
     )
@@ -90,9 +90,8 @@ def iterate(model: Model, progress: Progress = silent) -> Model:
 
 
 def _after_pass(model: Model, trained: Vectors) -> Model:
-    """Without what was learned on the last vectors. A round of an earlier release goes on as one of this."""
-    plan, iteration = replace(model.plan, edition=EDITION), model.iteration + 1
-    return replace(model, plan=plan, trained=trained, topics=None, classifier=None, guidance=None, iteration=iteration)
+    """Without what was learned on the last vectors."""
+    return replace(model, trained=trained, topics=None, guidance=None, iteration=model.iteration + 1)
 
 
 def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tuple[TermSets, list[str]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -13,13 +13,28 @@ from catelab.progress import Progress
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
-from catelab.training.classifier import Classifier
 from catelab.training.guidance import Guidance
+from catelab.training.pretrained.general import general_vectors, vocabulary_vectors
+from catelab.training.pretrained.passages import Passages, reads_meaning
 from catelab.training.settings import Plan
 from catelab.training.topics import Topics
 from catelab.training.vectors import TermSets, Vectors, unit
 
 T = TypeVar("T")
+
+Answers = Mapping[str, Mapping[int, bool]]
+"""By label and row of the table: whether the analyst says that the text is about that category."""
+
+_BEFORE_GUIDANCE = ("words", "directions", "seed_directions", "general")
+
+
+_DERIVED_BEFORE_GUIDANCE: list[object] = []
+
+
+def before_guidance(make: Callable[[Model], T]) -> Callable[[Model], T]:
+    """Marks what is derived from the text and the trained vectors alone, so that `Model.but` keeps it."""
+    _DERIVED_BEFORE_GUIDANCE.append(make)
+    return make
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,33 +56,40 @@ class Model:
     representative_ids: TermSets  # the paper's S, without the seeds
     parts: TermSets  # for each term that a seed added, those whose mean is its vector
     carriers: dict[int, list[int]]  # for a seed, the phrases and compounds that took some of its uses in training
-    topics: Topics | None = None  # `guided` adds these three
-    classifier: Classifier | None = None  # a round of format 1 or 2 has none
+    topics: Topics | None = None  # `guided` adds these two
     guidance: Guidance | None = None
+    passages: Passages | None = None  # the encoder's reading of the text, from the last iteration on
+    answers: Answers = field(default_factory=dict)
     iteration: int = 0
     warnings: tuple[str, ...] = ()
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, make: Callable[..., T], **reporting: Progress) -> T:
         """`make(self)`, worked out once and kept for as long as the model is. For the layers above training."""
-        return self._derived[make] if make in self._derived else self.keep(make, make(self, **reporting))
+        return self._derived[make] if make in self._derived else self._derived.setdefault(make, make(self, **reporting))
 
-    def keep(self, make: Callable[[Model], T], made: T) -> T:
-        return self._derived.setdefault(make, made)
+    def but(self, keeping: Iterable[object] = (), **changes: Any) -> Model:
+        """With the same text, seeds and trained vectors, and with some of what was `derived`."""
+        changed = replace(self, **changes)
+        vars(changed).update({name: value for name, value in vars(self).items() if name in _BEFORE_GUIDANCE})
+        kept = (*keeping, *_DERIVED_BEFORE_GUIDANCE)
+        changed._derived.update({make: self._derived[make] for make in kept if make in self._derived})
+        return changed
 
     @property
     def finished(self) -> bool:
         return self.iteration >= self.plan.iterations
 
     @property
+    def lacks_passages(self) -> bool:
+        """Whether its coder is to read the texts with an encoder, which has yet to read them."""
+        is_wanted = self.finished and bool(self.labels) and reads_meaning(self.plan, self.corpus)
+        return is_wanted and self.passages is None
+
+    @property
     def learning_steps(self) -> int:
         """Without guidance, the categories stay as the seeds alone have them."""
         return self.iteration * self.plan.guided
-
-    @property
-    def fitted_classifier(self) -> Classifier:
-        assert self.classifier, "The model has not been through `guided`."
-        return self.classifier
 
     @property
     def fitted_topics(self) -> Topics:
@@ -118,12 +140,18 @@ class Model:
 
     @cached_property
     def directions(self) -> np.ndarray:
-        """Centred unit word vectors before guidance: a classifier that read the guided ones would only hear itself."""
+        """Centred unit word vectors before guidance: a coder that read the guided ones would only hear itself."""
         return self.bags.centred(unit(self.words))
 
     @cached_property
     def seed_directions(self) -> np.ndarray:
         return _centres(self.directions, self.seed_ids)
+
+    @cached_property
+    def general(self) -> np.ndarray:
+        """Each term's centred unit vector in the language at large."""
+        added = general_vectors(self.corpus.terms[len(self.unseeded.terms) :])
+        return self.bags.centred(np.vstack([vocabulary_vectors(self.unseeded), added]))
 
     @cached_property
     def document_vectors(self) -> np.ndarray:

@@ -11,8 +11,6 @@ from catelab.training.choices import RANGES
 from catelab.training.methods import MODELS, PRESETS, Method, method_of
 from catelab.training.objective import Objective
 
-EDITION = 3
-
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
 
@@ -64,7 +62,7 @@ class Settings:
         if values.pop("repeatable"):
             values["shards"] = 1 if n_tokens <= REPEATABLE_TOKENS else SHARDS
             values["threads"] = min(values["threads"], values["shards"])
-        return Plan(**values, edition=EDITION)
+        return Plan(**values)
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,6 @@ class Plan:
     threads: int
     seed: int
     pretrained: str | None
-    edition: int = 1  # of the algorithms: the format of the release that trained the round
     shards: int = 1  # copies of the vectors that are trained apart and merged; with one, all threads share it
 
     @property

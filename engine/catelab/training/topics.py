@@ -58,17 +58,17 @@ class Topics:
         return cls(whitening, np.vstack([_k_means(vectors, size, random) for size in sizes]), np.cumsum([0, *sizes]))
 
     def shares(self, vectors: np.ndarray) -> np.ndarray:
-        """Topics by documents (Eq. A). Each clustering has an equal part of a document, which sums to one."""
+        """Topics by documents. Each clustering has an equal part of a document, which sums to one."""
         shares = (SHARPNESS * self.centres) @ vectors.T
         np.exp(shares, out=shares)
         for start, stop in pairwise(self.starts):
             shares[start:stop] *= 1 / (shares[start:stop].sum(axis=0) * (len(self.starts) - 1))
         return shares
 
-    def nearest(self, vectors: np.ndarray, size: int) -> np.ndarray:
+    def nearest(self, shares: np.ndarray, size: int) -> np.ndarray:
         """Each document's topic in a clustering of one of the SIZES."""
         at = SIZES.index(size) * RESTARTS
-        return (vectors @ self.centres[self.starts[at] : self.starts[at + 1]].T).argmax(axis=1)
+        return shares[self.starts[at] : self.starts[at + 1]].argmax(axis=0)
 
 
 def _k_means(vectors: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:

@@ -1,27 +1,23 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import samples
 
 from catelab.analysis.coding.browsing import Query, column_values, find_rows, page_of
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.reading import view_rows
+from catelab.coder.codes import Coding
+from catelab.coder.evidence import Reason
 from catelab.errors import InputError
+from catelab.text.categories.codebook import Categories
 
 TEXTS = ["Too EXPENSIVE (really)", "Rude  staff, and expensive", "Élan", "", "rude"]
 TABLE = samples.table({"text": TEXTS, "shop": ["a", "b", "a ", "", "b"]})
 SCORES = np.array([[0.9, 0.1], [0.7, 0.75], [0.35, 0.1], [np.nan, np.nan], [0.2, 0.6]])
-CODING = Coding(
-    ["price", "staff"],
-    SCORES,
-    np.array([0, 1, 0, -1, 1]),
-    np.array([0, 0, 0, 1, 0]),
-    np.array(["", "", "", "", "price"], object),
-    SCORES,
-    np.array([[0], [1], [-1], [-1], [-1]]),
-    ["expensive", "rude staff"],
-)
+SAID = np.array([[0, 0]] * 4 + [[1, -1]])
+BEST, STATUS = np.array([0, 1, 0, -1, 1]), np.array([0, 0, 0, 1, 0])
+CODING = Coding(Categories.of(["price", "staff"]), SCORES, SCORES, BEST, STATUS, {4: ("price",)}, SAID)
 
 
 @pytest.mark.parametrize(
@@ -55,8 +51,11 @@ def test_paging_stays_in_range():
 
 
 def test_a_row_shows_the_clause_of_each_code_and_the_telling_words():
-    clauses = {0: (6, 26), 1: (0, 11)}
-    coding = replace(CODING, locate=lambda row, text, categories: [clauses[at] for at in categories])
+    scored = SimpleNamespace(
+        clause=lambda row, label, text: {"price": (6, 26), "staff": (0, 11)}[label],
+        reasons=lambda row, label: [Reason("rude staff", 0.8, True)] * (label == "staff"),
+    )
+    coding = replace(CODING, scored=scored)
     view, blank, corrected = view_rows(TABLE, coding, [1, 3, 4])
     assert view.pieces() == [
         ("Rude  ", ("staff",), True),

@@ -7,10 +7,10 @@ from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score, precision_recall_fscore_support
 
 from catelab.analysis.coding.checks import Given, check_codes, count_seeds, score_codes
-from catelab.analysis.coding.codes import code_rows
-from catelab.analysis.coding.labels import read_labels
 from catelab.analysis.coding.probe import folds_of, probe
 from catelab.analysis.coding.truth import LabelColumn, blind_sample
+from catelab.coder.codes import code_rows
+from catelab.coder.labels import Told, read_labels
 from catelab.errors import InputError
 from catelab.figures.confusion import confusion_figure
 from catelab.figures.style import look_of
@@ -121,7 +121,7 @@ def test_methods_stand_side_by_side(truth, model):
 
 def test_taught_rows_are_neither_checked_nor_sampled(truth, model):
     first = blind_sample(code_rows(model), 30)
-    coding = code_rows(model, corrections={first[0]: "food"})
+    coding = code_rows(model, Told.of({first[0]: ("food",)}, model.labels))
     assert blind_sample(coding, 60)[:29] == first[1:] != blind_sample(coding, 29, seed=1)
     check = check_codes({row: truth[row] for row in first}, coding, {"CatE": Given.of(coding)})
     assert check.rows == 29 and "taught" in check.notes[0]

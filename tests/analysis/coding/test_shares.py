@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.groups import MOST_GROUPS, by_column, group_columns, over_time
 from catelab.analysis.coding.shares import count_shares
+from catelab.coder.codes import Coding
 from catelab.errors import InputError
 from catelab.figures.share_charts import shares_figure
 from catelab.figures.style import look_of
@@ -22,8 +22,14 @@ def coded(kinds, **columns):
     scores = np.array([SCORES[kind] for kind in kinds])
     status = np.array([{"_": RowStatus.BLANK, "-": RowStatus.NON_ANSWER}.get(kind, 0) for kind in kinds])
     best = np.where(status > 0, -1, scores.argmax(axis=1))
-    coding = Coding(LABELS, scores, best, status, np.full(len(kinds), "", object), scores, best[:, None], [])
+    coding = Coding(Categories.of(LABELS), scores, scores, best, status, {}, np.zeros(scores.shape, np.int8))
     return samples.table({"text": list(kinds), **columns}), coding
+
+
+def taught(coding, given):
+    said = coding.said.copy()
+    said[list(given)] = [[1 if label in codes else -1 for label in LABELS] for codes in given.values()]
+    return replace(coding, given=given, said=said)
 
 
 def shares_by(table, coding, column, **options):
@@ -130,8 +136,7 @@ def test_a_sample_that_is_too_small_or_of_other_things_corrects_nothing():
 def test_taught_rows_count_as_they_are_and_never_as_the_sample():
     _, coding, right = half_missed()
     given = dict.fromkeys(range(1000, 2000), ("b",))
-    coding = replace(coding, corrected=np.array([""] * 1000 + ["b"] * 1000, object), given=given)
-    coding = replace(coding, further_scores=np.where(coding.corrected[:, None] == "", coding.further_scores, 0))
+    coding = taught(coding, given)
     assert not count_shares(coding, sample=given).corrected
     shares = count_shares(coding, sample=given | dict(enumerate(right[:200])))
     assert shares.sampled == (200,) and shares.best[0] == pytest.approx([0.125, 0.75, 0.125])
@@ -141,8 +146,7 @@ def test_reading_every_row_leaves_no_doubt():
     _, coding, right = half_missed(12)
     for end in count_shares(coding, sample=dict(enumerate(right))).corrected:
         assert end[0] == pytest.approx([0.25, 0.5, 0.25])
-    taught = replace(coding, corrected=np.array([codes[0] for codes in right], object), given=dict(enumerate(right)))
-    assert "need no correction" in count_shares(taught, sample={0: right[0]}).method
+    assert "need no correction" in count_shares(taught(coding, dict(enumerate(right))), sample={0: right[0]}).method
 
 
 def test_figures_keep_user_text_as_text():

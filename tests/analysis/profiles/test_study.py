@@ -10,19 +10,19 @@ import samples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.coding.groups import Groups, by_column, over_time, pooled
-from catelab.analysis.coding.quality import Quality
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
 from catelab.analysis.profiles.findings import CHANGE, HOW_MUCH, TONE, WHO, findings_of, summary
 from catelab.analysis.profiles.mentions import Mentions
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import MIXED, NEGATIVE, NEUTRAL, POSITIVE, Tones
 from catelab.analysis.profiles.wording import compare_wording
+from catelab.analysis.signs import Quality
+from catelab.coder.codes import code_rows, code_texts
+from catelab.coder.labels import Told
 from catelab.figures.style import look_of
 from catelab.project.exports.profile_charts import share_chart
 from catelab.project.exports.profile_tables import profile_tables, records
-from catelab.text.building import encode_texts
 from catelab.text.categories.codebook import OTHER
 from catelab.text.table import Table
 
@@ -41,7 +41,7 @@ def study_of(model, coding, **columns):
 
 
 def study_of_texts(model, texts):
-    return Study(Table.from_texts(texts), code_rows(model, encode_texts(model.corpus, texts.copy)), model)
+    return Study(Table.from_texts(texts), code_texts(model, texts.copy)[0], model)
 
 
 def said(findings, topic):
@@ -183,7 +183,7 @@ def test_a_category_with_few_texts_says_so_and_claims_nothing(model):
 
 def test_the_findings_say_why_shares_add_up_to_more_than_everything(model):
     codes = {row: ("food", "staff") if row < 360 else ("price",) for row in range(len(TEXTS))}
-    study = study_of(model, code_rows(model, corrections=codes))
+    study = study_of(model, code_rows(model, Told.of(codes, model.labels)))
     assert "add up to 130%, as some reviews are about several categories" in said(summary(study), HOW_MUCH)
 
 
@@ -260,7 +260,7 @@ def test_any_table_has_findings_tables_and_charts(model, data):
     table = samples.table(
         {"text": texts, "day": column("2024-01-05", "2024-01-06", "2021", ""), "shop": column("a", "b", "")}
     )
-    coding = code_rows(model, encode_texts(model.corpus, texts.copy))
+    coding = code_texts(model, texts.copy)[0]
     tones = np.where(coding.membership(), column(0, 1, 2, 3)[:, None], -1)
     toned = Tones(coding.labels, tones, np.ones(tones.shape), {}, False)
     study = Study(table, coding, model, breakdown=Breakdown.of(table, Choices(groups="shop")), tones=toned)

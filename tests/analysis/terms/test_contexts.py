@@ -8,10 +8,10 @@ from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.contexts import place, profile, search
 from catelab.analysis.terms.specificity import specificities
 from catelab.analysis.terms.stability import measure_stability
+from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
-from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 

@@ -6,10 +6,10 @@ import samples
 
 from catelab.analysis.terms.lists import Scale, Term, band_scale, band_terms, term_lists
 from catelab.analysis.terms.ranking import RANKINGS
+from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
-from catelab.training.loop import train
 from catelab.training.selection import by_paper
 
 
@@ -60,11 +60,11 @@ def test_bands_follow_multiples_of_the_names_kappa():
     assert [texts_of(band) for band in Scale("kappa", 2.0).bands(terms, [4], count=1)] == [["0.1"], ["9.0"]]
 
 
-@pytest.mark.parametrize("name", [0.1, 50.0])
-def test_bands_of_specificity_hold_a_fifth_each_however_broad_the_name(name):
+def test_bands_of_specificity_start_at_the_name_and_share_out_the_rest():
     terms = [Term(str(n), 0.5, 20.0 - n, 9, None, float(n)) for n in (4, 9, 1, 6, 3, 10, 2, 7, 5, 8)]
-    bands = Scale("specificity", name).bands(terms)
+    bands = Scale("specificity", 2.5).bands(terms)
     assert [texts_of(band) for band in bands] == [["1", "2"], ["4", "3"], ["6", "5"], ["7", "8"], ["9", "10"]]
+    assert texts_of(Scale("specificity", 4.5).bands(terms)[0]) == ["4", "1", "3", "2"]
 
 
 @pytest.mark.parametrize("n_terms", [0, 1, 2])

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from catelab.analysis.terms.specificity import focus, specificities
+from catelab.coder.learning import train
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
 from catelab.training.bags import Bags
-from catelab.training.loop import train
 from catelab.training.settings import Settings
 
 

@@ -64,5 +64,5 @@ def test_the_skipped_iterations_are_filled_in(tmp_path, reopened):
     replay.fill_in(project, round)
     filled = project.rounds.snapshots(round)
     assert [snapshot.iteration for snapshot in filled] == [0, 1, 2, 3]
-    assert filled[0].seeds == filled[3].seeds and filled[0].separation.overall != filled[3].separation.overall
+    assert filled[0].seeds == filled[3].seeds and filled[0].frame.points != filled[3].frame.points
     assert [model.iteration for model in replay.iterations(project, round)] == [0, 1, 2, 3]

@@ -117,8 +117,7 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(project, monkeypatch):
             assert "No space left" in str(error)
             assert project.state.rounds == before
     assert allowed > 3
-    unasked = {round.codes for round in project.state.rounds}  # they are stored when they are first worked out
-    assert {path.name for path in (project.folder / "items").iterdir()} == project.state.items() - unasked
+    assert {path.name for path in (project.folder / "items").iterdir()} == project.state.items()
 
 
 def test_an_array_is_never_cut_short_in_silence(tmp_path):

@@ -52,7 +52,7 @@ def test_reading_leaves_the_format_alone_and_the_first_change_raises_it(project)
     replay.fill_in(project, before.round(2))
     assert stored_format() == 1
     project.rename("Renamed")
-    assert (stored_format(), project.state) == (3, replace(before, name="Renamed"))
+    assert (stored_format(), project.state) == (4, replace(before, name="Renamed"))
 
 
 def test_stored_lists_and_maps(project):

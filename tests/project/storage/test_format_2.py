@@ -31,7 +31,6 @@ def test_codebook_settings_and_the_users_codes(project):
 
 def test_rounds_of_both_formats_keep_their_lists_and_vectors(project):
     _, old, new = project.state.history()
-    assert (old.plan.edition, new.plan.edition) == (1, 2)
     assert project.rounds.model(old).vectors.document[0, :2] == pytest.approx([-1.041500, 1.040403], abs=1e-6)
     snapshot, model = project.rounds.snapshot(new), project.rounds.model(new)
     top, food = snapshot.lists()[0].terms[0], model.corpus.index["food"]

@@ -17,13 +17,11 @@ def project(tmp_path):
     return library.open(library.import_(Path(__file__).parents[2] / "fixtures" / "format-3.catelab"))
 
 
-def test_a_round_keeps_its_classifier_health_and_topics(project):
-    assert [round.plan.edition for round in project.state.history()] == [1, 1, 2, 3]
+def test_a_round_keeps_its_vectors_and_topics(project):
+    assert [round.upgraded for round in project.state.history()] == [True] * 4
     model, snapshot = project.rounds.model(round := project.rounds.result()), project.rounds.snapshot(round)
-    assert model.classifier.lines == pytest.approx([0.047306, 0.104429, 0.109283], abs=1e-6)
-    assert (model.classifier.seeds.named.tolist(), model.classifier.seeds.rejecting.tolist()) == ([0], [0])
     assert model.vectors.word[model.corpus.index["food"], :2] == pytest.approx([0.972356, -0.105227], abs=1e-5)
-    assert (snapshot.health["food"].level, snapshot.other_topics[0].seeds) == ("good", ("fog", "breeze", "umbrella"))
+    assert snapshot.other_topics[0].seeds == ("fog", "breeze", "umbrella")
 
 
 def test_its_codes_are_read_and_not_worked_out_again(project, monkeypatch):

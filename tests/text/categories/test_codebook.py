@@ -74,7 +74,7 @@ def test_extending_adds_to_what_is_known():
         (lambda c: c.nest("Price", "price"), "under itself"),
         (lambda c: c.nest("Price", "Other"), "given automatically"),
         (lambda c: c.rename("Price", "trip"), "Two categories"),
-        (lambda c: c.of({"a": {"definition": "x"}}), "takes seeds, description"),
+        (lambda c: c.of({"a": {"definition": "x"}}), "Give seeds, description"),
         (lambda c: c.of({"a": [1]}), "not text"),
         (lambda c: c.of({f"c{n}": {"parent": f"c{n + 1}"} for n in range(20)}), "12 levels"),
     ],

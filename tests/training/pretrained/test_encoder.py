@@ -61,11 +61,10 @@ def test_the_default_and_a_copy_of_it_average_the_last_layer(files, states, tmp_
         check_same(look_up(name, [TEXT], silent)[0], states(TEXT).mean(axis=0))
 
 
-def test_a_models_pooling_and_prompt_are_used_except_for_older_rounds(files, states, tmp_path):
+def test_a_models_pooling_and_prompt_are_used(files, states, tmp_path):
     settings = {POOLING_FILE: {"pooling_mode_cls_token": True}, PROMPTS: {"prompts": {"Classification": "label: "}}}
     name = model_folder(tmp_path, settings, files)
     check_same(load_encoder(name).encode([TEXT])[0], states(f"label: {TEXT}")[0])
-    check_same(load_encoder(name, as_in_format_2=True).encode([TEXT])[0], states(TEXT).mean(axis=0))
 
 
 def test_a_long_text_is_read_to_its_end_in_parts_with_prompt_and_closing_token(files, states, tmp_path):

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.coding.codes import code_rows
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.codes import code_rows
+from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.loop import train
+from catelab.training.loop import make_passes
 from catelab.training.methods import MODELS
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained.vector_files import write_vectors
@@ -35,7 +36,9 @@ def jumble():
 
 
 def fit(corpus, categories, source, model="cate"):
-    return train(corpus, Categories.of(categories), Settings(model, pretrained=str(source)).resolve(corpus.n_tokens))
+    return make_passes(
+        corpus, Categories.of(categories), Settings(model, pretrained=str(source)).resolve(corpus.n_tokens)
+    )
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -52,7 +55,8 @@ def test_documents_start_among_their_words(jumble, minilm, model):
 
 
 def test_with_an_encoder_a_name_need_not_occur(corpus, sample, minilm):
-    model = fit(corpus, ["Cuisine & meals", "Pricing / affordability", "Meteorology"], minilm)
+    names = Categories.of(["Cuisine & meals", "Pricing / affordability", "Meteorology"])
+    model = train(corpus, names, Settings(pretrained=str(minilm)).resolve(corpus.n_tokens), sample[0])
     expected = {"food": "Cuisine & meals", "price": "Pricing / affordability", "weather": "Meteorology"}
     codes = code_rows(model).best_categories()
     assert np.mean([code == expected[t] for code, t in zip(codes, sample[1], strict=True) if t in expected]) > 0.95

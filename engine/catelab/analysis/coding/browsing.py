@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.dates import distinct_cells
 from catelab.analysis.coding.groups import EMPTY
 from catelab.analysis.coding.shares import check_rows
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.errors import InputError
 from catelab.text.table import Table
 

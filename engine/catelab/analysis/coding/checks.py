@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.outline import Outline, membership_of
 from catelab.analysis.coding.truth import Truth, checkable
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER
 from catelab.text.table import listing
@@ -102,7 +102,7 @@ def check_codes(truth: Truth, coding: Coding, methods: Mapping[str, Given]) -> C
     if max(truth, default=0) >= len(coding.status):
         raise InputError("The labels are for another text than the codes. Check on the training text.")
     rows, notes = np.fromiter(truth, int), []
-    taught, kept = coding.corrected[rows] != "", checkable(coding)[rows]
+    taught, kept = coding.is_corrected[rows], checkable(coding)[rows]
     for why, unfit in ("blanks and non-answers", ~kept & ~taught), ("rows whose codes the model was taught", taught):
         if unfit.any():
             notes.append(f"The check leaves out {why} ({unfit.sum():,}).")

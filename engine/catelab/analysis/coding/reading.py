@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.shares import check_rows
+from catelab.coder.codes import STRICTNESS, Coding
+from catelab.coder.evidence import Reason
 from catelab.errors import InputError
 from catelab.text.highlighting import find_spans
 from catelab.text.table import Table
@@ -23,7 +24,7 @@ Span = tuple[int, int]
 class Piece(NamedTuple):
     text: str
     labels: tuple[str, ...] = ()  # the codes that its clause earned
-    telling: bool = False  # a word that speaks for the nearest category
+    telling: bool = False  # a word that speaks for a code, or else for the nearest category
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class RowView:
     probabilities: dict[str, float]  # the highest first; empty for a row without usable words
     by_user: bool
     cells: dict[str, str]  # the other columns
+    reasons: Mapping[str, list[Reason]]  # by code
 
     def pieces(self, most: int | None = None, around: str = "") -> list[Piece]:
         """The text in order. `most` keeps the stretch with the most evidence, or with that of the code `around`."""
@@ -78,15 +80,19 @@ def view_rows(table: Table, coding: Coding, rows: Iterable[int], strictness: flo
             raise InputError(f"There is no row {row + 1:,}. Choose one from 1 to {len(table):,}.")
         (text,) = table.texts([row])
         chances = zip(coding.labels, likely[row].tolist(), strict=True) if coding.best[row] >= 0 else ()
+        codes = main[row], *compress(coding.labels, further[row])
+        reasons = {code: coding.reasons(row, code) for code in codes if code in coding.labels}
+        telling = [each.term for own in reasons.values() for each in own] or coding.evidence(row)
         return RowView(
             row,
             text,
-            (main[row], *compress(coding.labels, further[row])),
+            codes,
             coding.spans(row, text, strictness),
-            tuple((start, end) for start, end, _ in find_spans(text[:_SEARCHED], coding.evidence(row))),
+            tuple((start, end) for start, end, _ in find_spans(text[:_SEARCHED], telling)),
             dict(sorted(chances, key=lambda pair: -pair[1])),
-            bool(coding.corrected[row]),
+            bool(coding.is_corrected[row]),
             {name: table.data[name][row].as_py() for name in table.columns if name not in table.text_columns},
+            reasons,
         )
 
     return [view(int(row)) for row in rows]

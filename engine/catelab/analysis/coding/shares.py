@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.groups import SMALL_BASE, Groups, rows_text
 from catelab.analysis.coding.inference import Estimates, Totals, estimate_shares, sum_by_group, wilson
-from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.outline import Outline, membership_of
+from catelab.coder.codes import STRICTNESS, Coding
+from catelab.coder.labels import Codes
 from catelab.errors import InputError
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table, listing

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.dates import distinct_cells
-from catelab.analysis.coding.labels import Codes, as_codes, split_cell
+from catelab.coder.codes import Coding
+from catelab.coder.labels import Codes, as_codes, split_cell
 from catelab.errors import InputError
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories, plain
 from catelab.text.corpus import RowStatus

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
 from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns, over_time, periods_for, pooled
+from catelab.coder.codes import Coding
 from catelab.errors import InputError
 from catelab.text.table import Table
 

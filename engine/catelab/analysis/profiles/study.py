@@ -9,9 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.groups import EMPTY, SMALL_BASE, Groups
-from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.shares import Shares, check_rows, count_shares
 from catelab.analysis.profiles.breakdown import Breakdown
 from catelab.analysis.profiles.mentions import Mentions
@@ -19,7 +17,9 @@ from catelab.analysis.profiles.quotes import BEST_LENGTH, Quote, Quoter, tidied
 from catelab.analysis.profiles.subtopics import find_subtopics
 from catelab.analysis.profiles.tone import NEGATIVE, NO_CODE, POSITIVE, TONES, Tones
 from catelab.analysis.profiles.wording import GroupWording, Wording, compare_wording
+from catelab.analysis.signs import Quality
 from catelab.analysis.terms.contexts import Sentence, sentence_with
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER, plain
 from catelab.text.clauses import Span, context_of, sentence_around, sentences_of

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.profiles.opinions import Opinions
+from catelab.coder.codes import Coding
 from catelab.errors import InputError
 from catelab.progress import Progress, reporting, silent
 from catelab.text.clauses import SHORT_TEXT, context_of, sides_of

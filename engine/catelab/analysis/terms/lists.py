@@ -65,10 +65,14 @@ class Scale:
         return (term.kappa if self.measure == "kappa" else term.specificity) or 0.0
 
     def edges(self, terms: Sequence[Term]) -> list[float]:
-        """A fifth of the terms in each band: at fixed multiples, a broad name puts nearly all in the last."""
-        if self.measure == "kappa" or not terms:
+        """The first band has the terms that are more general than the name, as in the paper.
+
+        By specificity the rest are shared out equally: at fixed multiples, a broad name puts nearly all in the last.
+        """
+        narrower = [multiple for term in terms if (multiple := self._multiple(term)) >= 1]
+        if self.measure == "kappa" or not narrower:
             return list(BAND_EDGES)
-        return np.quantile([self._multiple(term) for term in terms], [0.2, 0.4, 0.6, 0.8]).tolist()
+        return [1.0, *np.quantile(narrower, [0.25, 0.5, 0.75]).tolist()]
 
     def bands(self, terms: Sequence[Term], edges: Sequence[float] | None = None, count: int = 4) -> list[Band]:
         """Sort a category's `band_terms` into bands from broad to specific."""

@@ -39,7 +39,7 @@ def varied(model: Model, order: Iterable[int], category: int | None = None) -> I
     terms, languages = model.corpus.terms, model.corpus.languages
 
     def key_of(term: int) -> str:
-        return stem_key(terms[term].replace("-", " ") if model.plan.edition > 2 else terms[term], languages)
+        return stem_key(terms[term].replace("-", " "), languages)
 
     seeds, rejected = ([], []) if category is None else (model.seed_ids[category], model.rejected_ids[category])
     seen, echoes = set(map(key_of, flatten(model.seed_ids) + rejected)), 0

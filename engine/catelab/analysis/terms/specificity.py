@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from catelab.training import ridge
 from catelab.training.bags import Bags
-from catelab.training.model import Model
+from catelab.training.model import Model, before_guidance
 from catelab.training.vectors import unit
 
 LEAST_FOCUS = 0.01
@@ -15,6 +16,7 @@ LEAST_VARIANCE = 0.01
 """Of an axis, in mean variances. A small vocabulary leaves some axes empty."""
 
 
+@before_guidance
 def specificities(model: Model) -> np.ndarray:
     """By term: its focus times the root of its concentration. It reads unguided vectors, so the seeds don't move it."""
     # Theorem 1's kappa is that of a unit vector. Ours have a length, which Eqs. 6 and 7 can't tell from kappa.
@@ -25,7 +27,8 @@ def specificities(model: Model) -> np.ndarray:
 def focus(bags: Bags, directions: np.ndarray) -> np.ndarray:
     """By term: its mean cosine with the documents that use it, each counted by the term's weight there."""
     words = _whitened(directions, bags.mass)
-    totals = np.einsum("ij,ij->i", words, bags.weights.T @ unit(bags.weights @ words))
+    weights = ridge.fast(bags.weights)
+    totals = np.einsum("ij,ij->i", words, weights.T @ unit(weights @ words))
     seen = bags.mass > 0
     means = totals / np.where(seen, bags.mass, 1)
     # A term that the sample of a large corpus missed is taken to be like most others. Stop words stay at the floor.

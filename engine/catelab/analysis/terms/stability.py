@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import replace
 
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.learning import guided
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.corpus import Corpus
-from catelab.training.learning import guided
 from catelab.training.loop import begin, iterate
 from catelab.training.model import Model
 from catelab.training.warmup import warm_up

@@ -5,13 +5,9 @@ export function foresee(rows, operations) {
   return operations.reduce((sofar, operation) => EFFECTS[operation.kind]?.(sofar, operation) ?? sofar, rows);
 }
 
-/** The topics that no edit has settled: none of their seeds is any category's, or is rejected by their own. */
-export function untaken(topics, categories) {
-  const settles = ({ key, seeds }, row) =>
-    row.seeds.some(({ text }) => seeds.includes(text)) ||
-    (key != null && row.key === key && row.rejected.some((text) => seeds.includes(text)));
-  return topics.filter((topic) => !categories.some((row) => settles(topic, row)));
-}
+/** The topics that no edit has settled: none of their seeds is any category's. */
+export const untaken = (topics, categories) =>
+  topics.filter(({ seeds }) => !categories.some((row) => row.seeds.some(({ text }) => seeds.includes(text))));
 
 const EFFECTS = {
   seed: (rows, { picks }) => picks.reduce((sofar, [term, label]) => change(sofar, label, seeded(term)), rows),
@@ -40,6 +36,7 @@ const EFFECTS = {
   },
   describe: (rows, { label, description }) =>
     rows.map((row) => (row.label === label ? { ...row, description: description ?? row.description } : row)),
+  reach: (rows, { label, text }) => change(rows, label, (row) => ({ ...row, reach: text || null })),
   merge: (rows, { label }) => rows.filter((row) => row.label !== label),
   delete: (rows, { label }) => rows.filter((row) => row.label !== label),
 };

@@ -1,9 +1,9 @@
 // Under the map: the picked word in its sentences and what can be done with it, or else a question or what to do next.
 
 import { actionMenu, button, h, quotation, redraw, sign, uses } from "../dom.js";
-import { Question } from "./topics.js";
+import { Question } from "./asking.js";
 
-const APART = 0.9; // a pair's separation
+const APART = 0.5; // a pair's separation
 const NEW_CATEGORY = "\n"; // which no label holds
 
 export class Inspector {

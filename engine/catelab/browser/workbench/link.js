@@ -7,7 +7,7 @@ const QUIET_AFTER_A_CLICK = 1200;
 export class Link {
   parts = {};
   held = {};
-  wishes = {}; // the view, the picked word and the query
+  wishes = {}; // the view, the picked word, the query, and the categories whose texts are wanted
   serial = Date.now();
 
   /** `onPoll` is called before each poll, and may end the listening. */

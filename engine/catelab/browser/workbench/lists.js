@@ -9,9 +9,11 @@ const RANKINGS = { evidence: "By evidence", similarity: "By similarity", paper: 
 const RANKING_HELP =
   "By evidence prefers close words that the category's documents really use. By similarity is the cosine alone. " +
   "The paper prefers close words that are a little more specific than the category's name.";
-const BANDS = ["Broadest", "Broad", "Between", "Specific", "Most specific"];
+const BANDS = ["More general", "Broad", "Between", "Specific", "Most specific"];
 const BAND_HELP =
-  "The paper's table by ranges of κ. A specific word keeps to one narrow subject, and a broad one is used across many.";
+  "The paper's table by ranges of κ. The first has words more general than the name; the last, those of one narrow subject.";
+const MEASURES = { specificity: "By specificity", kappa: "By κ" };
+const MEASURE_HELP = "The paper's κ mostly follows how rare a word is. Specificity corrects it for that.";
 const EXAMPLE = "price\nStaff: waiter, manager\nWaiting time: wait*, queue";
 
 export class Lists {
@@ -147,10 +149,19 @@ export class Lists {
     };
     redraw(
       this.options,
-      [round?.rankings, round?.ranking, view.count, view.banded],
+      [round?.rankings, round?.ranking, view.count, view.banded, view.by_kappa],
       () =>
         round && [
           h(".tabs", tab("Words", false), tab("Broad to specific", true, BAND_HELP)),
+          view.banded &&
+            round.specificity &&
+            menu(
+              "Ranges of",
+              Object.entries(MEASURES),
+              view.by_kappa ? "kappa" : "specificity",
+              (measure) => bench.look({ by_kappa: measure === "kappa" }),
+              MEASURE_HELP,
+            ),
           !view.banded &&
             menu(
               "Words in each list",

@@ -22,6 +22,7 @@ class Workbench {
   picks = []; // each [term, the label that it was shown under or null]
   focus = null; // the label of a category to look at alone
   remark = null; // of the server's, on the last operation
+  said = {}; // the answers that were given here, by key and row
   settling = new Map();
   listening = new AbortController();
   leave = (_place) => {};
@@ -32,10 +33,11 @@ class Workbench {
     this.plotting = data.plotting;
     const onPoll = () => (this.root.isConnected ? this.link.isUnanswered && this.draw() : this.listening.abort());
     this.link = new Link(`${data.project} ${data.set}`, data.set, signal, onPoll);
-    this.link.wishes = { view: { projection: "UMAP" }, word: "", query: "" };
+    this.link.wishes = { view: { projection: "UMAP" }, word: "", query: "", asking: "", edge: "" };
     this.panels = [TopBar, Lists, Progress, WordMap, Separation, Inspector].map((Panel) => new Panel(this));
     const [top, lists, progress, map, separation, inspector] = this.panels;
     this.lists = lists;
+    this.question = /** @type {Inspector} */ (inspector).question;
     const below = h(".below", separation.element, inspector.element);
     this.root = h(".bench", top.element, lists.element, h(".side", progress.element, map.element, below));
     parent.append(this.root);
@@ -109,6 +111,30 @@ class Workbench {
     return new Promise((settle) => this.settling.set(id, settle));
   }
 
+  /** Say whether a row is about the category with this key. */
+  judge(key, row, isYes) {
+    this.said[key] = { ...this.said[key], [row]: isYes };
+    this.do({ kind: "answer", label: key, row, is_yes: isYes, round: this.round.number });
+  }
+
+  askAbout(key) {
+    this.link.wishes.asking = key;
+    this.link.speak();
+    this.pick([]);
+  }
+
+  undo() {
+    const sent = this.link.outbox.at(-1);
+    const answer = sent
+      ? sent.kind === "answer" && { key: sent.label, row: sent.row }
+      : this.link.parts.categories.answered;
+    if (answer) {
+      delete this.said[answer.key]?.[answer.row];
+      this.question.reopen(answer);
+    }
+    this.do({ kind: "undo" });
+  }
+
   edit(kind, picks, label) {
     if (picks.length) this.do({ kind, picks, label });
   }
@@ -155,10 +181,12 @@ class Workbench {
     const placed = this.picks.filter(([, label]) => label);
     const hasModifier = event.ctrlKey || event.metaKey;
     const keys = hasModifier
-      ? { z: () => this.link.parts.categories.undo && this.do({ kind: "undo" }) }
+      ? { z: () => this.link.parts.categories.undo && this.undo() }
       : {
           s: () => this.edit("seed", placed),
           x: () => this.edit("reject", placed),
+          y: () => !event.repeat && this.question.answer(true),
+          n: () => !event.repeat && this.question.answer(false),
           Escape: () => this.toggleFocus(null),
         };
     if (!keys[event.key] || event.shiftKey) return;

@@ -1,12 +1,13 @@
 // One category: its seeds, its share of the documents, and its words.
 
 import { button, h, number, redraw, sign, some } from "../dom.js";
+import { edgePanel, REACHES } from "./asking.js";
 import { detailsForm } from "./details.js";
 
 const MOST_SEEDS = 8;
 const MOST_REJECTED = 3;
 const LEAST_CHANGE = 0.0005;
-const HEALTH = { good: "Looks sound", fair: "Worth a look", poor: "Needs your help" };
+const BADGES = { unchecked: "?", sound: "✓", unsure: "~", poor: "!" };
 const DRAGGED = "application/x-catelab-terms";
 
 export class Row {
@@ -15,12 +16,12 @@ export class Row {
     this.bench = bench;
     this.input = lists.wordInput("add-seed", "+ seed", (text) => this.addSeeds(text));
     this.parts = Object.fromEntries(
-      ["name", "chips", "offers", "share", "health", "words", "details"].map((name) => [name, h(`.${name}`)]),
+      ["name", "chips", "offers", "share", "standing", "edge", "words", "details"].map((name) => [name, h(`.${name}`)]),
     );
-    const { name, chips, offers, share, health, words, details } = this.parts;
+    const { name, chips, offers, share, standing, edge, words, details } = this.parts;
     this.more = sign("⋯", "Edit", () => this.toggleDetails());
-    const head = h(".head", h(".seeds", name, chips, this.input, offers), share, this.more);
-    this.element = h(".row", { role: "group" }, head, details, health, words);
+    const head = h(".head", h(".seeds", name, chips, this.input, offers), standing, share, this.more);
+    this.element = h(".row", { role: "group" }, head, details, edge, words);
     this.element.ondragover = (event) => {
       if (event.dataTransfer.types.includes(DRAGGED) && !this.data.heading) event.preventDefault();
     };
@@ -78,29 +79,8 @@ export class Row {
     this.more.ariaLabel = this.more.title = `Edit ${label}`;
 
     const about = data.description || "Show it alone on the map";
-    const health = this.list?.health;
-    redraw(parts.name, [label, about, health], () => [
-      health &&
-        h(
-          `span.badge.${health.level}`,
-          { role: "img", "aria-label": HEALTH[health.level], title: health.text },
-          health.level === "good" ? "✓" : "!",
-        ),
-      button(label, () => bench.toggleFocus(label), ".label", about),
-    ]);
-    redraw(
-      parts.health,
-      [health],
-      () =>
-        health &&
-        health.level !== "good" &&
-        h(
-          `p.${health.level}`,
-          health.text,
-          " ",
-          button("Add a seed", () => this.input.focus(), ".link"),
-        ),
-    );
+    redraw(parts.name, [label, about], () => button(label, () => bench.toggleFocus(label), ".label", about));
+    this.drawStanding();
     redraw(parts.chips, [label, seeds, rejected, this.isUnfolded], () => this.seedChips(seeds, rejected));
     redraw(parts.offers, [label, forms], () =>
       forms.map((form) =>
@@ -125,6 +105,45 @@ export class Row {
     );
     for (const chip of element.querySelectorAll("[data-term]"))
       chip.classList.toggle("picked", bench.isPicked(chip.dataset.term));
+  }
+
+  drawStanding() {
+    const { bench, parts, data } = this;
+    const { link } = bench;
+    const standing = this.list?.sign;
+    const reach = data.reach ?? standing?.reach;
+    const isOpen = !!standing && link.wishes.edge === data.key;
+    const toggle = () => {
+      link.wish({ edge: isOpen ? "" : data.key });
+      bench.draw();
+    };
+    redraw(
+      parts.standing,
+      [data.label, standing, reach, isOpen],
+      () =>
+        standing && [
+          h(
+            "button.link.reach",
+            { "aria-expanded": String(isOpen), title: "How far it reaches, and where it ends", onclick: toggle },
+            REACHES[reach],
+          ),
+          h(
+            `button.link.${standing.level}`,
+            { title: `Answer questions about ${data.label}`, onclick: () => bench.askAbout(data.key) },
+            h("span.badge", { "aria-hidden": "true" }, BADGES[standing.level]),
+            standing.text,
+          ),
+        ],
+    );
+    // The texts hold still under the pointer, and change once it has left or the reach has.
+    const fresh = link.parts.edge?.key === data.key ? link.parts.edge : null;
+    if (!isOpen || !this.edge || !parts.edge.querySelector(".sides:hover")) this.edge = fresh;
+    const said = bench.said[data.key] ?? {};
+    redraw(
+      parts.edge,
+      isOpen && [data.label, data.reach, reach, this.edge, said],
+      () => isOpen && edgePanel(bench, data, reach, this.edge, said),
+    );
   }
 
   seedChips(seeds, rejected) {
@@ -166,7 +185,7 @@ export class Row {
       return bands.length
         ? h(
             ".bands",
-            bands.map((band) => h(".cell", chips(band))),
+            bands.map((band) => h(".cell", h("small.range", band.range), chips(band.terms))),
           )
         : h("span.faint", "Only CatE learns how specific a word is.");
     }

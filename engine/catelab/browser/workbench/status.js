@@ -36,11 +36,7 @@ export class TopBar {
     // While an edit trains, the next step stays what it will be afterwards.
     const step = bench.round && bench.rows.length > 0 && (bench.isWorking ? "codes" : status.step);
     redraw(this.steps, [undo, step, bench.isWorking], () => [
-      h(
-        "button",
-        { disabled: !undo, title: undo && `Take back: ${undo}`, onclick: () => bench.do({ kind: "undo" }) },
-        "↶ Undo",
-      ),
+      h("button", { disabled: !undo, title: undo && `Take back: ${undo}`, onclick: () => bench.undo() }, "↶ Undo"),
       step === "codes" && button("Next: see the codes →", () => bench.open("documents"), ".primary"),
       step === "resume" &&
         !bench.isWorking &&
@@ -63,15 +59,16 @@ export class TopBar {
     const ready = answer.status.running
       ? "Training has begun. You can edit meanwhile, or leave this page."
       : "Check the seeds, then train.";
-    return { level: "hint", text: rows.length ? ready : "Start by naming two or more categories.", remedies: [] };
+    return { level: "hint", text: rows.length ? ready : "Start by naming a category.", remedies: [] };
   }
 
   notice({ level, text, remedies, isRemark }, more) {
     const { bench } = this;
-    const apply = ({ operation, focus, open }) => {
+    const apply = ({ operation, focus, ask, open }) => {
       this.isOpen = false;
       if (operation) bench.do(operation);
       if (focus) bench.lists.reveal(focus)?.input.focus({ preventScroll: true });
+      if (ask) bench.askAbout(bench.categories.find((row) => row.label === ask)?.key ?? "");
       if (open) bench.open(open);
       this.draw();
     };

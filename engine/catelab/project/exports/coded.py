@@ -10,12 +10,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
-from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.reading import Span, cut_into_pieces
 from catelab.analysis.coding.shares import check_rows, count_shares
 from catelab.analysis.profiles.tone import TONES, Tones
+from catelab.analysis.signs import Quality
 from catelab.analysis.terms.lists import term_lists
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.figures.style import Look, look_of
 from catelab.progress import Progress, reporting, silent
 from catelab.project.exports.files import suffix_of
@@ -58,7 +58,7 @@ def write_coded(
     path: Path,
     table: Table,
     coding: Coding,
-    model: Model,
+    model: Model | None,
     strictness: float = STRICTNESS,
     guard: bool = True,
     quality: Quality | None = None,
@@ -68,14 +68,15 @@ def write_coded(
 ) -> list[str]:
     """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run.
 
-    `slots` keeps the colours of the app. `tones` adds a column for each category.
+    `slots` keeps the colours of the app. `tones` adds a column for each category. With a `model`, a workbook
+    also says what the categories mean and how they were trained.
     """
     check_rows(table, coding)
-    quality = quality or Quality(warnings=coding.warnings)
+    quality = quality or Quality()
     look = look_of(slots or {label: at for at, label in enumerate(coding.labels)})
     numbers = [f"{kind}_{label}" for kind in ("score", "probability") for label in coding.labels]
     added = ["category", "best_category", "further_categories", *numbers, "evidence", "coded_by", "row_status"]
-    added += ["evidence_clauses", *["parent_categories"] * bool(model.categories.parents)]
+    added += ["evidence_clauses", "evidence_weights", *["parent_categories"] * bool(coding.codebook.parents)]
     added += [f"tone_{label}" for label in coding.labels if tones]
     check_fits(path, len(table), len(table.columns) + len(added))
     own = _own_names(table.columns, added)
@@ -95,18 +96,17 @@ def write_coded(
         return reporting(rows, lambda done: progress(stage, done / len(table)))
 
     clauses = _Clauses(reported("Finding the clauses", table.iter_texts() if quoted else ()), coding, strictness)
-    rows = reported("Writing the rows", _rows(table, coding, model, strictness, clauses, look if is_workbook else None))
+    rows = reported("Writing the rows", _rows(table, coding, strictness, clauses, look if is_workbook else None))
     if tones:
         rows = ((*row, *own) for row, own in zip(rows, tones.names(), strict=True))
-    sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses"])]
+    sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses", "evidence_weights"])]
     if is_workbook:
-        shares = count_shares(coding, strictness, categories=model.categories, sample=quality.sample)
+        shares = count_shares(coding, strictness, categories=coding.codebook, sample=quality.sample)
+        header = ["setting", "value"]
         sheets += [
-            _codebook(model, strictness),
+            *([_codebook(model, strictness)] if model else []),
             _counts(coding, strictness),
-            Sheet(
-                "Settings", ["setting", "value"], settings_of(model, table, coding, strictness), ["setting", "value"]
-            ),
+            *([Sheet("Settings", header, settings_of(model, table, coding, strictness), header)] if model else []),
             shares_sheet(shares),
             _evidence(reported("Writing the quotations", table.iter_texts()), coding, strictness, clauses, look, tones),
             *quality_sheets(quality, shares),
@@ -127,12 +127,12 @@ def _own_names(columns: list[str], added: list[str]) -> list[str]:
 
 
 def _rows(
-    table: Table, coding: Coding, model: Model, strictness: float, found: _Clauses, look: Look | None
+    table: Table, coding: Coding, strictness: float, found: _Clauses, look: Look | None
 ) -> Iterator[Sequence[Cell]]:
     """Coloured if there is a `look`."""
     main, best, further = coding.categories(strictness), coding.best_categories(), coding.further_categories(strictness)
     text_columns, all_texts = [table.columns.index(name) for name in table.text_columns], table.iter_texts()
-    listed, parents = cache(partial(_listed, look=look)), cache(model.categories.roll_up)
+    listed, parents = cache(partial(_listed, look=look)), cache(coding.codebook.roll_up)
     for start in range(0, len(table), _ROWS_AT_A_TIME):
         rows = slice(start, start + _ROWS_AT_A_TIME)
         own, texts = (
@@ -153,11 +153,12 @@ def _rows(
             best[rows].tolist(),
             [listed(each[1:]) for each in codes],
             numbers,
-            ["; ".join(coding.terms[i] for i in ids if i >= 0) for ids in coding.evidence_ids[rows].tolist()],
-            ["user" if code else "model" for code in coding.corrected[rows]],
+            ["; ".join(coding.evidence(row)) for row in range(start, start + len(texts))],
+            np.where(coding.is_corrected[rows] | coding.said[rows].any(axis=1), "user", "model").tolist(),
             [STATUS_NAMES[status] for status in coding.status[rows].tolist()],
             list(map(_quotes, texts, clauses)),
-            *([["; ".join(parents(each)) for each in codes]] if model.categories.parents else []),
+            [_weights(coding, row, own) for row, own in enumerate(codes, start)],
+            *([["; ".join(parents(each)) for each in codes]] if coding.codebook.parents else []),
             strict=True,
         )
 
@@ -174,6 +175,15 @@ def _highlight(columns: list[list[str]], texts: list[str], clauses: list[dict[st
 
 def _quotes(text: str, clauses: Mapping[str, Span]) -> str:
     return " | ".join(f"{label}: {_quote(text, span)}" for label, span in clauses.items())
+
+
+def _weights(coding: Coding, row: int, codes: Sequence[str]) -> str:
+    found = ((code, _words(coding, row, code)) for code in codes if code not in (OTHER, BLANK, NON_ANSWER))
+    return " | ".join(f"{code}: {words}" for code, words in found if words)
+
+
+def _words(coding: Coding, row: int, label: str) -> str:
+    return "; ".join(map(str, coding.reasons(row, label)))
 
 
 def _listed(codes: Sequence[str], look: Look | None) -> str:
@@ -200,12 +210,20 @@ def _evidence(
             for at in np.flatnonzero(codes):
                 label, chance = coding.labels[at], round(float(probabilities[row, at]), 4)
                 quote = _quote(text, clauses[label]) if label in clauses else None
-                by = "user" if coding.corrected[row] else "model"
+                by = "user" if coding.said[row, at] else "model"
                 tone = [TONES[tones.values[row, at]]] if tones else []
-                yield row + 1, _listed([label], look), quote, None if np.isnan(chance) else chance, by, *tone
+                yield (
+                    row + 1,
+                    _listed([label], look),
+                    quote,
+                    None if np.isnan(chance) else chance,
+                    by,
+                    *tone,
+                    _words(coding, row, label),
+                )
 
-    header = ["row", "category", "clause", "probability", "coded_by", *["tone"] * bool(tones)]
-    return Sheet("Evidence", header, islice(lines(), EXCEL_ROWS - 1), wide=["clause"])
+    header = ["row", "category", "clause", "probability", "coded_by", *["tone"] * bool(tones), "words"]
+    return Sheet("Evidence", header, islice(lines(), EXCEL_ROWS - 1), wide=["clause", "words"])
 
 
 def _codebook(model: Model, strictness: float) -> Sheet:

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.shares import Shares
 from catelab.analysis.profiles.differences import LEVEL
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import Tones
 from catelab.analysis.profiles.wording import MOST_CHANCE, SHUFFLES
+from catelab.analysis.signs import REACHES, signs_of
 from catelab.analysis.terms.ranking import RANKINGS
+from catelab.coder.codes import Coding
 from catelab.text.table import Table
 from catelab.training.model import Model
 from catelab.training.pretrained.sentiment import SENTIMENT_MODEL
@@ -31,7 +32,6 @@ def settings_of(model: Model, table: Table, coding: Coding | None, strictness: f
         "text columns": "; ".join(table.text_columns),
         "rows": len(table),
         **({"strictness": strictness, "rows coded by the user": _corrected(coding)} if coding else {}),
-        **({"probabilities calibrated": coding.calibrated} if coding else {}),
         "training documents": corpus.n_documents,
         "training tokens": corpus.n_tokens,
         "vocabulary": len(corpus.terms),
@@ -71,6 +71,7 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
         ]
     if coding:
         sentences += [
+            _reaches(model),
             "The pretrained model also encoded each text and its clauses for coding." if coding.by_meaning else "",
             f"Of {len(coding.scores):,} rows, each that held an answer was given its best category, and any further "
             f"one, if that scored at least {strictness:g} on a scale from 0 to 1, and Other if not.",
@@ -85,6 +86,14 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
     elif shares:
         sentences.append("Shares are counts of the codes, and were not corrected for coding errors.")
     return " ".join(filter(None, sentences))
+
+
+def _reaches(model: Model) -> str:
+    signs = signs_of(model) if not model.lacks_passages else {}
+    taken = {reach: ", ".join(label for label, sign in signs.items() if sign.reach == reach) for reach in REACHES}
+    found = "; ".join(f"{REACHES[reach]} ({labels})" for reach, labels in taken.items() if labels)
+    general = f"The coder also read general word vectors from wordllama {version('wordllama')}."
+    return general + f" A category took {found}." * bool(found)
 
 
 def profile_methods(study: Study) -> str:

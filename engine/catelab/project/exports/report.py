@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from catelab import browser
-from catelab.analysis.coding.codes import STRICTNESS, Coding
-from catelab.analysis.coding.quality import Quality
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, row_name
 from catelab.analysis.profiles.findings import findings_of, summary
 from catelab.analysis.profiles.study import Study
+from catelab.analysis.signs import Quality
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.lists import kappa_sheet, terms_sheet
 from catelab.project.exports.methods import methods_paragraph, profile_methods, settings_of
@@ -44,7 +44,7 @@ def write_report(
     """By the table's likeliest date and group columns. Without a `coding`, it has only the words and the method."""
     if coding is None:
         return _write(path, title, table, model, None, snapshots, slots)
-    quality, breakdown = quality or Quality(warnings=coding.warnings), Breakdown.of(table, Choices())
+    quality, breakdown = quality or Quality(), Breakdown.of(table, Choices())
     study = Study(table, coding, model, strictness, quality, breakdown, None, row_name(table), tuple(breakdown.notes))
     return write_study_report(path, title, study, snapshots, slots)
 
@@ -68,6 +68,7 @@ def _write(
     from plotly.offline import get_plotlyjs
 
     from catelab.analysis.maps.projection import laid_out
+    from catelab.analysis.separation import MEANING, UNMEASURED
     from catelab.analysis.snapshot import take_snapshot
     from catelab.figures.separation import pair_overlap, separation_by_iteration
     from catelab.figures.style import CONFIG, as_data, look_of
@@ -88,6 +89,7 @@ def _write(
     bands = {label: last.bands(label) for label in last.nearest}
     tables |= {"terms": terms_sheet(last.lists())} | ({"kappa": kappa_sheet(model)} if bands else {})
     values: dict[str, Any] = {"title": title, "table": table, "study": study, "look": look, "style": profile_style()}
+    values["separation"] = MEANING if last.separation.pairs else UNMEASURED
     values |= {"snapshot": last, "categories": model.categories, "bands": bands, "settings": settings}
     values["methods"] = methods_paragraph(model, coding, strictness, study.shares() if study else None)
     if study:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from catelab.analysis.coding.checks import Check
-from catelab.analysis.coding.quality import Quality
 from catelab.analysis.coding.shares import Shares
+from catelab.analysis.signs import Quality
 from catelab.project.exports.sheets import Cell, Sheet, write_sheets
 
 

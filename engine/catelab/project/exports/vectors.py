@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from catelab.analysis.coding.codes import STRICTNESS, Coding
 from catelab.analysis.coding.shares import check_rows
 from catelab.analysis.terms.specificity import specificities
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.disk import save_array, writing
 from catelab.errors import InputError
 from catelab.project.exports.files import drafting, pack, suffix_of

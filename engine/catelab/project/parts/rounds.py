@@ -20,8 +20,8 @@ class Rounds:
     def __init__(self, store: Store, contents: Contents) -> None:
         self._store, self._contents = store, contents
 
-    def result(self, set_name: str | None = None) -> Round:
-        """The latest finished round, of one set or of any."""
+    def result(self, set_name: str | None = None, place: int | None = None) -> Round:
+        """The latest finished round, of one set or of any; or else the one at that place in its set's history."""
         state = self._store.read()
         if set_name is not None:
             state.set(set_name)
@@ -29,11 +29,14 @@ class Rounds:
             what = "This project" if set_name is None else f'The set "{set_name}"'
             remedy = "Continue the interrupted one (`catelab train --resume`)" if state.latest(set_name) else "Train it"
             raise InputError(f"{what} has no finished run. {remedy} first.")
-        return latest
+        finished = {state.place_of(each): each for each in state.history(latest.set_name) if each.finished}
+        if place is not None and place not in finished:
+            raise InputError(f"There is no finished round {place}. Choose one from {min(finished)} to {max(finished)}.")
+        return latest if place is None else finished[place]
 
-    def model(self, round: Round) -> Model:
+    def model(self, round: Round, progress: Progress = silent) -> Model:
         """The model of a round as it now stands."""
-        return self._of_stored(round, self._contents.model)
+        return self._of_stored(round, lambda stored: self._contents.model(stored, progress))
 
     def snapshots(self, round: Round) -> list[Snapshot]:
         """Those of each iteration, or only of the last if the command line or the API trained the round."""

@@ -36,7 +36,7 @@ class Sets:
 
         def change(state: State) -> State:
             own = state.set(set_name)
-            settings = own.last_replaced.settings if own.last_replaced else state.settings
+            settings = (own.last_replaced and own.last_replaced.settings) or state.settings
             return replace(state.with_set(set_name, own.undone()), settings=settings)
 
         self._store.update(change)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from catelab.project.project import Project
-from catelab.project.views.results import is_outdated, recipe
+from catelab.project.views.results import is_outdated, is_untaught, recipe
 
 
 class Following:
@@ -24,7 +24,8 @@ class Following:
         return has_moved_on
 
     def recipe(self, set_name: str) -> object:
-        return recipe(self._project, set_name) if set_name in self._project.state.sets else None
+        own = self._project.state.sets.get(set_name)
+        return own and (recipe(self._project, set_name), own.corrections, own.verdicts)
 
     def drop(self, set_name: str, tried: object) -> None:
         """This recipe isn't tried again unasked."""
@@ -36,4 +37,6 @@ class Following:
         if name not in state.sets or not state.set(name).categories or self._dropped.get(name) == self.recipe(name):
             return None
         latest = state.latest(name)
-        return name if (is_outdated(self._project, latest) if latest else name in self._started) else None
+        if latest is None:
+            return name if name in self._started else None
+        return name if is_outdated(self._project, latest) or is_untaught(self._project, latest) else None

@@ -32,7 +32,7 @@ from catelab.tasks import Task
 from catelab.training.model import Model
 from catelab.training.warmup import WarmUp, warm_up
 
-_NEXT_EDIT_SECONDS = 1.5  # edits come in bursts
+_NEXT_EDIT_SECONDS = 3.0  # edits come in bursts
 _MOST_TOKENS_EARLY = 10_000_000  # nobody has asked for that work yet
 
 Shares = dict[str, dict[str, float]]

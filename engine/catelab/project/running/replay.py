@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from catelab.analysis.snapshot import take_snapshot
+from catelab.coder.learning import earlier_iterations
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-from catelab.training.learning import earlier_iterations
 from catelab.training.model import Model
-from catelab.training.settings import EDITION
 
 
 def missing_iterations(round: Round) -> list[int]:
@@ -42,4 +41,4 @@ def fill_in(project: Project, round: Round, progress: Progress = silent) -> None
 def _can_replay(round: Round) -> bool:
     """Passes that saw the seeds are part of what was learned, and an earlier release learned in another way."""
     is_stored = round.model and round.draft.categories
-    return bool(is_stored) and round.plan.edition == EDITION and not round.plan.passes_see_seeds
+    return bool(is_stored) and not round.upgraded and not round.plan.passes_see_seeds

@@ -9,6 +9,7 @@ from functools import cache
 from threading import Thread
 
 from catelab.analysis.snapshot import Snapshot
+from catelab.coder.coder import with_answers
 from catelab.errors import InputError
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
@@ -97,8 +98,12 @@ def run(
     A new round whose passes were made before goes straight to its end: `replay.fill_in` adds the way there.
     """
     round = _Run(project, round, progress, watch, steps).train()
-    if round.finished:
-        project.codings.meaning(round, progress)
+    if round.finished and round.draft.categories and not round.comparison:
+        # Either stores the codes, so that they outlive the model. Someone who is watching needn't wait for that.
+        if watch:
+            project.codings.task(round)
+        else:
+            project.codings.own(round, progress)
     return round
 
 
@@ -119,9 +124,9 @@ def passes_done(project: Project, round: Round) -> Round | None:
     return next((t for t in twins if t.iteration == round.plan.iterations and not t.plan.passes_see_seeds), None)
 
 
-def _finished_passes(project: Project, round: Round) -> Model | None:
+def _finished_passes(project: Project, round: Round, progress: Progress) -> Model | None:
     with suppress(InputError):  # damaged results must not stand in the way of new ones
-        return project.contents.model(twin) if (twin := passes_done(project, round)) else None
+        return project.contents.model(twin, progress) if (twin := passes_done(project, round)) else None
     return None
 
 
@@ -140,28 +145,29 @@ class _Run:
         self._project, self._round, self._progress = project, round, progress
         self._watch, self._steps = watch, steps
         self._corpus = project.contents.corpus(round.text)
+        self._draft = round.draft
         self._refused: Draft | None = None
         self._saved_at = time.monotonic()
         self._saving_takes = min(1.0, self._corpus.n_tokens / SAMPLE_TOKENS)  # a snapshot's seconds, until measured
 
     def train(self) -> Round:
-        done = None if self._steps else _finished_passes(self._project, self._round)
-        model = self._first_model(done)
+        done = None if self._steps else _finished_passes(self._project, self._round, self._progress)
+        model = self._informed(self._first_model(done))
         previous = _last_snapshot(self._project, self._round) if self._watch else None
         self._snapshots = PendingSnapshots(self._watch, previous, model)
-        if not self._round.model and not done:  # iteration 0
+        if not self._round.model:  # iteration 0, or else the last
             self._snapshots.add(self._round, model)
         for _ in range(0 if done else self._steps or self._round.iterations_left):
             try:
-                draft, edited = self._with_edits(model)
-                model = iterate(edited, self._progress)
+                self._draft, edited = self._with_edits(model)
+                model = self._informed(iterate(edited, self._progress))
             except (Stopped, KeyboardInterrupt):
                 self._save(model)
                 raise
             finally:
                 self._snapshots.wait()
             del edited  # on a large corpus, every live copy of the vectors counts
-            self._round = replace(self._round, draft=draft)
+            self._round = replace(self._round, draft=self._draft)
             self._snapshots.add(self._round, model)
             if time.monotonic() - self._saved_at >= max(CHECKPOINT_SECONDS, self._saving_takes / CHECKPOINT_SHARE):
                 model = self._save(model)
@@ -176,8 +182,17 @@ class _Run:
         if after is None:
             check_categories(self._corpus, round.draft.categories, round.plan)
         fetch_start(round.plan, self._progress)
+        if after and (after.categories, after.plan) == (round.draft.categories, round.plan):
+            return after  # at most the answers are new, and the rest of what it learned stands
         warm = warmed_up(self._project, round, self._progress)
         return begin(self._corpus, round.draft.categories, round.plan, warm, after)
+
+    def _informed(self, model: Model) -> Model:
+        """With the analyst's answers, and at the last iteration with the encoder's reading of the text."""
+        if model.lacks_passages:
+            model = model.but(passages=self._project.contents.passages(self._round, self._progress))
+        round = replace(self._round, draft=self._draft)
+        return with_answers(model, self._project.codes.told(round).answers)
 
     def _with_edits(self, model: Model) -> tuple[Draft, Model]:
         own, draft = self._round.draft, self._project.state.set(self._round.set_name).draft

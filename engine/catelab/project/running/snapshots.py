@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from catelab.analysis.snapshot import Snapshot, take_snapshot
+from catelab.analysis.terms.specificity import specificities
+from catelab.coder.learning import guided
 from catelab.project.storage.state import Round
 from catelab.tasks import Task
-from catelab.training.learning import guided
 from catelab.training.model import Model
 
 Watcher = Callable[[Round, Model, Snapshot], None]
@@ -37,7 +38,9 @@ class PendingSnapshots:
         return model, [take_snapshot(model, self._previous)]
 
     def _show(self, watch: Watcher, round: Round, model: Model) -> Snapshot:
-        self._shown = model = guided(model, self._shown)
-        self._previous = take_snapshot(model, self._previous)
-        watch(round, model, self._previous)
+        if model.plan.method.learns_kappa:
+            Task(lambda _: model.derived(specificities))  # the snapshot will find them ready
+        self._shown = shown = guided(model, self._shown)
+        self._previous = take_snapshot(shown, self._previous)
+        watch(round, shown, self._previous)
         return self._previous

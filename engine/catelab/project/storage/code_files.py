@@ -1,39 +1,36 @@
-"""A round's codes on disk, with the corrections that they were made under. They are replaced when those change."""
+"""A round's codes on disk: those that it ended with, which stay, and those under the latest answers since."""
 
 from __future__ import annotations
 
-import hashlib
-import json
-from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
-from catelab.analysis.coding.labels import Codes
-from catelab.analysis.coding.scoring import Scored
+from catelab.coder.scoring import Scored
 from catelab.disk import patiently
 
-_FILE = "codes.npz"
+UNREADABLE = (OSError, ValueError, KeyError, EOFError, BadZipFile)
 
 
-def save_codes(scored: Scored, corrections: Mapping[int, Codes], folder: Path) -> None:
-    partial = folder / "partial.npz"
+def save_codes(scored: Scored, answers: str, is_own: bool, folder: Path) -> None:
+    partial, arrays = folder / "partial.npz", {each.name: getattr(scored, each.name) for each in fields(Scored)}
     try:
-        np.savez(partial, allow_pickle=False, corrections=_digest(corrections), **scored._asdict())
-        patiently(partial.replace, folder / _FILE)
+        np.savez(partial, allow_pickle=False, answers=answers, **arrays)
+        patiently(partial.replace, _file(folder, is_own))
     finally:
         partial.unlink(missing_ok=True)
 
 
-def load_codes(folder: Path, corrections: Mapping[int, Codes]) -> Scored | None:
-    """None if they are missing, damaged or behind the corrections, since they can be made again."""
-    with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(folder / _FILE) as stored:
-        if stored["corrections"] == _digest(corrections):
-            return Scored._make(stored[name] for name in Scored._fields)
+def load_codes(folder: Path, answers: str, is_own: bool) -> Scored | None:
+    """None if they are missing, damaged or made under other answers."""
+    with suppress(*UNREADABLE), np.load(_file(folder, is_own)) as stored:
+        if stored["answers"] == answers:
+            return Scored(*(stored[each.name] for each in fields(Scored)))
     return None
 
 
-def _digest(corrections: Mapping[int, Codes]) -> str:
-    return hashlib.sha256(json.dumps(sorted((int(row), own) for row, own in corrections.items())).encode()).hexdigest()
+def _file(folder: Path, is_own: bool) -> Path:
+    return folder / ("scores.npz" if is_own else "taught.npz")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import hashlib
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,25 +14,25 @@ from threading import Lock
 from typing import TypeVar
 
 from catelab import __version__
-from catelab.analysis.coding.labels import Codes
-from catelab.analysis.coding.meaning import AnyMeaning, Clusters, Meaning, fit_meaning
-from catelab.analysis.coding.scoring import Scored
 from catelab.analysis.snapshot import Snapshot
+from catelab.coder.labels import Told
+from catelab.coder.scoring import Scored
 from catelab.errors import InputError
-from catelab.progress import Progress
+from catelab.progress import Progress, silent
 from catelab.project.memory import Memory
 from catelab.project.storage.code_files import load_codes, save_codes
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.project.storage.state import Item, Round, State, Text, item_for
 from catelab.project.storage.store import Store, new_item
+from catelab.project.storage.upgrade import upgraded_codes
 from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus
 from catelab.text.table import Table
 from catelab.training.model import Model
+from catelab.training.pretrained.download import is_available
 from catelab.training.pretrained.passages import Passages, read_passages
 from catelab.training.settings import Plan
-from catelab.training.vectors import load_fields, save_fields
 from catelab.training.warmup import WarmUp
 
 _TABLE, _SNAPSHOT = "table.arrow", "snapshot.json.gz"
@@ -44,8 +44,8 @@ Loaded = TypeVar("Loaded")
 
 def warm_up_item(text: Text, plan: Plan) -> Item:
     source = Path(plan.pretrained or "")
-    edition = source.stat().st_mtime_ns if source.is_file() else None
-    return item_for("warmup", text.corpus, plan.unguided(), edition, __version__)
+    changed = source.stat().st_mtime_ns if source.is_file() else None
+    return item_for("warmup", text.corpus, plan.unguided(), changed, __version__)
 
 
 class Contents:
@@ -60,58 +60,51 @@ class Contents:
         path = self._store.path(text.corpus)
         return self.memory.recall("corpora", path, lambda: Corpus.load(path))
 
-    def model(self, round: Round) -> Model:
+    def model(self, round: Round, progress: Progress = silent) -> Model:
+        """With the encoder's reading of the text, if it has one and this machine can make it."""
         if round.model is None:
             raise InputError("The model of this round was removed to save space. Restore the round first.")
         path = self._store.path(round.model)
-        return self.memory.recall("models", path, lambda: load_model(path, self.corpus(round.text)))
+        model = self.memory.recall("models", path, lambda: load_model(path, self.corpus(round.text)))
+        if model.lacks_passages and is_available(str(model.plan.pretrained)):
+            return self.memory.keep("models", path, model.but(passages=self.passages(round, progress)))
+        return model
 
     def warm_up(self, item: Item) -> WarmUp | None:
         """None if it is missing or damaged, since it can be made again."""
         return self._if_sound(item, WarmUp.load)
 
     def passages(self, round: Round, progress: Progress) -> Passages:
-        """The encoder's reading of a stored round's text, which is made and stored unless there is a sound one."""
+        """The encoder's reading of a round's text, which is made and stored unless there is a sound one."""
 
         def load() -> Passages:
             with _ENCODING:
                 if round.passages and (stored := self._if_sound(round.passages, Passages.load)):
                     return stored
                 source, texts = str(round.plan.pretrained), self.table(round.text).iter_texts()
-                is_old = round.plan.edition < 3
-                made = read_passages(source, self.corpus(round.text), texts, None, progress, as_in_format_2=is_old)
+                made = read_passages(source, self.corpus(round.text), texts, None, progress)
                 self._keep(round.passages, made.save)
                 return made
 
         return self.memory.recall("passages", (self._store.folder, round.passages), load)
 
-    def meaning(self, round: Round, progress: Progress) -> AnyMeaning:
-        """The round's coder of the encoder's vectors, which is fitted and stored unless there is a sound one."""
+    def codes(self, round: Round, answers: str) -> Scored | None:
+        """The stored scores of the round's own text, under the answers with this digest."""
+        if not round.codes:
+            return None
+        folder = self._store.path(round.codes)
+        stored = load_codes(folder, answers, answers == round.answers)
+        if not stored and round.upgraded and round.model and answers == round.answers:
+            stored = upgraded_codes(folder, partial(self.model, round))
+            if stored:
+                self.keep_codes(round, answers, stored)
+        return stored
 
-        def load() -> AnyMeaning:
-            model, passages = self.model(round), self.passages(round, progress)
-            with suppress(OSError, ValueError, EOFError):
-                clusters = Clusters(*load_fields(Clusters, self._store.path(Item(round.meaning or ""))))
-                return Meaning(passages, model.bags, model.directions, clusters)
-            self._keep_clusters(round, made := fit_meaning(model, passages))
-            return made
+    def has_codes(self, round: Round) -> bool:
+        return bool(round.codes and self._store.path(round.codes).exists())
 
-        return self.memory.recall("meanings", (self._store.folder, round.model), load)
-
-    def keep_meaning(self, round: Round, meaning: AnyMeaning) -> None:
-        self._keep(round.passages, meaning.passages.save)
-        self._keep_clusters(round, meaning)
-
-    def _keep_clusters(self, round: Round, meaning: AnyMeaning) -> None:
-        if isinstance(meaning, Meaning):
-            self._keep(round.meaning, partial(save_fields, meaning.clusters))
-
-    def codes(self, round: Round, corrections: Mapping[int, Codes], score: Callable[[], Scored]) -> Scored:
-        """The stored scores of the round's own text if they are those of these corrections, or else new ones."""
-        if round.codes and (stored := load_codes(self._store.path(round.codes), corrections)):
-            return stored
-        self._keep(round.codes, partial(save_codes, scored := score(), corrections))
-        return scored
+    def keep_codes(self, round: Round, answers: str, scored: Scored) -> None:
+        self._keep(round.codes, partial(save_codes, scored, answers, answers == round.answers))
 
     def snapshot(self, item: Item) -> Snapshot:
         path = self._store.path(item) / _SNAPSHOT
@@ -145,14 +138,21 @@ class Contents:
 
     def save_round(self, round: Round, model: Model, snapshots: Iterable[Snapshot]) -> Round:
         """Store a round with its model and further snapshots. Call it while `working`."""
+        for earlier in self._store.read().rounds:  # format 3's codes need their model, which may now be pruned
+            if earlier.upgraded and earlier.model:
+                with suppress(InputError):
+                    self.codes(earlier, earlier.answers)
         item = self._store.stage(new_item("model"), partial(save_model, model))
         with self._store.locked():
             state = self._store.read()
             # The stored ones may have gained a better map meanwhile.
             kept = next((each.snapshots for each in state.rounds if each.number == round.number), round.snapshots)
             added = {snapshot.iteration: self._put_snapshot(snapshot) for snapshot in snapshots}
-            round = replace(round, model=item, iteration=model.iteration, snapshots=kept | added)
+            round = replace(round, model=item, iteration=model.iteration, snapshots=kept | added, upgraded=False)
+            round = replace(round, codes=item_for("codes", item), answers=Told(answers=model.answers).digest)
             self._store.update(lambda state: state.with_round(round))
+        if model.passages and round.passages and not self._store.path(round.passages).exists():
+            self._keep(round.passages, model.passages.save)
         return round
 
     def remember(self, round: Round, model: Model) -> None:

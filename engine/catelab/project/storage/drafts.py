@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from catelab.analysis.coding.labels import Codes, as_codes
+from catelab.coder.labels import Codes, Told, as_codes
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER, Categories
 from catelab.training.settings import Settings
@@ -62,7 +62,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class Offer:
-    """The categories that the user had to choose from when answering these rows of the blind check."""
+    """The categories that the user had to choose from when coding these rows."""
 
     table: str
     keys: tuple[str, ...]
@@ -71,11 +71,22 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Setup:
-    """What restoring a round replaced beside the categories."""
+class Verdict:
+    """The answer to one question: is this row about that category? None takes it back."""
 
-    settings: Settings
+    table: str
+    key: str
+    row: int
+    is_yes: bool | None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a step replaced beside the categories: restoring a round, or answering a question."""
+
+    settings: Settings | None = None
     text_of: int | None = None  # a round that has the text
+    verdict: Verdict | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +97,8 @@ class CategorySet:
     answers: RowKeys = field(default_factory=dict)  # to the blind check; they never train
     offers: tuple[Offer, ...] = ()  # an answer that is in none counts for any categories
     replaced: tuple[Setup | None, ...] = ()  # by each of the last steps in `earlier`
+    correction_offers: tuple[Offer, ...] = ()
+    verdicts: dict[str, dict[str, dict[int, bool]]] = field(default_factory=dict)  # by table, key and row
 
     @property
     def categories(self) -> Categories:
@@ -110,17 +123,46 @@ class CategorySet:
         given = (*self.corrections.get(table, {}).items(), *self.answers.get(table, {}).items())
         return len({row for row, keys in given if (gone - known).intersection(as_codes(keys))})
 
-    def with_offer(self, new: Offer) -> CategorySet:
-        """Its rows leave the offer that they were in."""
-        offers, rows = [], set(new.rows)
-        for old in self.offers:
-            if replace(old, rows=new.rows) == new:
-                rows.update(old.rows)
-            elif left := tuple(row for row in old.rows if old.table != new.table or row not in rows):
-                offers.append(replace(old, rows=left))
-        return replace(self, offers=(*offers, replace(new, rows=tuple(sorted(rows)))))
+    def told(self, draft: Draft, table: str) -> Told:
+        """Under that draft's labels. A correction speaks only of the categories that it was given among."""
+        codes, verdicts = draft.codes(self.corrections.get(table, {})), self.verdicts.get(table, {})
+        offers = {row: offer.keys for offer in self.correction_offers if offer.table == table for row in offer.rows}
+        answers = {}
+        for label, key in draft.keys.items():
+            said = {row: label in own for row, own in codes.items() if label in own or key in offers.get(row, [key])}
+            # A No to one part of a merged category says nothing of the whole.
+            parts = (verdicts.get(gone, {}) for gone, into in draft.merged.items() if into == key)
+            answers[label] = said | verdicts.get(key, {}) | {row: True for own in parts for row in own if own[row]}
+        return Told(codes, {label: said for label, said in answers.items() if said})
+
+    def with_verdicts(self, verdicts: Iterable[Verdict]) -> CategorySet:
+        stored = {table: {key: dict(rows) for key, rows in own.items()} for table, own in self.verdicts.items()}
+        for verdict in verdicts:
+            if verdict.is_yes is None:
+                stored.get(verdict.table, {}).get(verdict.key, {}).pop(verdict.row, None)
+            else:
+                stored.setdefault(verdict.table, {}).setdefault(verdict.key, {})[verdict.row] = verdict.is_yes
+        return replace(self, verdicts=stored)
+
+    def answered(self, verdict: Verdict) -> CategorySet:
+        """As a step that can be undone."""
+        before = replace(verdict, is_yes=self.verdicts.get(verdict.table, {}).get(verdict.key, {}).get(verdict.row))
+        return self.with_draft(self.draft, Setup(verdict=before)).with_verdicts([verdict])
 
     def undone(self) -> CategorySet:
         if not self.earlier:
             raise InputError("There is no edit to undo. To go further back, restore a round from the history.")
-        return replace(self, draft=self.earlier[-1], earlier=self.earlier[:-1], replaced=self.replaced[:-1])
+        verdict = self.last_replaced.verdict if self.last_replaced else None
+        undone = replace(self, draft=self.earlier[-1], earlier=self.earlier[:-1], replaced=self.replaced[:-1])
+        return undone.with_verdicts([verdict]) if verdict else undone
+
+
+def with_offer(offers: Iterable[Offer], new: Offer) -> tuple[Offer, ...]:
+    """Its rows leave the offer that they were in."""
+    kept, rows = [], set(new.rows)
+    for old in offers:
+        if replace(old, rows=new.rows) == new:
+            rows.update(old.rows)
+        elif left := tuple(row for row in old.rows if old.table != new.table or row not in rows):
+            kept.append(replace(old, rows=left))
+    return (*kept, replace(new, rows=tuple(sorted(rows))))

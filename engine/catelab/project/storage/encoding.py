@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -12,8 +13,9 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.project.storage.state import State
+from catelab.project.storage.upgrade import upgraded_state
 
-FORMAT = 3
+FORMAT = 4
 """Of the whole folder. Raise it with any change that an earlier release could not read, and keep reading the old."""
 
 MALFORMED = (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError)
@@ -35,9 +37,9 @@ def to_json(record: object) -> bytes:
     return json.dumps(msgspec.to_builtins(record, enc_hook=np.generic.item)).encode()
 
 
-def from_json(data: bytes, kind: type[T]) -> T:
+def from_json(data: bytes, kind: type[T], upgrade: Callable[[Any], Any] = lambda record: record) -> T:
     """Raises one of MALFORMED."""
-    return _typed(json.loads(data), kind)
+    return _typed(upgrade(json.loads(data)), kind)
 
 
 def encode(state: State) -> bytes:
@@ -48,7 +50,7 @@ def decode(data: bytes, file: Path) -> Manifest:
     """Raises one of MALFORMED if it is damaged."""
     record = json.loads(data)
     if (version := record["catelab_format"]) <= FORMAT:
-        return Manifest(version, _typed(record, State))
+        return Manifest(version, _typed(record, State) if version == FORMAT else upgraded_state(_typed(record, State)))
     raise NewerFormat(
         f"{file} was saved by a newer catelab (format {version}; this one reads {FORMAT}). Upgrade catelab to open it."
     )

@@ -10,11 +10,11 @@ from typing import Any
 
 from catelab.errors import InputError
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
+from catelab.project.storage.upgrade import upgraded_model
 from catelab.text.categories.codebook import Categories, Category, Heading
 from catelab.text.categories.seeds import with_seeds
 from catelab.text.corpus import Corpus, SeedTerm
 from catelab.training.bags import Bags
-from catelab.training.classifier import Classifier
 from catelab.training.guidance import Guidance
 from catelab.training.model import Model
 from catelab.training.selection import company
@@ -23,8 +23,18 @@ from catelab.training.topics import Topics
 from catelab.training.vectors import TermSets, Vectors, flatten, load_fields, save_fields
 
 _RECORD = "model.json"
-_AS_THEY_ARE = ("labels", "seed_ids", "rejected_ids", "representative_ids", "iteration", "plan", "warnings", "carriers")
-_LEARNED = {"topics": (Topics, "topics_"), "classifier": (Classifier, "classifier_"), "guidance": (Guidance, "pull_")}
+_AS_THEY_ARE = (
+    "labels",
+    "seed_ids",
+    "rejected_ids",
+    "representative_ids",
+    "iteration",
+    "plan",
+    "warnings",
+    "carriers",
+    "answers",
+)
+_LEARNED = {"topics": (Topics, "topics_"), "guidance": (Guidance, "pull_")}
 """By field of the model, its kind and the prefix of its files."""
 
 
@@ -42,10 +52,10 @@ class _Record:
     plan: Plan
     warnings: tuple[str, ...]
     parts: TermSets | None = None
-    has_pull: bool = False  # format 2's word for guidance
     headings: tuple[Heading, ...] = ()
     carriers: dict[int, list[int]] = field(default_factory=dict)
     learned: tuple[str, ...] = ()
+    answers: dict[str, dict[int, bool]] = field(default_factory=dict)
 
 
 def save_model(model: Model, folder: Path) -> None:
@@ -69,13 +79,12 @@ def save_model(model: Model, folder: Path) -> None:
 def load_model(folder: Path, unseeded: Corpus) -> Model:
     vectors = Vectors.load(folder)
     try:
-        record = from_json((folder / _RECORD).read_bytes(), _Record)
+        record = from_json((folder / _RECORD).read_bytes(), _Record, upgraded_model)
         if record.corpus == _fingerprint(unseeded, len(unseeded.terms)):
             n_terms = len(unseeded.terms) + len(record.added_terms)
-            learned = {name: _load(name, folder) for name in (*record.learned, *["guidance"] * record.has_pull)}
+            learned = {name: _load(name, folder) for name in record.learned}
             lengths = {len(vectors.word)}
             lengths |= {len(learned["guidance"].targets)} if "guidance" in learned else set()
-            lengths |= {len(learned["classifier"].seeds.neighbours)} if "classifier" in learned else set()
             if lengths != {n_terms} or not all(0 <= seed.term < n_terms for seed in record.seed_terms):
                 raise ValueError("its files do not belong together")
             corpus = with_seeds(unseeded, record.added_terms, record.seed_terms)

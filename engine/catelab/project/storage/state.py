@@ -69,6 +69,9 @@ class Round:
     snapshots: dict[int, Item] = field(default_factory=dict)  # by iteration
     comparison: bool = False  # a baseline beside the user's own rounds
     restored_from: int | None = None
+    codes: Item | None = None  # where the scores of its own rows are kept. They outlive the model
+    answers: str = ""  # the digest of those that it was taught
+    upgraded: bool = False  # an earlier release trained it
 
     @property
     def finished(self) -> bool:
@@ -77,19 +80,11 @@ class Round:
     @property
     def passages(self) -> Item | None:
         """Where the encoder's vectors of the text are kept, once they are made. Rounds on one text share them."""
-        is_read = self.plan.edition > 1 and self.plan.pretrained
-        pooling = ["own pooling"] * (self.plan.edition > 2)  # edition 2 mean-pooled every encoder
-        return item_for("passages", self.text.corpus, self.plan.pretrained, *pooling) if is_read else None
-
-    @property
-    def meaning(self) -> Item | None:
-        """Where the coder that was fitted on the encoder's vectors is kept."""
-        return item_for("meaning", self.model) if self.model and self.passages else None
-
-    @property
-    def codes(self) -> Item | None:
-        """Where the scores of the round's own rows are kept, once they are made."""
-        return item_for("codes", self.model) if self.model else None
+        return (
+            item_for("passages", self.text.corpus, self.plan.pretrained, "own pooling")
+            if self.plan.pretrained
+            else None
+        )
 
     @property
     def iterations_left(self) -> int:
@@ -163,7 +158,6 @@ class State:
         """Everything in the store that is still wanted. Tables can't be made again, so any mention keeps one."""
         wanted = [self.warm_up, *self.opinions.values(), *((self.text.table, self.text.corpus) if self.text else ())]
         for each in self.rounds:
-            wanted += [each.text.table, *each.snapshots.values()]
+            wanted += [each.text.table, each.codes, *each.snapshots.values()]
             wanted += [each.model, each.text.corpus, each.warm_up, each.passages] if each.model else []
-            wanted += [each.meaning, each.codes]
         return frozenset(filter(None, wanted))

@@ -12,16 +12,16 @@ from typing import TypeVar
 import numpy as np
 
 from catelab.analysis.coding.checks import SEED_COUNTING, Check, Given, check_codes, count_seeds
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.groups import Groups, count_values
-from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.probe import Probe, probe
-from catelab.analysis.coding.quality import Quality, measure_quality
 from catelab.analysis.coding.shares import Shares, count_shares
 from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import ToneReading, Tones, read_tone
+from catelab.analysis.signs import Quality, about_reading, measure_quality
+from catelab.coder.codes import Coding
+from catelab.coder.labels import Codes, Told
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.exports import write_coded, write_study_report
@@ -35,6 +35,11 @@ from catelab.training.model import Model
 
 T = TypeVar("T")
 
+UPGRADED = (
+    "An earlier catelab trained this round. These codes were worked out anew by today's coder, so they may differ "
+    "from those you saw then. Train again to bring the lists in line with them."
+)
+
 _MOST_CELLS = 10 * MOST_VALUES  # different ones in a label column, where labels come in many combinations
 
 
@@ -45,7 +50,7 @@ class Coded:
     table: Table
     coding: Coding
     strictness: float
-    corrections: Mapping[int, Codes]
+    told: Told
     sample: Truth  # random rows of this table, coded blind
     own: Coded | None = None  # set if this is another file: the round's own table
     source: Hashable = None  # what tells that file from others
@@ -54,11 +59,15 @@ class Coded:
     def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
         codes, coding = project.codes, project.codings.own(round, progress)
         table = project.texts.table(round)
-        return cls(project, round, table, coding, codes.strictness, codes.corrections(round), codes.sample(round))
+        return cls(project, round, table, coding, codes.strictness, codes.told(round), codes.sample(round))
+
+    @property
+    def corrections(self) -> Mapping[int, Codes]:
+        return self.told.codes
 
     @property
     def model(self) -> Model:
-        return self.project.rounds.model(self.round)
+        return self.project.codings.taught(self.round)
 
     @property
     def categories(self) -> Categories:
@@ -73,8 +82,8 @@ class Coded:
     @cached_property
     def key(self) -> Hashable:
         """Equal for as long as the codes and the sample are."""
-        told = frozenset(self.corrections.items()), frozenset(self.sample.items())
-        return self.project.folder, self.round.model, self.categories, *told, self.strictness, self.source
+        told = self.told.digest, frozenset(self.corrections.items()), frozenset(self.sample.items())
+        return self.project.folder, self.round.codes, self.categories, *told, self.strictness, self.source
 
     def remember(self, what: Hashable, make: Callable[[], T]) -> T:
         """Something small but costly that follows from these codes."""
@@ -95,12 +104,17 @@ class Coded:
 
     def quality(self) -> Quality:
         def judge() -> Quality:
-            found = measure_quality(self.coding, self.strictness, self.model, self.sample)
+            found = measure_quality(self.coding, self.strictness, self.sample, self._cautions())
             return (
                 replace(found, check=self.own.quality().check, borrowed=True) if self.own and not found.check else found
             )
 
         return self.remember("quality", judge)
+
+    def _cautions(self) -> list[str]:
+        round, is_stored = self.round, self.coding.scored and not self.coding.scored.weights.any()
+        found = about_reading(round.plan, self.project.contents.corpus(round.text)) if round.model else []
+        return [UPGRADED] * (round.upgraded and not is_stored) + found
 
     def tones(self, progress: Progress = silent) -> Tones:
         """With the user's corrections. It downloads nothing."""
@@ -151,7 +165,8 @@ class Coded:
 
     def write_table(self, path: Path, guard: bool = True, progress: Progress = silent, tone: bool = False) -> list[str]:
         shown, tones = (self.quality(), self.round.draft.colours), self.tones(progress) if tone else None
-        return write_coded(path, self.table, self.coding, self.model, self.strictness, guard, *shown, progress, tones)
+        model = self.model if self.round.model and path.suffix.lower() == ".xlsx" else None
+        return write_coded(path, self.table, self.coding, model, self.strictness, guard, *shown, progress, tones)
 
     def write_report(self, path: Path, title: str, study: Study | None = None) -> list[str]:
         study, snapshots = study or self.study(), self.project.rounds.snapshots(self.round)

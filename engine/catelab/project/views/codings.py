@@ -1,13 +1,14 @@
-"""Tables coded by a round's model, with the user's corrections."""
+"""Tables coded by a round's model, with all that the analyst has said since."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from functools import partial
 
-from catelab.analysis.coding.coder import Texts
-from catelab.analysis.coding.codes import Coding, code_rows, own_coding, usable_corrections
-from catelab.analysis.coding.meaning import AnyMeaning, read_like_own
-from catelab.analysis.coding.scoring import score_texts
+from catelab.coder.coder import Texts, with_answers
+from catelab.coder.codes import Coding, checked, code_texts
+from catelab.coder.labels import Told
+from catelab.coder.scoring import score_texts
 from catelab.progress import Progress, silent
 from catelab.project.parts.codes import Codes
 from catelab.project.parts.rounds import Rounds
@@ -17,60 +18,54 @@ from catelab.project.storage.store import Store
 from catelab.tasks import Task, task_for
 from catelab.text.building import encode_texts
 from catelab.text.table import Table
-from catelab.training.pretrained.download import is_available
-from catelab.training.pretrained.passages import reads_meaning
+from catelab.training.model import Model
 
 
 class Codings:
     def __init__(self, store: Store, contents: Contents, rounds: Rounds, codes: Codes) -> None:
         self._store, self._contents, self._rounds, self._codes = store, contents, rounds, codes
 
+    def taught(self, round: Round, progress: Progress = silent) -> Model:
+        """The round's model with today's answers."""
+        model, told = self._rounds.model(round, progress), self._codes.told(round)
+        if told.digest == round.answers == Told(answers=model.answers).digest:
+            return model
+        key = self._store.folder, round.model, told.digest, model.lacks_passages
+        return self._contents.memory.recall("taught models", key, lambda: with_answers(model, told.answers))
+
     def own(self, round: Round, progress: Progress = silent) -> Coding:
-        """The round's own table, coded with the user's corrections."""
-        round, corrections = self._store.read().round(round.number), self._codes.corrections(round)
-        key = self._store.folder, round.model, frozenset(corrections.items())
-        meaning = self.meaning(round, progress)
+        """The round's own table. Without its model it has the codes that it ended with, and the analyst's own."""
+        round, told = self._store.read().round(round.number), self._codes.told(round)
 
         def code() -> Coding:
-            model = self._rounds.model(round)
-            told = usable_corrections(model, corrections)
-            texts = Texts(model.corpus, meaning.passages if meaning else None)
-            score = partial(score_texts, model, texts, told, meaning, progress)
-            # What the words alone make of a round whose encoder is missing is not that round's result.
-            is_whole = bool(meaning) == reads_meaning(model.plan, model.corpus)
-            return own_coding(model, self._contents.codes(round, told, score) if is_whole else score(), told, meaning)
+            if not (scored := self._contents.codes(round, told.digest if round.model else round.answers)):
+                model = checked(self.taught(round, progress))
+                self._contents.keep_codes(round, told.digest, scored := score_texts(model, Texts.of(model), progress))
+            return Coding.of(round.draft.categories, scored, told)
 
-        return self._contents.memory.recall("codings", (key, meaning is None), code)
+        return self._contents.memory.recall("codings", (self._store.folder, _version(round, told)), code)
 
     def task(self, round: Round) -> Task[Coding]:
         """`own` in the background, where the workbench and the pages share one pass over the documents."""
-        version = round.model, frozenset(self._codes.corrections(round).items())
+        version = _version(round, self._codes.told(round))
         return task_for(("codes", self._store.folder, round.number), version, partial(self.own, round))
-
-    def meaning(self, round: Round, progress: Progress = silent) -> AnyMeaning | None:
-        """None if the round has no encoder, or this machine lacks it."""
-        corpus, source = self._contents.corpus(round.text), str(round.plan.pretrained)
-        if not (round.draft.categories and reads_meaning(round.plan, corpus) and is_available(source)):
-            return None
-        return self._contents.meaning(self._store.read().round(round.number), progress)
 
     def other(self, round: Round, table: Table, progress: Progress = silent) -> tuple[Coding, float]:
         """Another table coded without retraining, and the share of its words that the model doesn't know.
 
-        A text that the user has corrected in the round's own table has those codes here too.
+        What the analyst has said of a text in the round's own table holds here too.
         """
-        model = self._rounds.model(round)
-        rows = encode_texts(model.corpus, table.iter_texts)
-        own = self._contents.table(round.text)
-        is_own = len(own) == len(table) and all(map(str.__eq__, own.iter_texts(), table.iter_texts()))
-        if is_own:
-            return self.own(round, progress), rows.unknown_share
-        meaning, told = self.meaning(round, progress), usable_corrections(model, self._codes.corrections(round))
-        passages = read_like_own(model, table.iter_texts(), rows, progress) if meaning else None
-        by_text = dict(zip(map(_folded, own.texts(list(told))), told.values(), strict=True))
+        model, own, told = self.taught(round, progress), self._contents.table(round.text), self._codes.told(round)
+        if len(own) == len(table) and all(map(str.__eq__, own.iter_texts(), table.iter_texts())):
+            return self.own(round, progress), encode_texts(model.corpus, table.iter_texts).unknown_share
+        by_text = dict(zip(map(_folded, own.texts(told.rows)), told.rows, strict=True))
         same = (by_text.get(_folded(text)) for text in table.iter_texts()) if by_text else ()
-        known = {row: codes for row, codes in enumerate(same) if codes}
-        return code_rows(model, rows, told, progress, meaning, passages, known), rows.unknown_share
+        known = told.copied({row: source for row, source in enumerate(same) if source is not None})
+        return code_texts(model, table.iter_texts, known, progress)
+
+
+def _version(round: Round, told: Told) -> Hashable:
+    return round.codes, told.digest, frozenset(told.codes.items())
 
 
 def _folded(text: str) -> str:

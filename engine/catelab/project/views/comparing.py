@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from catelab.analysis.coding.codes import Coding
 from catelab.analysis.coding.shares import count_shares
-from catelab.analysis.comparison import Course, Nearest, aligned_maps, course_of, nearest_words, shared_points
+from catelab.analysis.comparison import Course, aligned_maps, course_of, shared_points
 from catelab.analysis.maps.mapper import Mapper
 from catelab.analysis.maps.projection import Frame, Layout, layouts
 from catelab.analysis.separation import Separation
-from catelab.analysis.verdict import held_out_count, judge_models, judge_sets
+from catelab.analysis.terms.lists import TermList, term_lists
+from catelab.coder.codes import Coding
 from catelab.figures.side_by_side import Side, in_training, side_by_side
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
@@ -23,7 +23,6 @@ from catelab.project.storage.state import Round
 from catelab.project.views.maps import Maps
 from catelab.project.views.results import Results
 from catelab.training.model import Model
-from catelab.training.settings import EDITION
 
 T = TypeVar("T")
 
@@ -46,9 +45,10 @@ def so_far(
             continue
         maps, last = Maps(project, results, projection, mapper), results.snapshot
         maps.prepare(last)
-        nearest, frames = Nearest(last.lists("similarity", count), {}), {last.iteration: maps.frame(last)}
+        lists = {"cosine": last.lists("similarity", count), "ranking": last.lists(count=count)}
+        frames = {last.iteration: maps.frame(last)}
         curve = {each.iteration: each.separation for each in results.snapshots}
-        shown.append(Side(name, results.round.draft.colours, nearest, frames, curve))
+        shown.append(Side(name, results.round.draft.colours, lists, frames, curve))
     planned = max((results.round.plan.iterations for results in sides.values() if results), default=0)
     key = count, *((side.name, *side.frames.values()) for side in shown)
     return project.memory.recall("comparisons so far", key, lambda: in_training(shown, planned))
@@ -75,24 +75,21 @@ class Pair:
         """What comparison.js shows. Until the mapper is ready, PCA stands in for UMAP."""
         layout = layouts(mapper).get(projection)
         courses, films = self._courses(), self._films(projection if layout else "PCA", layout)
-        nearest, separations = self._nearest(count), [course.separations[-1] for course in courses]
+        lists = self._lists(count)
         codings, strictness = self._codings(), self.project.codes.strictness
         sides = [
             Side(
                 self.names[at],
                 round.draft.colours,
-                nearest[at],
+                lists[at],
                 dict(zip(courses[at].iterations, films[at], strict=True)),
                 dict(zip(courses[at].iterations, courses[at].separations, strict=True)),
                 _shares(codings[at], strictness),
             )
             for at, round in enumerate(self.rounds)
         ]
-        if self.of_sets:
-            return side_by_side(sides, judge_sets(self.names, separations), self._fairness(), None)
-        n_held_out = self._recall("held-out counts", None, lambda: held_out_count(self._models()[0]))
-        verdict = judge_models(self.names, separations, nearest, n_held_out)
-        return side_by_side(sides, verdict, self._fairness(), _agreement(codings, strictness))
+        agreement = None if self.of_sets else _agreement(codings, strictness)
+        return side_by_side(sides, self._difference(), self._fairness(), agreement)
 
     def _recall(self, kind: str, key: Hashable, make: Callable[[], T]) -> T:
         return self.project.memory.recall(kind, (self.project.folder, *(r.model for r in self.rounds), key), make)
@@ -100,8 +97,16 @@ class Pair:
     def _models(self) -> list[Model]:
         return [self.project.rounds.model(round) for round in self.rounds]
 
-    def _nearest(self, count: int) -> list[Nearest]:
-        return self._recall("nearest words", count, lambda: [nearest_words(model, count) for model in self._models()])
+    def _lists(self, count: int) -> list[dict[str, list[TermList]]]:
+        def of(model: Model) -> dict[str, list[TermList]]:
+            return {"cosine": term_lists(model, count, "similarity"), "ranking": term_lists(model, count)}
+
+        return self._recall("listed words", count, lambda: list(map(of, self._models())))
+
+    def _difference(self) -> str:
+        if self.of_sets:
+            return "The same text, under two sets of category names."
+        return " ".join(f"{round.plan.method.title} {round.plan.method.summary}." for round in self.rounds)
 
     def _courses(self) -> list[Course]:
         def follow() -> list[Course]:
@@ -125,9 +130,9 @@ class Pair:
             yield model
 
     def _measured(self, side: int) -> dict[int, Separation]:
-        """What the snapshots hold, unless an earlier edition measured it in another way than the other side's."""
+        """What the snapshots hold, unless an earlier release measured it in another way than the other side's."""
         round = self.rounds[side]
-        snapshots = self.project.rounds.snapshots(round) if round.plan.edition == EDITION else []
+        snapshots = self.project.rounds.snapshots(round) if not round.upgraded else []
         seeds = {category.label: category.seeds for category in round.draft.categories}
         return {each.iteration: each.separation for each in snapshots if each.seeds == seeds}
 

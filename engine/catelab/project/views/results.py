@@ -35,6 +35,11 @@ def is_outdated(project: Project, round: Round) -> bool:
     return recipe(project, round.set_name) != (round.draft.categories, round.text, round.settings)
 
 
+def is_untaught(project: Project, round: Round) -> bool:
+    """Whether its lists and map are behind the analyst's answers. Its codes never are."""
+    return round.finished and project.codes.told(round).digest != round.answers
+
+
 def recipe(project: Project, set_name: str) -> tuple[object, ...]:
     """All that a round of the set would follow from now."""
     state = project.state

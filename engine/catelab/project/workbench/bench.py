@@ -20,6 +20,7 @@ from catelab.project.running.replay import missing_iterations
 from catelab.project.views.maps import Maps
 from catelab.project.views.results import Results, is_outdated
 from catelab.project.views.waiting import forecast
+from catelab.project.workbench.asking import asked_label, edge_part, questions_part
 from catelab.project.workbench.counting import ShareCounter
 from catelab.project.workbench.lists import View, map_part, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, about_codes, gravest_first, notices
@@ -43,6 +44,8 @@ class Message(Struct, frozen=True):
     view: View = View()
     word: str = ""  # the picked one
     query: str = ""  # what is being typed
+    asking: str = ""  # the key of the category to ask about, if the analyst chose one
+    edge: str = ""  # and of that whose line is in view
     held: dict[str, int] = {}  # the version of each part that the browser has
 
 
@@ -51,6 +54,7 @@ class _Pending(NamedTuple):
     shares: bool = False
     iterations: bool = False
     replay: bool = False
+    texts: bool = False
 
 
 class Bench:
@@ -82,8 +86,11 @@ class Bench:
             pending, frame = self._prepare(maps, shown, status), maps.frame(shown)
             found += about_codes(results.round, self._shares.latest(results.round))
         found += notices(self._project, set_name, seeds, status, shown)
+        to_judge, is_coming = self._texts_to_judge(results, message)
+        pending = pending._replace(texts=is_coming)
         parts: Parts = {
             "categories": ((seeds_key, seeds.unchecked), seeds.part),
+            **to_judge,
             **self._result_parts(results, frame, seeds_key, message),
         }
         versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
@@ -132,6 +139,22 @@ class Bench:
             "matches": ((query, corpus), partial(matches_part, project, query)),
         }
 
+    def _texts_to_judge(self, results: Results | None, message: Message) -> tuple[Parts, bool]:
+        """They are found in the background, while the browser keeps the last ones. Also says if any is to come."""
+        parts: Parts = {"questions": (None, lambda: None), "edge": (None, lambda: None)}
+        if not (results and results.round.finished and results.round.draft.categories):
+            return parts, False
+        memory, round, is_coming = self._project.memory, results.round, False
+        for name, make, key in ("questions", questions_part, message.asking), ("edge", edge_part, message.edge):
+            if (key or name == "questions") and (label := asked_label(results, key)):
+                about = self._project.folder, round.started, round.iteration, label
+                if memory.prepare(name, about, partial(make, self._project, results, label)):
+                    is_coming = True
+                    del parts[name]
+                else:
+                    parts[name] = about, partial(memory.peek, name, about)
+        return parts, is_coming
+
     def _status(
         self, set_name: str, status: Status, results: Results | None, seeds: SeedBook, pending: _Pending
     ) -> dict[str, Any]:
@@ -150,7 +173,13 @@ class Bench:
             "forecast": "" if round or status.running else forecast(self._project, set_name),
             "drawing": pending.map,
             "filling": pending.iterations,
-            "busy": bool(status.running or seeds.unchecked or pending.shares or (pending.map and self._mapper.ready)),
+            "busy": bool(
+                status.running
+                or seeds.unchecked
+                or pending.shares
+                or pending.texts
+                or (pending.map and self._mapper.ready)
+            ),
             "tidying": any(pending),
         }
 

@@ -25,7 +25,7 @@ def map_figure(
 
 
 def separation_figure(results: Results, shown: Snapshot) -> dict[str, Any]:
-    """Small, under a legend of the workbench's own, with a line at the iteration that is being replayed."""
+    """Small, with a line at the iteration that is being replayed."""
     look = look_of({})
     if all(each.separation.overall is None for each in results.snapshots):
         return as_data(look.empty(""))
@@ -34,7 +34,7 @@ def separation_figure(results: Results, shown: Snapshot) -> dict[str, Any]:
         line = {"color": look.grey, "width": 1}
         figure.add_shape(type="line", x0=shown.iteration, x1=shown.iteration, y0=0, y1=1, line=line)
     small = {"showlegend": False, "font_size": 10, "hoverlabel_font_size": 11, "margin": dict.fromkeys("lrtb", 2)}
-    return as_data(figure.update_layout(xaxis_title=None, yaxis_title=None, yaxis_dtick=0.5, **small))
+    return as_data(figure.update_layout(xaxis_title=None, yaxis_title=None, yaxis_nticks=3, **small))
 
 
 def _edited(points: tuple[Point, ...], trained: Draft, now: Draft) -> Iterator[Point]:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from catelab.analysis.coding.shares import count_shares
 from catelab.analysis.snapshot import Snapshot
+from catelab.coder.codes import STRICTNESS
 from catelab.progress import Progress
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
-from catelab.project.views.results import Results
-from catelab.training.pretrained.start import is_encoder
+from catelab.project.views.results import Results, is_untaught
 
 Shares = dict[str, float]
 
@@ -32,18 +32,20 @@ class ShareCounter:
 
     def count(self, round: Round) -> bool:
         """Code the documents in the background. Returns whether the count is still to come."""
-        if not (round.finished and round.model and round.draft.categories):
+        if not (round.finished and round.model and round.draft.categories) or is_untaught(self._project, round):
             return False
         return self._project.memory.prepare("counts", self._key(round), partial(self._counted, round))
 
     def part(self, results: Results, shown: Snapshot) -> dict[str, Any]:
-        """Until the codes are counted, the last count stands in, or else the snapshot's estimate from words alone."""
+        """Until the codes are counted, the snapshot's shares stand in, which know only the usual strictness."""
         round = results.round
-        estimate = {} if is_encoder(round.plan.pretrained) else _keyed(round, shown.shares)
+        estimate = _keyed(round, shown.shares)
         if shown is not results.snapshot or not round.finished:
             return {"now": estimate, "before": {}, "counted": False}
         now, before = self._known(round), self._before(round)
-        return {"now": (now or before).shares or estimate, "before": before.shares, "counted": bool(now)}
+        is_usual = self._project.codes.strictness == STRICTNESS
+        meanwhile = estimate if is_usual or not before.shares else before.shares
+        return {"now": now.shares if now else meanwhile, "before": before.shares, "counted": bool(now)}
 
     def latest(self, round: Round) -> Count:
         return self._known(round) or self._before(round)
@@ -59,17 +61,16 @@ class ShareCounter:
 
     def _key(self, round: Round) -> Hashable:
         codes = self._project.codes
-        given = (frozenset(own.items()) for own in (codes.corrections(round), codes.answers(round)))
-        return self._project.folder, round.started, round.iteration, codes.strictness, *given
+        blind = frozenset(codes.answers(round).items())
+        return self._project.folder, round.started, round.iteration, codes.strictness, blind
 
     def _counted(self, round: Round, _: Progress) -> Count:
         self._project.codings.task(round).result()
         coded = Coded.of(self._project, round)
         shares = count_shares(coded.coding, coded.strictness, categories=coded.categories)
         fractions = shares.counts[0] / max(1, shares.bases[0])
-        failures = tuple(warning for warning in coded.quality().warnings if warning not in coded.coding.warnings)
         by_label = dict(zip(shares.labels, fractions.tolist(), strict=True))
-        return Count(_keyed(round, by_label), tuple(coded.coding.warnings), failures)
+        return Count(_keyed(round, by_label), coded.quality().cautions, coded.quality().failures)
 
 
 def _keyed(round: Round, shares: Shares) -> Shares:

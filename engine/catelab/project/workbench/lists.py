@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from msgspec import Struct
 
 from catelab.analysis.changes import changes_between, newcomers
 from catelab.analysis.maps.projection import Frame, Point
+from catelab.analysis.separation import MEANING, UNMEASURED
+from catelab.analysis.signs import Sign
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
-from catelab.analysis.terms.lists import Term
+from catelab.analysis.terms.lists import Band, Term
 from catelab.errors import InputError
 from catelab.project.edits import differences, some
 from catelab.project.project import Project
@@ -28,6 +30,7 @@ class View(Struct, frozen=True):
     count: int = 10
     ranking: str | None = None
     banded: bool = False
+    by_kappa: bool = False
     projection: str = "UMAP"
     iteration: int | None = None
     of_round: int | None = None  # the round that `iteration` was chosen in; a later one shows its own last
@@ -54,14 +57,14 @@ def round_part(project: Project, results: Results, view: View) -> dict[str, Any]
     new = newcomers(before, shown, ranking, count)
     went = changes_between(before, shown, ranking, count).went if before else {}
     is_final = round.finished and shown is results.snapshot  # earlier, every category is still finding its words
-    bands = {label: shown.bands(label) for label in shown.nearest} if view.banded else {}
+    bands = {label: _bands(shown, label, view) for label in shown.nearest} if view.banded else {}
     lists = {
         keys.get(own.label): {
             "terms": [_term(term) | {"new": term.text in new[own.label]} for term in own.terms],
             "went": went.get(own.label, ()),
-            "bands": [[_term(term) for term in band.terms] for band in bands.get(own.label, ())],
+            "bands": bands.get(own.label, []),
             "note": own.note,
-            "health": asdict(shown.health[own.label]) if is_final and own.label in shown.health else None,
+            "sign": _sign(shown.signs[own.label]) if is_final and own.label in shown.signs else None,
         }
         for own in shown.lists(ranking, count)
     }
@@ -71,11 +74,13 @@ def round_part(project: Project, results: Results, view: View) -> dict[str, Any]
         "planned": round.plan.iterations,
         "curve": [_separation(each) for each in results.snapshots],
         "chart": separation_figure(results, shown),
+        "meaning": MEANING if shown.separation.overall is not None else UNMEASURED,
         "pairs": shown.separation.pairs[:_PAIRS],
         "ranking": ranking,
         "rankings": shown.rankings,
         "lists": lists,
         "banded": bool(bands),
+        "specificity": any(scale.measure == "specificity" for scale in shown.scales.values()),
         "cause": cause,
         "changes": before and changes_between(before, shown).summary,
     }
@@ -94,6 +99,19 @@ def term_hint(term: Term) -> str:
     return ", ".join([f"{term.count:,} uses", *(f"{name} {x:.2f}" for name, x in figures.items() if x is not None)])
 
 
+def _bands(shown: Snapshot, label: str, view: View) -> list[dict[str, Any]]:
+    scale = shown.scale(label, view.by_kappa)
+
+    def numbers(band: Band) -> str:
+        low, high = band.low * scale.name, band.high * scale.name
+        if not band.low:
+            return f"under its own {high:.2f}"
+        return f"over {low:.2f}" if math.isinf(high) else f"{low:.2f} to {high:.2f}"
+
+    bands = scale.bands(shown.nearest[label])
+    return [{"range": numbers(band), "terms": [_term(term) for term in band.terms]} for band in bands]
+
+
 def _listing(shown: Snapshot, view: View) -> tuple[str, int]:
     return view.ranking if view.ranking in shown.rankings else shown.ranking, min(max(view.count, 1), SNAPSHOT_TERMS)
 
@@ -109,8 +127,11 @@ def _before(project: Project, results: Results, shown: Snapshot) -> tuple[Snapsh
 
 
 def _separation(snapshot: Snapshot) -> dict[str, Any]:
-    own = snapshot.separation
-    return {"at": snapshot.iteration, "overall": own.overall, "arbitrary": own.arbitrary, "lead": own.lead}
+    return {"at": snapshot.iteration, "overall": snapshot.separation.overall}
+
+
+def _sign(sign: Sign) -> dict[str, Any]:
+    return {"reach": sign.reach, "level": sign.level, "text": sign.text, "answers": sign.answers}
 
 
 def _term(term: Term) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from catelab.analysis.coding.cautions import is_short
+from catelab.analysis.signs import is_short
 from catelab.analysis.snapshot import Snapshot
 from catelab.project.edits import some
 from catelab.project.project import Project
@@ -15,13 +15,19 @@ from catelab.project.workbench.counting import Count
 from catelab.project.workbench.seeds import SeedBook
 from catelab.text.building import COMFORTABLE_TOKENS, size_advice
 from catelab.training.pretrained.passages import MOST_TEXTS
-from catelab.training.settings import EDITION
 
 _ABSENT_SEEDS, _SUGGESTIONS = 10, 3
 
 Level = Literal["error", "warning", "hint", "good"]
 Remedy = dict[str, Any]
-"""A button's `title`, with an `operation` to send, a category to `focus` on, or a page or dialog to `open`."""
+"""A button's `title`, with an `operation` to send, a category to `focus` on or `ask` about, or a page to `open`."""
+
+_STANDINGS: dict[str, tuple[Level, str]] = {
+    "poor": ("warning", "The codes of {} can't be trusted yet. Add seeds, change the reach, or answer more questions."),
+    "unchecked": ("hint", "The codes of {} are unchecked. Five answers to the questions under the map settle each."),
+    "unsure": ("hint", "Your answers leave the codes of {} in doubt. More will tell, and will teach the coder."),
+    "sound": ("good", "By your answers, most codes of {} are right."),
+}
 
 
 @dataclass(frozen=True)
@@ -37,14 +43,15 @@ def notices(project: Project, set_name: str, seeds: SeedBook, status: Status, sh
         found.append(Notice("error", status.error, [{"title": "Try again", "operation": {"kind": "train"}}]))
     found += _small_text(project, len(project.sets.categories(set_name)))
     if shown:
-        found += [] if status.running and not project.state.latest(set_name, finished=True) else _ailing(shown)
-        found += [_verdict(shown), *(Notice("hint", warning) for warning in shown.warnings)]
+        if not status.running or project.state.latest(set_name, finished=True):
+            found += _standing(shown) + _alike(shown)
+        found += [Notice("hint", warning) for warning in shown.warnings]
     return found
 
 
 def about_codes(round: Round, count: Count) -> list[Notice]:
     again = {"title": "Train again", "operation": {"kind": "train"}}
-    remedy: Remedy = again if round.plan.edition < EDITION else {"title": "Read the codes", "open": "documents"}
+    remedy: Remedy = again if round.upgraded else {"title": "Read the codes", "open": "documents"}
     failures = [Notice("warning", text, [{"title": "Teach the coder", "open": "teach"}]) for text in count.failures]
     return failures + [Notice("hint", text, [remedy]) for text in count.cautions]
 
@@ -78,7 +85,7 @@ def _small_text(project: Project, n_categories: int) -> list[Notice]:
             "so results will be unreliable. A pretrained model knows them already."
         )
         found.append(Notice("warning", text, [offer]))
-    elif is_short(corpus.n_tokens, corpus.n_documents) and corpus.n_documents <= MOST_TEXTS and not is_pretrained:
+    elif is_short(corpus) and corpus.n_documents <= MOST_TEXTS and not is_pretrained:
         text = "These texts are short, so their words alone miss some. A pretrained model also reads their meaning."
         found.append(Notice("hint", text, [offer]))
     if (advice := size_advice(corpus, n_categories)) and advice != size_advice(corpus, 0):
@@ -86,21 +93,23 @@ def _small_text(project: Project, n_categories: int) -> list[Notice]:
     return found
 
 
-def _ailing(shown: Snapshot) -> list[Notice]:
-    """So that no green verdict on the whole stands alone above a category that has gone wrong."""
-    if not (poor := [label for label, health in shown.health.items() if health.level == "poor"]):
-        return []
-    names, verb = some([f"“{label}”" for label in poor]), "needs" if len(poor) == 1 else "need"
-    text = f"{names} {verb} your help before the codes can be trusted. The reason stands under the name."
-    return [Notice("warning", text, [{"title": f"Go to “{poor[0]}”", "focus": poor[0]}])]
+def _standing(shown: Snapshot) -> list[Notice]:
+    """What the answers say of the categories, the worst first."""
+    by_level = {level: [label for label, own in shown.signs.items() if own.level == level] for level in _STANDINGS}
+    for level, labels in by_level.items():
+        if labels:
+            kind, text = _STANDINGS[level]
+            names = some([f"“{label}”" for label in labels]) if len(labels) < len(shown.signs) else "the categories"
+            return [
+                Notice(
+                    kind, text.format(names), [{"title": f"Check “{labels[0]}”", "ask": labels[0]}] * (kind != "good")
+                )
+            ]
+    return []
 
 
-def _verdict(shown: Snapshot) -> Notice:
-    separation = shown.separation
-    if separation.lead == 1:
-        return Notice("good", separation.verdict)
-    if separation.lead is None:
-        return Notice("hint", separation.verdict)
-    weakest = separation.pairs[0][:2] if separation.pairs else shown.labels[:1]
-    remedies: list[Remedy] = [{"title": f"Add seeds to “{label}”", "focus": label} for label in weakest[:1]]
-    return Notice("warning" if separation.lead == -1 else "hint", separation.verdict, remedies)
+def _alike(shown: Snapshot) -> list[Notice]:
+    text = "“{}” and “{}” are used alike in this text. If they mean the same, merge them."
+    return [
+        Notice("hint", text.format(*pair), [{"title": "Show", "focus": pair[0]}]) for pair in shown.separation.alike[:3]
+    ]

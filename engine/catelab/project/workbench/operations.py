@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial
 from threading import Lock
+from typing import cast
 
 from cachetools import LRUCache
 from msgspec import Struct
@@ -15,7 +16,7 @@ from catelab.project.edits import Pick, set_aside_notes
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.drafts import CategorySet
-from catelab.text.categories.codebook import Categories, plain
+from catelab.text.categories.codebook import Categories, Reach, plain
 from catelab.text.categories.files import parse_lines, parse_seeds
 from catelab.text.categories.seeds import check_seed
 from catelab.text.corpus import Corpus
@@ -32,11 +33,14 @@ class Operation(Struct, frozen=True):
     kind: str
     set_name: str
     picks: tuple[Pick, ...] = ()
-    label: str = ""  # the category that it acts on
+    label: str = ""  # the category that it acts on; for an answer, its key
     text: str = ""  # what was typed, or the category to merge into
     description: str | None = None  # these three are None unless they were changed
     examples: tuple[str, ...] | None = None
     parent: str | None = None
+    row: int = 0  # that an answer is about, in the table of the round with this number
+    round: int = 0
+    is_yes: bool = False
 
 
 class Receipt(Struct, frozen=True):
@@ -76,6 +80,9 @@ class Inbox:
                 self._job.resume(name)
             case "stop":
                 self._job.stop()
+            case "answer":
+                round = self._project.state.round(operation.round)
+                self._project.codes.judge_one(round, operation.label, operation.row, operation.is_yes)
             case "undo":
                 if (setup := self._project.state.set(name).last_replaced) and setup.text_of:
                     self._project.rounds.restore_text(setup.text_of)
@@ -137,6 +144,8 @@ def _edited(operation: Operation, now: Callable[[str], str], old: Categories) ->
             return old.extend(parse_lines(text).categories)
         case "describe":
             return _described(old, label, operation)
+        case "reach":
+            return old.set_reach(label, cast(Reach | None, text or None))
         case "merge":
             return old.merge(label, now(text))
         case "delete":

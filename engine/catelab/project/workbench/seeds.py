@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 from catelab.figures.style import css_colour, look_of
 from catelab.project.edits import edits_between, some
 from catelab.project.project import Project
+from catelab.project.storage.drafts import Setup
 from catelab.text.categories.codebook import Category
 from catelab.text.categories.matching import is_wildcard
 from catelab.text.categories.seeds import SeedCheck, check_seed, name_terms
@@ -89,9 +90,11 @@ class SeedBook:
             for depth, entry in draft.categories.outline()
         ]
         undone = edits_between(earlier[-1], draft) if earlier else []
-        undone += ["the restored round's settings and text"] * bool(self._own.last_replaced)
+        replaced = self._own.last_replaced or Setup()
+        undone += ["the restored round's settings and text"] * bool(replaced.settings)
+        undone += ["your last answer"] * bool(replaced.verdict)
         undo = (some(undone, between="; ") or "the last edit") if earlier else None
-        return {"rows": rows, "undo": undo}
+        return {"rows": rows, "undo": undo, "answered": replaced.verdict and asdict(replaced.verdict)}
 
     def _terms(self, category: Category) -> dict[str, Any]:
         found = [self._findings[seed] for seed in category.seeds if seed in self._findings]
@@ -102,6 +105,7 @@ class SeedBook:
             "seeds": [self._seed(seed) for seed in category.seeds],
             "rejected": category.rejected,
             "examples": category.examples,
+            "reach": category.reach,
             "forms": list(forms)[:_OFFERED_FORMS],
         }
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 from catelab.analysis.maps.projection import Frame
-from catelab.analysis.terms.contexts import Sentence, place, profile, search, sentences
+from catelab.analysis.terms.contexts import place, profile, search, sentences
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.views.results import Results
@@ -28,7 +29,12 @@ def word_part(project: Project, results: Results | None, frame: Frame | None, wo
         corpus = seed_corpus(corpus, Categories.of({"Word": [term]})).corpus
     found = sentences(corpus, project.texts.table(), corpus.index[term], _SENTENCES)
     related = {"See also": [other for other in search(corpus, word) if other != word]}
-    return {"word": word, "count": check.count, "sentences": [pieces(each) for each in found], "related": related}
+    return {
+        "word": word,
+        "count": check.count,
+        "sentences": [pieces(each.text, each.spans) for each in found],
+        "related": related,
+    }
 
 
 def matches_part(project: Project, query: str) -> list[tuple[str, int]]:
@@ -48,13 +54,13 @@ def _trained(project: Project, results: Results, frame: Frame, word: str) -> dic
         "count": found.count,
         "kappa": found.kappa,
         "closest": [(keys.get(label), value) for label, value in found.closeness.items()][:_CLOSEST],
-        "sentences": [pieces(each) for each in found.sentences],
+        "sentences": [pieces(each.text, each.spans) for each in found.sentences],
         "related": {name: [each.text for each in own[:_NEIGHBOURS]] for name, own in related.items()},
         "point": point,
     }
 
 
-def pieces(sentence: Sentence) -> list[str]:
+def pieces(text: str, spans: Iterable[tuple[int, int, str]]) -> list[str]:
     """Plain and highlighted by turns. JavaScript counts characters differently, so it can't be given the spans."""
-    cuts = [0, *(cut for start, end, _ in sentence.spans for cut in (start, end)), len(sentence.text)]
-    return [sentence.text[start:end] for start, end in pairwise(cuts)]
+    cuts = [0, *(cut for start, end, _ in spans for cut in (start, end)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from catelab.errors import InputError
 
@@ -14,6 +14,9 @@ MAX_DEPTH = 12
 OTHER = "Other"
 BLANK = "(blank)"
 NON_ANSWER = "(non-answer)"
+
+Reach = Literal["words", "topic"]
+"""A category takes the texts that speak of it, or its whole topic."""
 
 
 def plain(term: str) -> str:
@@ -75,9 +78,12 @@ class Category:
     description: str = ""
     examples: tuple[str, ...] = ()
     parent: str | None = None
+    reach: Reach | None = None  # None leaves it to the coder
     former_labels: tuple[str, ...] = field(default=(), compare=False)  # seeds that were labels until a rename or merge
 
     def __post_init__(self) -> None:
+        if self.reach not in (None, *get_args(Reach)):
+            raise InputError(f'The reach of "{self.label}" is "{self.reach}". Choose "words" or "topic", or give none.')
         seeds = _distinct(self.seeds) or _distinct([self.label])
         tidied = {
             **vars(Heading(self.label, self.description, self.parent)),
@@ -102,7 +108,7 @@ class Category:
 Entry = Category | Heading
 E = TypeVar("E", Category, Heading)
 Details = Iterable[str] | str | Mapping[str, Any] | None
-"""What is known of a category: its seeds, or a mapping with some of seeds, description, examples and parent."""
+"""What is known of a category: its seeds, or a mapping with some of seeds, description, examples, parent and reach."""
 
 
 @dataclass(frozen=True)
@@ -274,6 +280,9 @@ class Categories:
     def set_examples(self, label: str, examples: Iterable[str]) -> Categories:
         return self._with(replace(self[label], examples=tuple(examples)))
 
+    def set_reach(self, label: str, reach: Reach | None) -> Categories:
+        return self._with(replace(self[label], reach=reach))
+
     def nest(self, label: str, parent: str | None) -> Categories:
         """Put it under a category, a heading or a new heading; with None, at the top."""
         return self._with(replace(self.entry(label), parent=parent))
@@ -345,6 +354,7 @@ def _joined(kept: Entry, more: Entry) -> Entry:
         seeds=tuple(seed for part in parts for seed in part.seeds),
         rejected=tuple(term for part in parts for term in part.rejected),
         examples=tuple(example for part in parts for example in part.examples),
+        reach=parts[0].reach or parts[-1].reach,
         former_labels=tuple(name for part in parts for name in part.names),
         **vars(heading),
     )
@@ -352,8 +362,8 @@ def _joined(kept: Entry, more: Entry) -> Entry:
 
 def _fields(label: str, details: Details) -> dict[str, Any]:
     given = dict(details) if isinstance(details, Mapping) else {"seeds": details}
-    if unknown := [name for name in given if name not in ("seeds", "description", "examples", "parent")]:
-        raise InputError(f'"{label}" has a "{unknown[0]}". A category takes seeds, description, examples and parent.')
+    if unknown := [name for name in given if name not in ("seeds", "description", "examples", "parent", "reach")]:
+        raise InputError(f'"{label}" has a "{unknown[0]}". Give seeds, description, examples, parent or reach.')
     fields = {name: value for name, value in given.items() if value is not None}
     for name in fields.keys() & {"seeds", "examples"}:
         is_list = isinstance(fields[name], Iterable) and not isinstance(fields[name], str)

@@ -9,6 +9,7 @@ from catelab.training.objective import Objective
 
 class CatE(Word2Vec):
     model, title = "cate", "CatE"
+    summary = "here draws every word towards the category whose texts use it, where the paper's draws only a few"
     learns_documents = learns_kappa = takes_guidance = True
 
     def objective(self, window: int, negatives: int) -> Objective:
@@ -20,3 +21,4 @@ class PaperCatE(CatE, PaperWord2Vec):
     """As the paper's Algorithm 1 has it, with guidance inside the passes (representatives.py)."""
 
     ranking, guides_passes = "paper", True
+    summary = "as published draws a few chosen words towards each category"

@@ -15,6 +15,7 @@ from catelab.training.vectors import Vectors, unit
 
 class JoSE(Method):
     model, title = "jose", "JoSE"
+    summary = "learns from each word's neighbours and documents, and never sees the names"
     learns_documents = True
 
     def defaults(self, n_tokens: int, pretrained: bool) -> dict[str, Any]:

@@ -21,6 +21,7 @@ class Method:
     model: ClassVar[str]
     preset: ClassVar[str] = "default"
     title: ClassVar[str]
+    summary: ClassVar[str]  # what it does with the categories, as the rest of a sentence that starts with its title
     ranking: ClassVar[str] = "evidence"
     learns_documents: ClassVar[bool] = False
     learns_kappa: ClassVar[bool] = False

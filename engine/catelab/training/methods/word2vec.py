@@ -10,6 +10,7 @@ from catelab.training.objective import Objective
 
 class Word2Vec(Method):
     model, title = "word2vec", "word2vec"
+    summary = "learns from each word's neighbours, and never sees the names"
 
     def defaults(self, n_tokens: int, pretrained: bool) -> dict[str, Any]:
         # A pretrained start is trained gently, or a small corpus would overwrite what it knew.

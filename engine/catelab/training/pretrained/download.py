@@ -47,7 +47,7 @@ def is_available(name: str) -> bool:
 
 def local_files(name: str) -> Files | None:
     """The tokenizer and the graph, if all of the model is on this machine."""
-    if not all(map(importlib.util.find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
+    if not all(map(importlib.util.find_spec, ("huggingface_hub", "onnxruntime"))):
         raise InputError(
             'A pretrained encoder needs more packages. In the catelab folder, run: pip install ".[pretrained]"'
         )

@@ -103,10 +103,8 @@ class Encoder:
         return POOLINGS[self._usage.pooling or "mean"](states) if states.ndim == 3 else states
 
 
-def load_encoder(name: str, as_in_format_2: bool = False) -> Encoder:
-    """Rounds of format 2 averaged every model's last layer, and may rest on one that has no settings."""
-    usage = usage_of(name) or Usage()
-    return _loaded(name, Usage(most_pieces=usage.most_pieces) if as_in_format_2 else usage)
+def load_encoder(name: str) -> Encoder:
+    return _loaded(name, usage_of(name) or Usage())
 
 
 _loaded = lru_cache(1)(Encoder)  # kept in memory, since every edit of the categories has a few phrases to encode

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.text.building import Encoded, encode_texts
+from catelab.text.building import Encoded
 from catelab.text.clauses import SHORT_TEXT, passages
 from catelab.text.cleaning import clean
 from catelab.text.corpus import Corpus, RowStatus
@@ -32,6 +33,28 @@ _TEXTS_AT_A_TIME = 5000
 _TERMS_SAMPLED = 1000
 
 
+class Encodings(NamedTuple):
+    """Those of some texts, as `Passages` has them."""
+
+    wholes: np.ndarray
+    parts: np.ndarray
+    starts: np.ndarray
+
+    @property
+    def owners(self) -> np.ndarray:
+        """The text of each passage."""
+        return np.repeat(np.arange(len(self.wholes)), np.diff(self.starts))
+
+    def of(self, texts: np.ndarray) -> Encodings:
+        counts = np.diff(self.starts)[texts]
+        starts = np.append(0, np.cumsum(counts))
+        parts = np.arange(starts[-1]) + np.repeat(self.starts[texts] - starts[:-1], counts)
+        return Encodings(self.wholes[texts], self.parts[parts], starts)
+
+    def centred(self, centre: np.ndarray) -> Encodings:
+        return Encodings(unit(self.wholes - centre), unit(self.parts - centre), self.starts)
+
+
 @dataclass(frozen=True, eq=False)
 class Passages:
     """The texts are the documents, and after them the rows whose words the vocabulary lacks."""
@@ -40,10 +63,11 @@ class Passages:
     wholes: np.ndarray  # a vector for each text
     parts: np.ndarray  # a vector for each passage
     starts: np.ndarray  # text t has the passages from starts[t] to starts[t + 1]
-    tokens: np.ndarray  # as a corpus has them, with a passage for a document
-    offsets: np.ndarray
-    part_document: np.ndarray  # -1 for a passage without a term
     word_centre: np.ndarray  # the mean vector of single terms: what a name's vector owes to being short
+
+    @property
+    def encodings(self) -> Encodings:
+        return Encodings(self.wholes, self.parts, self.starts)
 
     def save(self, folder: Path) -> None:
         save_fields(self, folder)
@@ -59,7 +83,7 @@ class Passages:
 def reads_meaning(plan: Plan, corpus: Corpus) -> bool:
     """Whether a round's coder reads the texts with an encoder."""
     suits = corpus.n_documents <= MOST_TEXTS and (plan.pretrained != DEFAULT_ENCODER or not is_foreign(corpus))
-    return plan.edition > 1 and is_encoder(plan.pretrained) and suits
+    return is_encoder(plan.pretrained) and suits
 
 
 def is_foreign(corpus: Corpus) -> bool:
@@ -77,11 +101,10 @@ def read_passages(
     texts: Iterable[str],
     rows: Encoded | None = None,
     progress: Progress = silent,
-    as_in_format_2: bool = False,
 ) -> Passages:
     """`texts` are the corpus's own rows, or else those that `rows` were made from."""
     progress(READING, 0)
-    encoder, (row_text, firsts) = load_encoder(source, as_in_format_2), _distinct(rows or corpus, list(texts))
+    encoder, (row_text, firsts) = load_encoder(source), _distinct(rows or corpus, list(texts))
     wholes, parts, cut = [], [], []
     for start in range(0, max(1, len(firsts)), _TEXTS_AT_A_TIME):
         some = firsts[start : start + _TEXTS_AT_A_TIME] or [""]
@@ -98,12 +121,11 @@ def read_passages(
         wholes.append(means.astype(np.float16))
         parts.append(vectors[: len(flat)].astype(np.float16))
         cut += pieces
-    words = encode_texts(corpus, lambda: (piece for own in cut for piece in own))
     terms = corpus.terms[: corpus.lexicon.unit_term.max() + 1]
     centre = encoder.encode(terms[:: 1 + len(terms) // _TERMS_SAMPLED]).mean(axis=0) if rows is None else np.empty(0)
     starts = np.cumsum([0, *map(len, cut)])
     vectors_of = np.concatenate(wholes), np.concatenate(parts)
-    return Passages(row_text, *vectors_of, starts, words.tokens, words.offsets, words.row_document, centre)
+    return Passages(row_text, *vectors_of, starts, centre)
 
 
 def _distinct(rows: Encoded | Corpus, texts: list[str]) -> tuple[np.ndarray, list[str]]:

@@ -22,12 +22,14 @@ _BATCH_PIECES, _MOST_PIECES = 1024, 128
 
 
 def has_sentiment_model() -> bool:
-    return bool(importlib.util.find_spec("safetensors")) and all(cached_file(SENTIMENT_MODEL, file) for file in _FILES)
+    return bool(importlib.util.find_spec("huggingface_hub")) and all(
+        cached_file(SENTIMENT_MODEL, file) for file in _FILES
+    )
 
 
 def fetch_sentiment_model(progress: Progress = silent) -> None:
     """Download it unless it is already here."""
-    if not importlib.util.find_spec("safetensors"):
+    if not importlib.util.find_spec("huggingface_hub"):
         raise InputError('The sentiment model needs a package. In the catelab folder, run: pip install ".[pretrained]"')
     failed = f'The sentiment model "{SENTIMENT_MODEL}" could not be downloaded.'
     try:

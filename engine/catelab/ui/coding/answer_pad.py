@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.reading import RowView, view_rows
+from catelab.coder.labels import Codes
 from catelab.figures.style import Look
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER

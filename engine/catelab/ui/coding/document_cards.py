@@ -12,8 +12,8 @@ import streamlit as st
 
 from catelab.analysis.coding.browsing import Query, find_rows, page_of
 from catelab.analysis.coding.checks import percent
-from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.reading import RowView, view_rows
+from catelab.coder.labels import Codes
 from catelab.figures.style import Look
 from catelab.project.views.coded import Coded
 from catelab.project.views.discovery import Discovery
@@ -55,7 +55,6 @@ def document_list(coded: Coded, query: Query) -> None:
     page = page_of(rows, st.session_state.get(key, 1), _PAGE_SIZE)
     first = (page.number - 1) * _PAGE_SIZE
     why = " The closest calls come first: expect mistakes here, and correct them." * (query.order == "uncertain")
-    why += " Probabilities are rough until you have taught more texts." * (not coded.coding.calibrated)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{first + 1:,} to {first + len(page.rows):,} of {page.total:,}.{why}", width="content")
         if codes != coded.key:
@@ -111,7 +110,7 @@ def _card(coded: Coded, view: RowView, remark: str = "") -> None:
     row, look = view.row, look_for(coded.project, coded.round)
     with st.container(border=True, key=f"document-{row}", gap="xsmall"):
         whole = st.session_state.get(f"whole {row}", False)
-        st.html(_heading(coded, view, look, remark) + _body(view, look, _WHOLE if whole else _EXCERPT))
+        st.html(_heading(coded, view, look, remark) + _body(view, look, _WHOLE if whole else _EXCERPT) + _reasons(view))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             _correction_buttons(coded, view, look)
             st.space("stretch")
@@ -183,6 +182,11 @@ def _body(view: RowView, look: Look, most: int) -> str:
     lines = "pre-line" if most == _WHOLE else "normal"
     style = f"margin:.5rem 0 .3rem;max-width:62rem;line-height:1.7;white-space:{lines};overflow-wrap:anywhere"
     return f'<p dir="auto" style="{style}">{evidence_html(view, look, most) or _quiet("No text")}</p>'
+
+
+def _reasons(view: RowView) -> str:
+    found = (f"Why {code}: {', '.join(map(str, own))}" for code, own in view.reasons.items() if own)
+    return "".join(f"<div>{_quiet(line)}</div>" for line in found)
 
 
 def _quiet(text: str) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 import streamlit as st
 
-from catelab.analysis.coding.checks import percent
-from catelab.analysis.coding.coder import FEWEST_FOR_ACCURACY
-from catelab.analysis.coding.labels import Codes
 from catelab.analysis.coding.shares import FEWEST_SAMPLED
+from catelab.analysis.signs import signs_of
+from catelab.coder.labels import Codes
 from catelab.project.views.coded import Coded
 from catelab.text.categories.codebook import OTHER
 from catelab.ui.coding.answer_pad import teaching_pad
@@ -40,33 +41,30 @@ def teaching(first: Coded) -> None:
             next_step("check", "When the gains level off, measure the accuracy")
             show_warnings(coded, teaching=True)
         with progress:
-            _accuracy(coded)
+            _signs(coded)
             scope, before = st.session_state.get(_BEFORE, (None, None))
             _effect(coded, before if scope == first.key else None)
             _counts(first, coded)
 
 
-def _accuracy(coded: Coded) -> None:
-    scope = coded.project.folder, coded.round.set_name, coded.round.text.table, tuple(coded.coding.labels)
-    curve: dict[int, float] = coded.project.memory.recall("learning curves", scope, dict)  # by the number of labels
-    taught, estimate = len(coded.corrections), coded.coding.accuracy
-    if estimate:
-        curve[taught] = estimate.value
-    points = sorted((count, round(100 * value, 1)) for count, value in curve.items() if count <= taught)
-    rise = round(points[-1][1] - points[0][1]) if estimate else 0
-    st.metric(
-        "Estimated accuracy",
-        percent(estimate.value) if estimate else "–",
-        f"{rise:+} since text {points[0][0]:,}" if rise else None,
-        delta_color="normal" if rise > 0 else "off",
-        chart_data=[value for _, value in points] if estimate and len(points) > 1 else None,
-        chart_type="area",
-        border=True,
-        help="The F1 of the codes over the whole text, as the coder expects it from your answers. "
-        "It wavers by a few points, and only Check measures it.",
+def _signs(coded: Coded) -> None:
+    """Of many categories, those that are least sure."""
+    signs, look = coded.remember("signs", lambda: signs_of(coded.model)), look_for(coded.project, coded.round)
+    shown = sorted(signs, key=lambda label: (signs[label].precision or (0, 0, 0))[1])[:_MOST_COUNTS]
+    cells = ((chip(label, look), sign.text) for label, sign in signs.items() if label in shown)
+    _table("How many codes are right, by your answers", cells)
+
+
+def _table(caption: str, rows: Iterable[tuple[str, ...]]) -> None:
+    """Its cells are HTML."""
+    lines = (
+        f'<tr><td style="padding:.15rem 0">{first}</td>'
+        + "".join(f'<td style="text-align:right;padding-left:.5rem">{cell}</td>' for cell in rest)
+        + "</tr>"
+        for first, *rest in rows
     )
-    if not estimate and taught < FEWEST_FOR_ACCURACY:
-        st.caption(f"It shows once you have taught {FEWEST_FOR_ACCURACY} texts.")
+    caption = f'<caption style="caption-side:top;text-align:left;opacity:.65">{caption}</caption>'
+    st.html(f'<table style="width:100%;font-size:.9rem">{caption}{"".join(lines)}</table>')
 
 
 def _effect(coded: Coded, before: tuple[np.ndarray, list[int]] | None) -> None:
@@ -85,11 +83,7 @@ def _counts(first: Coded, coded: Coded) -> None:
     changes = {code: now[code] - then[code] for code in (*coded.coding.labels, OTHER)}
     shown = sorted(changes, key=lambda code: (-abs(changes[code]), -now[code]))[:_MOST_COUNTS]
     look = look_for(coded.project, coded.round)
-    lines = (
-        f'<tr><td style="padding:.15rem 0">{chip(code, look)}</td><td style="text-align:right">{now[code]:,}</td>'
-        f'<td style="text-align:right;opacity:.65;padding-left:.5rem">{f"{change:+,}" if change else ""}</td></tr>'
-        for code, change in changes.items()
-        if code in shown
+    cells = (
+        (chip(code, look), f"{now[code]:,}", f"{n:+,}" if n else "") for code, n in changes.items() if code in shown
     )
-    caption = '<caption style="caption-side:top;text-align:left;opacity:.65">Rows by code, and their change</caption>'
-    st.html(f'<table style="width:100%;font-size:.9rem">{caption}{"".join(lines)}</table>')
+    _table("Rows by code, and their change", cells)

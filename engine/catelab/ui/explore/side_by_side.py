@@ -21,7 +21,6 @@ from catelab.project.views.comparing import Pair, fair_baseline, so_far
 from catelab.project.views.results import is_outdated, recipe
 from catelab.tasks import task_for
 from catelab.training.methods import MODELS
-from catelab.training.settings import EDITION
 from catelab.ui.shell.component import component, plotting
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
@@ -63,7 +62,7 @@ def choose(session: Session) -> Choices:
         "Projection", PROJECTIONS, default="t-SNE", required=True, label_visibility="collapsed"
     )
     with st.popover("More"):
-        count = st.slider("Nearest words for each name", 5, 30, 10, 5)
+        count = st.slider("Words for each name", 5, 30, 10, 5)
         help = "The slider needs it. On a large text it takes about as long as training did."
         every_iteration = st.toggle("Follow every iteration", seconds <= UNASKED_SECONDS, help=help)
     return Choices(others[other], projection or "PCA", count, every_iteration, seconds)
@@ -82,8 +81,8 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
         return None
     if not running and is_outdated(project, own):
         _offer_retraining(session, "This is the round from before your latest changes.")
-    elif not running and own.plan.edition < EDITION and own.plan.guided:
-        _offer_retraining(session, "An earlier version trained this round, and its guidance was much weaker.")
+    elif not running and own.upgraded:
+        _offer_retraining(session, "An earlier catelab trained this round.")
     other = fair_baseline(project, own, name) if kind == "model" else state.latest(name, finished=True)
     if other and other.text == own.text:
         if running or job.status.error:  # a newer round is on its way, or has failed
@@ -101,7 +100,7 @@ def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | Non
 def comparison(
     session: Session, rounds: tuple[Round, Round] | None, choices: Choices, above: DeltaGenerator, tools: DeltaGenerator
 ) -> None:
-    """Both sides as far as they have come, and once they are trained and judged, the whole comparison."""
+    """Both sides as far as they have come, and once they are trained, the whole comparison."""
     project, mapper = need_text(session), session.jobs.mapper
     if choices.projection == "UMAP" and not mapper.ready:
         with above:
@@ -112,7 +111,7 @@ def comparison(
             draw(session, project, choices, None)
         return
     pair, models = Pair(project, rounds, choices.every_iteration), (project.folder, *(each.model for each in rounds))
-    told = frozenset(project.codes.corrections(rounds[0]).items()), project.codes.strictness
+    told = project.codes.told(rounds[0]).digest, project.codes.strictness
     version = models, choices, choices.projection == "UMAP" and mapper.ready, told
 
     def work(progress: Progress) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from catelab.analysis.coding.cautions import is_short
+from catelab.analysis.signs import is_short
 from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.text.building import COMFORTABLE_TOKENS
@@ -29,7 +29,7 @@ def pretrained_offer(session: Session) -> None:
     if source:
         with st.container(border=True):
             _in_use(project, source)
-    elif is_short(words, corpus.n_documents) and corpus.n_documents <= MOST_TEXTS:
+    elif is_short(corpus) and corpus.n_documents <= MOST_TEXTS:
         with st.container(border=True):
             st.markdown(
                 "**These texts are short.** Their words alone miss many that say a thing in another way. A pretrained "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 
 import streamlit as st
 
@@ -12,13 +13,16 @@ from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.figures.style import Look
 from catelab.project.edits import differences, some
+from catelab.project.exports import file_name
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.state import Round
+from catelab.project.views.coded import Coded
 from catelab.project.views.results import is_outdated
 from catelab.project.workbench.lists import round_before
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
+from catelab.ui.shell.export_button import export_button
 from catelab.ui.shell.frame import friendly
 from catelab.ui.training.run_controls import action
 from catelab.ui.training.term_board import Chip, Row, term_board, term_chip
@@ -42,6 +46,7 @@ def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
                 st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, snapshot, round)}]")
             with button:
                 _restore(project, job, round, round is rounds[-1])
+                _codes(project, round)
 
 
 def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
@@ -99,7 +104,16 @@ def _effect(project: Project, before: Snapshot | None, round: Round) -> str:
     paused = "" if round.finished else f"Reached iteration {round.iteration} of {round.plan.iterations}. "
     if before:
         return paused + changes_between(before, snapshot).summary
-    return paused + snapshot.separation.verdict
+    return paused + ("" if snapshot.separation.overall is None else f"Separation is {snapshot.separation.overall:.2f}.")
+
+
+def _codes(project: Project, round: Round) -> None:
+    def write(path: Path) -> list[str]:
+        return Coded.of(project, round).write_table(path)
+
+    if round.finished and round.draft.categories and (round.model or project.contents.has_codes(round)):
+        name = file_name(project.state.name, f"-round-{project.state.place_of(round)}.csv")
+        export_button("Its codes", name, write, f"codes of {round.number}", type="tertiary", icon=":material/download:")
 
 
 def _restore(project: Project, job: Job, round: Round, is_latest: bool) -> None:

@@ -24,6 +24,7 @@ from catelab.project.library import OPENED_PROJECT
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.storage.state import DEFAULT_SET
+from catelab.training.methods import method_of
 
 PAGES = {
     "Text": "text=Use other text",
@@ -58,7 +59,7 @@ def train(corpora: Path, project: Path, scratch: Path) -> None:
 
 def add_baseline(project: Project) -> None:
     with project.store.working():
-        runner.run(project, runner.comparison_round(project, DEFAULT_SET, "word2vec"))
+        runner.run(project, runner.comparison_round(project, project.rounds.result(), method_of("word2vec")))
 
 
 def seen(target: Locator) -> float:
@@ -96,7 +97,7 @@ def main() -> None:
         project = options.project or Path(scratch, "project")
         if not project.exists():
             train(options.corpora, project, Path(scratch))
-        if not Project.open(project).state.comparison(DEFAULT_SET, "word2vec"):
+        if not Project.open(project).state.comparison(DEFAULT_SET, method_of("word2vec")):
             add_baseline(Project.open(project))
         os.environ[OPENED_PROJECT] = str(project)
         with opened(Path(scratch)) as (server, page):

@@ -13,7 +13,7 @@ from catelab.training.settings import Settings
 
 
 def plain(corpus, names):
-    settings = Settings(model="word2vec", warmup=4, iterations=1, dimensions=16)
+    settings = Settings(model="word2vec", iterations=1, dimensions=16)
     return train(corpus, Categories.of(names), settings.resolve(corpus.n_tokens))
 
 
@@ -23,22 +23,29 @@ def word2vec(corpus):
 
 
 def test_the_maps_words_and_colours_favour_neither_side(model, word2vec):
-    left, right = shared_points(model, word2vec)
-    assert left == right == shared_points(word2vec, model)[0]
+    left, right = shared_points([model, word2vec])
+    assert left == right == shared_points([word2vec, model])[0]
     assert {point.text: point.label for point in left}["pizza"] == "food"
 
 
-def test_two_sets_share_their_words_and_colour_their_own(corpus, model):
-    sides = shared_points(model, plain(corpus, ["rain", "pizza"]))
+def test_two_sets_share_their_words_and_colour_them_all(corpus, model):
+    sides = shared_points([model, plain(corpus, ["rain", "pizza"])])
     left, right = ({point.text: point.label for point in side if point.kind == "term"} for side in sides)
     assert left.keys() == right.keys()
-    assert left["waiter"] == "staff" and {right[word] for word in right.keys() & samples.WORDS["weather"]} == {"rain"}
-    assert {*left.values(), *right.values()} <= {*samples.NAMES, "rain", "pizza", None}
+    assert {right[word] for word in right.keys() & samples.WORDS["weather"]} == {"rain"}
+    assert {*left.values()} == {*samples.NAMES} and {*right.values()} == {"rain", "pizza"}
+
+
+def test_the_user_can_choose_the_words(model, word2vec):
+    for side in shared_points([model, word2vec], ["Waiter", "pizza", "waiter"]):
+        assert [point[:2] for point in side if point.kind == "term"] == [("waiter", "staff"), ("pizza", "food")]
+    with pytest.raises(InputError, match="Try: pizza"):
+        shared_points([model, word2vec], ["pizzza"])
 
 
 @pytest.mark.parametrize(("method", "layout"), [("PCA", None), ("t-SNE", tsne)])
 def test_a_map_is_only_turned_to_match_the_other(model, word2vec, method, layout):
-    points = shared_points(model, word2vec)[0]
+    points = shared_points([model, word2vec])[0]
     courses = [course_of(points, [word2vec, model], {}), course_of(points, [word2vec], {})]
     (early, last), (beside,) = aligned_maps(courses, method, layout)
     ((alone,),) = aligned_maps(courses[1:], method, layout)
@@ -53,4 +60,4 @@ def test_a_map_is_only_turned_to_match_the_other(model, word2vec, method, layout
 
 def test_models_of_different_text_are_refused(model):
     with pytest.raises(InputError, match="different text"):
-        shared_points(model, replace(model, corpus=replace(model.corpus, digest="another")))
+        shared_points([model, replace(model, corpus=replace(model.corpus, digest="another"))])

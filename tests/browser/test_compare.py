@@ -3,12 +3,18 @@ import re
 import plots
 import projects
 import pytest
+import samples
 from playwright.sync_api import expect
 from projects import SET
 
 from catelab.text.categories.codebook import Categories
+from catelab.training.methods import method_of
 
 LABEL = '</script><img src="http://x/a.png"> wet'
+COLOURED_BY = """labels => [...document.querySelectorAll(".map")].every(({ data }) => {
+    const found = data.at(-1).customdata.filter((point) => point[2] === "term").map((point) => point[1]);
+    return String([...new Set(found)].sort()) === String(labels);
+})"""
 
 
 def assert_it_is_live(page):
@@ -48,7 +54,7 @@ def test_opening_the_page_trains_both_sides_and_the_file_works_offline(still, vi
     visit("compare", untrained)
     expect(page.locator(".difference")).to_contain_text("word2vec")
     project = server.library.open(untrained)
-    assert project.state.comparison(SET, "word2vec").draft == project.rounds.result(SET).draft
+    assert project.state.comparison(SET, method_of("word2vec")).draft == project.rounds.result(SET).draft
     for above_the_fold in (
         *page.locator(".map").all(),
         page.get_by_role("slider", name="Iteration"),
@@ -67,7 +73,7 @@ def test_opening_the_page_trains_both_sides_and_the_file_works_offline(still, vi
     assert f">{word.inner_text()} (×)</div>" in download.value.path().read_text(encoding="utf-8")
 
     page.get_by_text("PCA", exact=True).click()
-    expect(page.get_by_text("PCA of the words")).to_be_visible()
+    expect(page.get_by_text("PCA of the same words")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as a web page").click()
     difference = page.locator(".difference").inner_text()
@@ -103,12 +109,25 @@ def test_two_sets_and_their_labels_stay_text(still, visit, server, trained):
     page.get_by_role("combobox", name="Compare with").click()
     page.get_by_role("option", name="Sky").click()
     expect(page.locator(".list b").get_by_text(LABEL, exact=True)).to_be_visible()
+    for name, labels in ("Sky", {LABEL, "cheap"}), (SET, set(samples.NAMES)):
+        page.get_by_role("button", name=f"Colour by {name}").click()
+        page.wait_for_function(COLOURED_BY, arg=sorted(labels))
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as a web page").click()
     page.goto("about:blank")
     page.set_content(download.value.path().read_text(encoding="utf-8"))
     expect(page.locator(".list b").get_by_text(LABEL, exact=True)).to_be_visible()
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_either_side_can_be_any_method(still, visit, trained):
+    page = still
+    visit("compare", trained)
+    expect(page.locator(".difference")).to_contain_text("word2vec")
+    page.get_by_role("combobox", name="Compare", exact=True).click()
+    page.get_by_role("option", name="CatE as published").click()
+    expect(page.locator(".difference")).to_contain_text(re.compile("^CatE as published .* word2vec"))
+    expect(page.get_by_text("from general vectors")).to_contain_text(re.compile("general vectors, .* from general"))
 
 
 def test_a_round_from_before_an_edit_says_so(still, visit, server, trained):

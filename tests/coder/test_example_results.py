@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
+from catelab.analysis.comparison import shared_points
+from catelab.analysis.maps.projection import point_vectors
 from catelab.analysis.other_topics import other_topics
 from catelab.analysis.separation import measure_separation
 from catelab.analysis.signs import signs_of
 from catelab.analysis.terms.lists import term_lists
 from catelab.coder.coder import with_answers
 from catelab.coder.codes import code_rows, code_texts
-from catelab.coder.learning import earlier_iterations, guided
+from catelab.coder.learning import earlier_iterations, guided, train
 from catelab.coder.questions import questions
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import OTHER, Categories
@@ -23,7 +25,7 @@ from catelab.training.warmup import warm_up
 
 pytestmark = pytest.mark.xdist_group("example")
 
-COUNTRIES, POLICIES = example_category_sets().values()
+COUNTRIES, AFFAIRS, POLICIES = example_category_sets().values()
 NARROW = Categories.of(["immigration", "environment", "trade"])
 FILLER = {"america", "americans", "people", "tonight", "country", "men", "love", "hard", "government", "congress"}
 RARE = {
@@ -40,9 +42,13 @@ def texts():
 
 
 @pytest.fixture(scope="module")
-def trained(texts):
+def corpus(texts):
+    return build_corpus(lambda: texts)
+
+
+@pytest.fixture(scope="module")
+def trained(corpus):
     """A model for any categories, from one set of passes."""
-    corpus = build_corpus(lambda: texts)
     plan = Settings().resolve(corpus.n_tokens)
     last = begin(corpus, NARROW, plan, warm := warm_up(corpus, plan))
     while not last.finished:
@@ -154,6 +160,27 @@ def test_five_answers_move_the_codes_towards_the_reach_that_is_meant(trained, st
     assert all(np.array_equal(before[other], after[other]) for other in candidates if other != label)
 
 
-def test_separation_rises_over_the_iterations(trained):
-    model = trained(POLICIES)
-    assert measure_separation(next(earlier_iterations(model))).overall < measure_separation(model).overall
+@pytest.mark.parametrize("categories", [COUNTRIES, AFFAIRS, POLICIES])
+def test_separation_rises_over_the_iterations(trained, categories):
+    model = trained(categories)
+    assert 1.05 * measure_separation(next(earlier_iterations(model))).overall < measure_separation(model).overall
+
+
+def test_the_same_words_regroup_from_one_set_to_the_other(trained):
+    models = trained(COUNTRIES), trained(AFFAIRS)
+    sides = [[point for point in side if point.kind == "term"] for side in shared_points(models)]
+
+    def grouped(model, points):
+        """How often a word's nearest neighbour has its colour."""
+        vectors, labels = point_vectors(model, points), np.array([point.label for point in points])
+        return np.mean(labels[np.argmax(vectors @ vectors.T - 2 * np.eye(len(points)), axis=1)] == labels)
+
+    assert len(sides[0]) > 80
+    for own, other, points in (*models, sides[0]), (*models[::-1], sides[1]):
+        assert grouped(own, points) > grouped(other, points) + 0.15
+
+
+def test_cate_as_published_knows_a_name_that_the_text_uses_inside_a_phrase(corpus):
+    model = train(corpus, COUNTRIES, Settings(preset="paper").resolve(corpus.n_tokens))
+    nearest = {own.label: {term.text for term in own.terms} for own in term_lists(model, 5, "similarity")}
+    assert {"great britain", "british"} <= nearest["britain"] and "great britain" in lists(model)["britain"]

@@ -23,4 +23,4 @@ def test_the_example_comes_with_both_sets(tmp_path, sample, monkeypatch):
     monkeypatch.setattr("catelab.project.starting.example_table", lambda: Table.from_texts(sample[0][:100]))
     library = Library(tmp_path)
     state = library.open(start_example(library)).state
-    assert (list(state.sets), state.active_set) == (["Countries", "Policy areas"], "Countries")
+    assert (list(state.sets), state.active_set) == (["Countries", "Foreign affairs", "Policy areas"], "Countries")

@@ -12,5 +12,9 @@ def test_the_example_is_paragraphs_that_use_every_seed():
     assert 40 < median(len(text.split()) for text in texts) < 100
 
     sets, everything = example_category_sets(), " ".join(texts).lower()
-    assert {name: len(categories) for name, categories in sets.items()} == {"Countries": 6, "Policy areas": 7}
+    assert {name: len(categories) for name, categories in sets.items()} == {
+        "Countries": 6,
+        "Foreign affairs": 5,
+        "Policy areas": 7,
+    }
     assert all(everything.count(seed) > 100 for categories in sets.values() for seed in categories.seeds)

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from catelab.analysis.maps.projection import Frame, Layout, Point, curved_frame, flat_frame, point_vectors, turned
 from catelab.analysis.separation import Separation, measure_separation
+from catelab.analysis.terms.contexts import term_id
 from catelab.analysis.terms.lists import term_lists
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.training.model import Model
+from catelab.training.selection import descending
+from catelab.training.vectors import flatten
 
 MAP_TERMS = 200
 """What each side brings to the maps, shared out among its categories."""
 DEEPEST = 25
+WORDS_A_PAIR = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,24 +35,25 @@ class Course:
     separations: list[Separation]
 
 
-def shared_points(first: Model, second: Model) -> tuple[list[Point], list[Point]]:
-    """For each side its categories, then the words that either side lists by evidence.
+def shared_points(models: Sequence[Model], chosen: Sequence[str] = ()) -> list[list[Point]]:
+    """For each side its categories, and then the same words: those that were `chosen`, or else a default.
 
-    With the same categories a word has one colour on both maps, that of the list where it ranks best. With two
-    category sets, each map colours the words that its own side lists and leaves the others grey.
+    With the same categories, that is what either side lists, in the colour of the list where it ranks best. With two
+    sets it is the words that belong somewhere in both, as in the paper's Figure 1.
     """
+    first, second = models
     if first.corpus.digest != second.corpus.digest:
         raise InputError("These models were trained on different text. Train both on the same text to compare them.")
-    listed = [_listed(first), _listed(second)]
-    words = _once_each(p for p in listed[0] + listed[1] if all(p.text in m.corpus.index for m in (first, second)))
-
-    def points(model: Model, own: dict[str, Point]) -> list[Point]:
-        stars = [Point(label, label, "category") for label in model.categories.labels]
-        return stars + [own.get(text, point._replace(label=None)) for text, point in words.items()]
-
-    if first.categories == second.categories:
-        return points(first, words), points(second, words)
-    return points(first, _once_each(listed[0])), points(second, _once_each(listed[1]))
+    if chosen or first.categories != second.categories:
+        words = dict.fromkeys(first.corpus.terms[term_id(first.corpus, word)] for word in chosen) or _twofold(models)
+        sides = [[_placed(model, word, rank) for rank, word in enumerate(words)] for model in models]
+    else:
+        best: dict[str, Point] = {}  # in an order that doesn't depend on which side came first
+        for point in sorted(_listed(first) + _listed(second), key=lambda point: (point.rank, point.label, point.text)):
+            best.setdefault(point.text, point)
+        sides = [list(best.values())] * 2
+    stars = ([Point(label, label, "category") for label in model.categories.labels] for model in models)
+    return [own + words for own, words in zip(stars, sides, strict=True)]
 
 
 def course_of(points: list[Point], iterations: Iterable[Model], measured: Mapping[int, Separation]) -> Course:
@@ -85,9 +92,21 @@ def _listed(model: Model) -> list[Point]:
     return [Point(term.text, own.label, "term", rank) for own in lists for rank, term in enumerate(own.terms)]
 
 
-def _once_each(points: Iterable[Point]) -> dict[str, Point]:
-    """By text, in an order that doesn't depend on which side came first."""
-    best: dict[str, Point] = {}
-    for point in sorted(points, key=lambda point: (point.rank, point.label, point.text)):
-        best.setdefault(point.text, point)
-    return best
+def _placed(model: Model, word: str, rank: int) -> Point:
+    return Point(word, model.labels[model.similarities[term_id(model.corpus, word)].argmax()], "term", rank)
+
+
+def _twofold(models: Sequence[Model]) -> list[str]:
+    """A few words for each pair of categories, one of each set, by the worse of their two ranks."""
+    corpus, n = models[0].unseeded, len(models[0].unseeded.terms)
+    nearest = [model.similarities[:n].argmax(axis=1) for model in models]
+    ranks = [(-model.similarities[:n]).argsort(axis=0).argsort(axis=0) for model in models]
+    worse = np.max([own[np.arange(n), at] for own, at in zip(ranks, nearest, strict=True)], axis=0)
+    allowed = ~corpus.is_stop
+    allowed[[seed for model in models for seed in flatten(model.seed_ids) if seed < n]] = False
+    taken: Counter[tuple[int, int]] = Counter()
+    words = []
+    for term in islice(descending(-worse, allowed, MAP_TERMS), MAP_TERMS):
+        taken[pair := (nearest[0][term], nearest[1][term])] += 1
+        words += [corpus.terms[term]] * (taken[pair] <= WORDS_A_PAIR)
+    return words

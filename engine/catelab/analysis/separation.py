@@ -15,6 +15,7 @@ import numpy as np
 from catelab.coder.coder import coder_of
 from catelab.coder.learning import held_out
 from catelab.coder.siblings import belonging
+from catelab.training.bags import HELD_OUT
 from catelab.training.model import Model
 from catelab.training.vectors import flatten, unit
 
@@ -22,14 +23,14 @@ FEWEST_TEXTS, ENOUGH_TEXTS, MOST_TEXTS = 5, 15, 300
 """Of a category's held-out ones. Where its name has not enough, those with any of its seeds stand in."""
 
 ALIKE = 0.05
-"""Two categories under this, with enough texts each, are the same thing in this text, unless they are siblings."""
+"""Two categories under this before guidance, with enough texts each, are the same thing, unless they are siblings."""
 
 MEANING = (
     "How far apart the categories lie in the vectors, measured on texts that guided nothing, with the seeds hidden. "
     "0 is one and the same thing, 0.1 is usual for close neighbours, and 0.4 for a newspaper's sections. "
     "It doesn't judge the codes."
 )
-UNMEASURED = f"Separation needs two categories whose seeds are each in about {8 * FEWEST_TEXTS} texts."
+UNMEASURED = f"Separation needs two categories whose seeds are each in about {HELD_OUT * FEWEST_TEXTS} texts."
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,12 @@ class Separation:
 
 
 def measure_separation(model: Model) -> Separation:
-    groups = {at: own for at, own in enumerate(_held_out_texts(model)) if len(own) >= FEWEST_TEXTS}
+    groups, unguided = _held_out_texts(model, model.unit_words), _held_out_texts(model, unit(model.words))
     pairs, alike = [], []
     for a, b in combinations(groups, 2):
-        apart = _apart(groups[a], groups[b])
-        pairs.append((model.labels[a], model.labels[b], apart))
-        if apart < ALIKE and min(len(groups[a]), len(groups[b])) >= ENOUGH_TEXTS and not _are_siblings(model, a, b):
+        pairs.append((model.labels[a], model.labels[b], _apart(groups[a], groups[b])))
+        is_sure = min(len(groups[a]), len(groups[b])) >= ENOUGH_TEXTS
+        if is_sure and _apart(unguided[a], unguided[b]) < ALIKE and not _are_siblings(model, a, b):
             alike.append(pairs[-1][:2])
     overall = float(np.mean([apart for *_, apart in pairs])) if pairs else None
     return Separation(overall, tuple(sorted(pairs, key=lambda pair: pair[2])), tuple(alike), "vectors")
@@ -56,13 +57,13 @@ def _are_siblings(model: Model, a: int, b: int) -> bool:
     return any(model.derived(belonging)[model.seed_ids[one], other].mean() < 1 / 2 for one, other in ((a, b), (b, a)))
 
 
-def _held_out_texts(model: Model) -> list[np.ndarray]:
+def _held_out_texts(model: Model, words: np.ndarray) -> dict[int, np.ndarray]:
     """By category, each as the mean of its other words. The name's texts stay the same whatever is edited."""
     if len(model.labels) < 2:
-        return []
+        return {}
     cues, is_held_out = coder_of(model).classifier.cues, held_out(model)
     seeds = flatten(model.seed_ids)
-    words = model.unit_words.copy()
+    words = words.copy()
     words[np.any([cue.forms for cue in cues.categories], axis=0)] = 0
     words[flatten([model.carriers.get(seed, []) for seed in seeds])] = 0
     found = []
@@ -70,7 +71,7 @@ def _held_out_texts(model: Model) -> list[np.ndarray]:
         named, seeded = (cue.rows[is_held_out[cue.rows]][:MOST_TEXTS] for cue in (cues.each[name], all_seeds))
         means = model.bags.weights[named if len(named) >= ENOUGH_TEXTS else seeded] @ words
         found.append(unit(means[means.any(axis=1)]))
-    return found
+    return {at: own for at, own in enumerate(found) if len(own) >= FEWEST_TEXTS}
 
 
 def _apart(first: np.ndarray, second: np.ndarray) -> float:

@@ -22,6 +22,9 @@ class Comparison {
   difference = h("p.difference");
   lists = new ComparedLists((word) => this.point(word));
   fairness = h("section");
+  colouring = 0; // with two sets, the side whose colours both maps take
+  colours = h("span");
+  note = h("p");
 
   constructor(parent, plotting) {
     const onhover = (point) => this.point(point?.[2] === "category" ? null : point?.[0]);
@@ -37,11 +40,7 @@ class Comparison {
       this.at = at;
       this.drawMaps();
     });
-    const chart = (name, title) => {
-      const [note, plot] = [h("p"), new Plot(h("div"), plotting)];
-      return { name, note, plot, element: h("section", h("h2", title), note, plot.div) };
-    };
-    this.charts = [chart("separation", "Separation on held-out documents"), chart("shares", "Share of the documents")];
+    this.chart = new Plot(h("div"), plotting);
     this.root = h(
       ".comparison",
       this.difference,
@@ -49,19 +48,15 @@ class Comparison {
         ".pair",
         this.maps.map(({ caption, plot }) => h("figure", caption, plot.div)),
       ),
-      h(".controls", this.replay.element, this.about),
+      h(".controls", this.replay.element, this.colours, this.about),
       this.lists.element,
-      h(
-        ".pair",
-        this.charts.map(({ element }) => element),
-      ),
-      this.fairness,
+      h(".pair", h("section", h("h2", "Separation on held-out documents"), this.note, this.chart.div), this.fairness),
     );
     parent.append(this.root);
   }
 
   show(data) {
-    const { ready, sides, fairness } = data;
+    const { ready, sides, fairness, separation } = data;
     const isNew = ready && !this.data?.ready;
     if (!ready) this.at = null;
     this.data = data;
@@ -71,17 +66,13 @@ class Comparison {
     this.difference.textContent = data.difference ?? "";
     this.lists.show(sides);
     redraw(this.fairness, [fairness], () => fairness && [h("h2", "What both sides had"), h("p", fairness)]);
-    for (const { name, note, plot, element } of this.charts) {
-      element.hidden = !data[name];
-      if (!data[name]) continue;
-      note.textContent = data[name].note;
-      plot.div.style.height = `${data[name].figure.layout.height}px`;
-      plot.show(data[name].figure);
-    }
+    this.note.textContent = separation.note;
+    this.chart.div.style.height = `${separation.figure.layout.height}px`;
+    this.chart.show(separation.figure);
     this.drawMaps();
     // Whoever missed the training is shown it once.
     const mayPlay = isNew && !this.wasWatched && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (mayPlay && data.iterations.length > 1) this.replay.play(0);
+    if (mayPlay && this.stepCount > 1) this.replay.play(0);
   }
 
   point(word) {
@@ -91,22 +82,36 @@ class Comparison {
     this.drawMaps();
   }
 
+  /** The slider's. A side with more iterations goes through them faster. */
+  get stepCount() {
+    return this.data.sides.find(({ steps }) => steps.length > 1)?.steps.length ?? 1;
+  }
+
   drawMaps() {
-    const { iterations, sides, ready } = this.data;
-    const at = Math.min(this.at ?? Infinity, iterations.length - 1);
-    const iteration = iterations[at];
-    this.replay.element.hidden = !ready || iterations.length < 2;
-    this.replay.draw(
-      iterations.length,
-      at,
-      iteration ? `Iteration ${iteration} of ${iterations.at(-1)}` : "Before the first iteration",
-    );
-    sides.forEach(({ name, map, steps }, side) => {
+    const { sides, ready } = this.data;
+    const last = this.stepCount - 1;
+    const at = Math.min(this.at ?? last, last);
+    this.replay.element.hidden = !ready || !last;
+    this.replay.draw(last + 1, at, at ? `Iteration ${at} of ${last}` : "Before the first iteration");
+    const colourBy = ({ name }, side) => {
+      const onclick = () => {
+        [this.colouring, this.focus] = [side, null];
+        this.drawMaps();
+      };
+      return h("button", { "aria-pressed": String(side === this.colouring), onclick }, `Colour by ${name}`);
+    };
+    const choices = sides[0].maps.length > 1 ? sides : [];
+    redraw(this.colours, [choices.map(({ name }) => name), this.colouring], () => choices.map(colourBy));
+    sides.forEach(({ name, maps, steps }, side) => {
       const { caption, plot } = this.maps[side];
-      const step = steps.findLast((each) => each.iteration <= iteration) ?? steps[0];
-      redraw(caption, [name, step?.iteration, step?.separation, !ready], () => [
+      const [map, step] = [
+        maps[this.colouring] ?? maps[0],
+        steps[Math.round((last ? at / last : 1) * (steps.length - 1))],
+      ];
+      const isApart = step && (!ready || step.iteration !== at);
+      redraw(caption, [name, step?.iteration, step?.separation, isApart], () => [
         h("h3", name),
-        step && !ready && h("span", `Iteration ${step.iteration} ·`),
+        isApart && h("span", `Iteration ${step.iteration}`),
         step?.separation != null && [
           h("span", { title: this.data.separation.note }, "Separation ", h("b", score(step.separation))),
         ],

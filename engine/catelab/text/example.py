@@ -15,7 +15,11 @@ EXAMPLE_CREDIT = (
     "for the American Presidency Project, University of California, Santa Barbara."
 )
 
-_CATEGORY_FILES = {"Countries": "countries.txt", "Policy areas": "policy_areas.txt"}
+_CATEGORY_FILES = {
+    "Countries": "countries.txt",
+    "Foreign affairs": "foreign_affairs.txt",
+    "Policy areas": "policy_areas.txt",
+}
 _FEWEST_WORDS = 8  # shorter blocks are nearly all headings, salutations, signatures and heckling
 _EDITORS_NOTE = re.compile(r"\[(?:laughter|applause|inaudible|see APP note)\.?\]", re.IGNORECASE)
 

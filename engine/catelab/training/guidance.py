@@ -76,5 +76,6 @@ def _correction(weights: sparse.csr_array, places: np.ndarray, leanings: np.ndar
     Without it a category with many words of its own draws its neighbours' documents.
     """
     actual, wanted = (rows - rows.mean(axis=1, keepdims=True) for rows in (weights @ places, leanings))
-    gap = wanted * np.vdot(actual, wanted) / max(np.vdot(wanted, wanted), 1e-9) - actual
+    # At the same spread. The scale of least squares is smaller, and would draw narrow categories together.
+    gap = wanted * np.linalg.norm(actual) / max(np.linalg.norm(wanted), 1e-9) - actual
     return ridge.improve([ridge.fast(weights)], gap, np.ones_like(gap), (0 * places, 0 * gap), PENALTY, STEPS)[0]

@@ -13,14 +13,14 @@ from catelab.text.categories.codebook import Categories
 from catelab.text.categories.seeds import SeededCorpus, seed_corpus
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
-from catelab.training.model import Model
+from catelab.training.model import Model, with_carriers
 from catelab.training.objective import NO_GUIDE
 from catelab.training.passes import Passes
 from catelab.training.pretrained import start as pretrained
 from catelab.training.representatives import guided_losses, with_next_words
 from catelab.training.selection import company
 from catelab.training.settings import Plan
-from catelab.training.vectors import TermSets, Vectors, flatten
+from catelab.training.vectors import TERM_ROWS, TermSets, Vectors, flatten
 from catelab.training.warmup import WarmUp, warm_up
 
 
@@ -53,6 +53,9 @@ def begin(corpus: Corpus, categories: Categories, plan: Plan, warm: WarmUp, afte
     parts = [own or company(seeded.corpus, term) for term, own in sorted(seeded.parts.items())]
     vectors = _with_added_terms(after.trained if after else warm.vectors, corpus, parts, plan)
     if plan.passes_see_seeds:  # each category starts at the mean of its seeds
+        new = {seed: own for seed, own in seeded.carriers.items() if not (after and seed in after.carriers)}
+        rows = {name: with_carriers(getattr(vectors, name), new, corpus) for name in TERM_ROWS}
+        vectors = replace(vectors, **rows)
         vectors = replace(vectors, category=np.array([vectors.word[ids].mean(axis=0) for ids in seed_ids]))
     if plan.pretrained and warm.coverage < 1:
         notes.append(f"The pretrained vectors cover {warm.coverage:.0%} of the terms; the rest start from nothing.")
@@ -113,10 +116,9 @@ def _seeds_and_stand_ins(seeded: SeededCorpus, plan: Plan, warm: WarmUp) -> tupl
 
 def _with_added_terms(vectors: Vectors, unseeded: Corpus, parts: TermSets, plan: Plan) -> Vectors:
     """The rows of the corpus's own terms, and the mean of its parts for each term that a seed added."""
-    names, n_own = ("word", "context", "kappa"), len(unseeded.terms)
-    own = {name: getattr(vectors, name)[:n_own] for name in names}
+    own = {name: getattr(vectors, name)[: len(unseeded.terms)] for name in TERM_ROWS}
     if not parts:
         return replace(vectors, **own)
     means = {name: np.array([rows[ids or slice(None)].mean(axis=0) for ids in parts]) for name, rows in own.items()}
     added = plan.method.constrained(replace(vectors, document=vectors.document[:0], **means))
-    return replace(vectors, **{name: np.concatenate([own[name], getattr(added, name)]) for name in names})
+    return replace(vectors, **{name: np.concatenate([own[name], getattr(added, name)]) for name in own})

@@ -103,12 +103,8 @@ class Model:
 
     @cached_property
     def words(self) -> np.ndarray:
-        """Before guidance. A seed stands for all its uses: "britain" is mostly trained as "great britain"."""
-        words, n_own = self.trained.word.copy() if self.carriers else self.trained.word, len(self.unseeded.terms)
-        for seed, carriers in self.carriers.items():
-            uses = carriers + [seed] * (seed < n_own)
-            words[seed] = np.average(self.trained.word[uses], axis=0, weights=self.unseeded.counts[uses])
-        return words
+        """Before guidance."""
+        return with_carriers(self.trained.word, self.carriers, self.unseeded)
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -165,6 +161,15 @@ class Model:
         lengths = np.linalg.norm(self.bags.means(self.corpus, unit(self.trained.word)), axis=1, keepdims=True)
         targets = self.bags.means(self.corpus, self.guidance.targets) / lengths.clip(1e-6)
         return self.guidance.applied(documents, targets)
+
+
+def with_carriers(rows: np.ndarray, carriers: Mapping[int, list[int]], unseeded: Corpus) -> np.ndarray:
+    """Each seed's row as the mean over all its uses: "britain" is mostly trained as "great britain"."""
+    means = rows.copy() if carriers else rows
+    for seed, own in carriers.items():
+        uses = own + [seed] * (seed < len(unseeded.terms))
+        means[seed] = np.average(rows[uses], axis=0, weights=unseeded.counts[uses])
+    return means
 
 
 def _centres(words: np.ndarray, term_sets: TermSets) -> np.ndarray:

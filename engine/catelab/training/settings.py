@@ -51,6 +51,9 @@ class Settings:
     def method(self) -> Method:
         return method_of(self.model, self.preset)
 
+    def of_method(self, method: Method) -> Settings:
+        return replace(self, model=method.model, preset=method.preset)
+
     def resolve(self, n_tokens: int) -> Plan:
         """Fill in what was left open, from the model, the preset and the size of the corpus."""
         given = {name: value for name, value in asdict(self).items() if value is not None}

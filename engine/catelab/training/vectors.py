@@ -12,6 +12,8 @@ from catelab.disk import save_array
 from catelab.errors import InputError
 
 TermSets = list[list[int]]
+TERM_ROWS = ("word", "context", "kappa")
+"""The fields of `Vectors` that have a row for each term."""
 
 
 def flatten(term_sets: TermSets) -> list[int]:

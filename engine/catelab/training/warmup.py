@@ -14,6 +14,7 @@ from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
 from catelab.training.objective import NO_GUIDE
 from catelab.training.pretrained import start as pretrained
+from catelab.training.pretrained.general import vocabulary_vectors
 from catelab.training.settings import Plan
 from catelab.training.vectors import Vectors, unit
 
@@ -47,12 +48,17 @@ def warm_up(corpus: Corpus, plan: Plan, progress: Progress = silent) -> WarmUp:
     known = np.zeros((len(corpus.terms), 0), np.float32)
     if plan.pretrained:
         known = pretrained.look_up(plan.pretrained, corpus.terms, progress)
-    vectors, passes = _start(corpus, plan, known), Passes(corpus, plan)
+    first = vocabulary_vectors(corpus) if starts_general(corpus, plan) else known
+    vectors, passes = _start(corpus, plan, first), Passes(corpus, plan)
     stage = Training.of("Warming up", range(plan.warmup))
     for number in stage.passes:
         report = lambda share, done=number: progress(stage, (done + share) / plan.warmup)  # noqa: E731
         vectors = passes.run(number, vectors, plan.objective, NO_GUIDE, report)
     return WarmUp(vectors, known.astype(np.float16))
+
+
+def starts_general(corpus: Corpus, plan: Plan) -> bool:
+    return plan.method.starts_general and not plan.pretrained and corpus.languages[:1] == ("en",)
 
 
 def _start(corpus: Corpus, plan: Plan, known: np.ndarray) -> Vectors:

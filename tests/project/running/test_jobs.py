@@ -12,6 +12,9 @@ from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import KEPT_MODELS
 from catelab.project.views.discovery import Discovery
 from catelab.text.corpus import TextSettings
+from catelab.training.methods import method_of
+
+WORD2VEC = method_of("word2vec")
 
 
 @pytest.fixture
@@ -173,9 +176,9 @@ def test_restoring_a_pruned_round_trains_it_again(project, job):
 
 def test_comparison_and_stability_leave_the_latest_result_alone(project, job):
     own = train(project)
-    job.compare(SET, "word2vec")
+    job.compare(SET, WORD2VEC)
     assert job.wait().error is None
-    baseline = job.results(SET, "word2vec").round
+    baseline = job.results(SET, WORD2VEC).round
     assert (baseline.plan.model, baseline.plan.dimensions, baseline.draft) == ("word2vec", 16, own.draft)
     job.measure_stability(own, reruns=1)
     job.wait()
@@ -184,16 +187,16 @@ def test_comparison_and_stability_leave_the_latest_result_alone(project, job):
 
 
 def test_a_round_and_its_baseline_train_by_turns_and_end_as_they_would_alone(project, job, paused, tmp_path):
-    job.run_beside(SET, "word2vec")
+    job.run_beside(SET, WORD2VEC)
     assert paused[0].wait(120)
-    assert [job.results(SET, side).snapshot.iteration for side in (None, "word2vec")] == [1, 1]
+    assert [job.results(SET, side).snapshot.iteration for side in (None, WORD2VEC)] == [1, 1]
     paused[1].set()
     assert job.wait().error is None
     alone = untrained(tmp_path / "alone")
     own = train(alone)
     with alone.store.working():
-        baseline = runner.run(alone, runner.comparison_round(alone, SET, "word2vec"))
-    for side, round in ((None, own), ("word2vec", baseline)):
+        baseline = runner.run(alone, runner.comparison_round(alone, alone.rounds.result(SET), WORD2VEC))
+    for side, round in ((None, own), (WORD2VEC, baseline)):
         assert np.array_equal(job.results(SET, side).model.vectors.word, alone.rounds.model(round).vectors.word)
 
 

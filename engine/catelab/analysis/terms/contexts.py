@@ -55,7 +55,7 @@ class TermDetails:
 
 
 def profile(model: Model, table: Table, word: str, n_sentences: int = 5) -> TermDetails:
-    corpus, term = model.corpus, _term_id(model.corpus, word)
+    corpus, term = model.corpus, term_id(model.corpus, word)
     similarities, allowed = model.unit_words @ model.unit_words[term], ~corpus.is_stop
     allowed[term] = False
 
@@ -104,7 +104,7 @@ def search(corpus: Corpus, query: str, count: int = 8) -> list[str]:
 
 def place(model: Model, frame: Frame, word: str) -> Point:
     """A word's point on a frame. One that isn't there goes among its nearest neighbours, and nothing else moves."""
-    term = _term_id(model.corpus, word)
+    term = term_id(model.corpus, word)
     text, vectors = model.corpus.terms[term], point_vectors(model, frame.points)
     if present := [point for point in frame.points if point.key == (False, text)]:
         return present[0]
@@ -120,7 +120,7 @@ def _spelling(corpus: Corpus, word: str) -> str:
     return plain(word) if plain(word) in corpus.index or not words else join_words(words)
 
 
-def _term_id(corpus: Corpus, word: str) -> int:
+def term_id(corpus: Corpus, word: str) -> int:
     if (term := corpus.index.get(_spelling(corpus, word))) is not None:
         return term
     suggestions = search(corpus, word, 5)

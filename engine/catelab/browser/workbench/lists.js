@@ -188,9 +188,9 @@ export class Lists {
     const total = Math.round(100 * tops.reduce((sum, key) => sum + (shares?.now[key] ?? 0), 0));
     redraw(
       this.other,
-      [shares?.now.Other, shares?.before.Other, shares?.counted, total],
+      [bench.rows.length, shares?.now.Other, shares?.before.Other, shares?.counted, total],
       () =>
-        shares?.now.Other != null &&
+        bench.rows.length > 0 &&
         h(
           ".head",
           h("span.label", "Other"),
@@ -200,7 +200,7 @@ export class Lists {
             button("See their themes", () => bench.open("themes of Other"), ".link"),
             total > 100 && h("span.went", `The shares add up to ${total}%, as a text can have several codes.`),
           ),
-          Row.share(shares, "Other"),
+          shares?.now.Other != null && Row.share(shares, "Other"),
           h("span.sign"),
         ),
     );

@@ -29,6 +29,7 @@ from catelab.project.storage.contents import warm_up_item
 from catelab.project.storage.state import Item, Round
 from catelab.project.views.results import Results, stored_results
 from catelab.tasks import Task
+from catelab.training.methods import Method
 from catelab.training.model import Model
 from catelab.training.warmup import WarmUp, warm_up
 
@@ -49,8 +50,8 @@ class Status:
     seconds_left: float | None = None
     stopped: bool = False
     error: str | None = None
-    # The rounds being trained, from their first snapshot until the work ends: by a baseline's model, or else None.
-    live: dict[str | None, Results] = field(default_factory=dict)
+    # The rounds being trained, from their first snapshot until the work ends: by a baseline's method, or else None.
+    live: dict[Method | None, Results] = field(default_factory=dict)
 
 
 class Job:
@@ -122,13 +123,14 @@ class Job:
 
         self._start("train", work, set_name)
 
-    def compare(self, set_name: str, model: str = "word2vec") -> None:
-        """Train a baseline beside the set's latest finished round. See `results(set_name, model)`."""
-        self._start("compare", lambda: self._train(runner.comparison_round(self._project, set_name, model)))
+    def compare(self, set_name: str, method: Method) -> None:
+        """Train a baseline beside the set's latest finished round. See `results(set_name, method)`."""
+        own = self._project.rounds.result(set_name)
+        self._start("compare", lambda: self._train(runner.comparison_round(self._project, own, method)))
 
-    def run_beside(self, set_name: str, model: str) -> None:
+    def run_beside(self, set_name: str, method: Method) -> None:
         """A new round and its baseline, an iteration of each by turns, so that both can be watched."""
-        self._start("train", partial(self._train_by_turns, set_name, model), set_name)
+        self._start("train", partial(self._train_by_turns, set_name, method), set_name)
 
     def learn_themes(self, set_name: str) -> None:
         """Train the vectors that a `Discovery` needs."""
@@ -170,8 +172,8 @@ class Job:
             self._task.result()
         return self.status
 
-    def results(self, set_name: str, comparison: str | None = None) -> Results | None:
-        """What to show of a set, or of its baseline of some model: the round in training, or else the latest."""
+    def results(self, set_name: str, comparison: Method | None = None) -> Results | None:
+        """What to show of a set, or of its baseline of some method: the round in training, or else the latest."""
         if (live := self.status.live.get(comparison)) and live.round.set_name == set_name:
             return live
         state = self._project.state
@@ -249,9 +251,9 @@ class Job:
         self._pace, self._round = Pace(round, steps or round.iterations_left), round
         self._run(round, steps)
 
-    def _train_by_turns(self, set_name: str, model: str) -> None:
+    def _train_by_turns(self, set_name: str, method: Method) -> None:
         project, own = self._project, runner.new_round(self._project, set_name)
-        other = _baseline_round(project, own, model)
+        other = runner.comparison_round(project, own, method)
         # Most passes are the warm-ups', so those are made side by side.
         runner.fetch_start(own.plan, self._report)
         warming = Task(partial(warm_up, project.contents.corpus(own.text), other.plan))
@@ -289,20 +291,12 @@ class Job:
         self._project.store.set(warm_up=round.warm_up)
 
     def _watch(self, round: Round, model: Model, snapshot: Snapshot) -> None:
-        side = round.plan.model if round.comparison else None
+        side = round.plan.method if round.comparison else None
         with self._lock:
             live = self.status.live.get(side)
             earlier = live.snapshots if live else map(self._project.contents.snapshot, round.snapshots.values())
             results = Results(replace(round, iteration=model.iteration), (*earlier, snapshot), lambda: model)
             self.status = replace(self.status, live=self.status.live | {side: results})
-
-
-def _baseline_round(project: Project, own: Round, model: str) -> Round:
-    """Another model on the text, categories and settings of a round that is about to start."""
-    settings = replace(own.settings, model=model)
-    plan = settings.resolve(project.contents.corpus(own.text).n_tokens)
-    warm = warm_up_item(own.text, plan)
-    return replace(own, number=own.number + 1, settings=settings, plan=plan, warm_up=warm, comparison=True)
 
 
 class Jobs:

@@ -19,6 +19,7 @@ from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
 from catelab.training.bags import SAMPLE_TOKENS
 from catelab.training.loop import begin, check_categories, iterate
+from catelab.training.methods import Method
 from catelab.training.model import Model
 from catelab.training.passes import compile_kernels
 from catelab.training.pretrained import encoder
@@ -40,13 +41,12 @@ def new_round(project: Project, set_name: str) -> Round:
     return Round(state.rounds_made + 1, set_name, draft, text, settings, plan, warm_up_item(text, plan), time.time())
 
 
-def comparison_round(project: Project, set_name: str, model: str) -> Round:
-    """Another model on the text, categories and settings of the set's latest finished round."""
-    own, number = project.rounds.result(set_name), project.state.rounds_made + 1
-    settings = replace(own.settings, model=model)
+def comparison_round(project: Project, own: Round, method: Method) -> Round:
+    """Another method on the text, categories and settings of a round."""
+    number, settings = max(project.state.rounds_made, own.number) + 1, own.settings.of_method(method)
     plan = settings.resolve(project.contents.corpus(own.text).n_tokens)
     warm = warm_up_item(own.text, plan)
-    return Round(number, set_name, own.draft, own.text, settings, plan, warm, time.time(), comparison=True)
+    return Round(number, own.set_name, own.draft, own.text, settings, plan, warm, time.time(), comparison=True)
 
 
 def themes_round(project: Project, set_name: str) -> Round:

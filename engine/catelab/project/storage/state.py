@@ -13,6 +13,7 @@ from catelab.analysis.profiles.breakdown import Choices
 from catelab.errors import InputError
 from catelab.project.storage.drafts import CategorySet, Draft
 from catelab.text.corpus import TextSettings
+from catelab.training.methods import Method
 from catelab.training.settings import Plan, Settings
 
 KEPT_MODELS = 3
@@ -133,10 +134,10 @@ class State:
     def latest(self, set_name: str | None = None, *, finished: bool = False) -> Round | None:
         return next((each for each in reversed(self.history(set_name)) if each.finished or not finished), None)
 
-    def comparison(self, set_name: str, model: str) -> Round | None:
-        """The set's latest baseline of this model. It may predate an edit: see its draft, text and settings."""
+    def comparison(self, set_name: str, method: Method) -> Round | None:
+        """The set's latest baseline of this method. It may predate an edit: see its draft, text and settings."""
         found = (each for each in reversed(self.rounds) if each.comparison and each.finished)
-        return next((each for each in found if (each.set_name, each.plan.model) == (set_name, model)), None)
+        return next((each for each in found if (each.set_name, each.plan.method) == (set_name, method)), None)
 
     def with_set(self, name: str, changed: CategorySet) -> State:
         return replace(self, sets=self.sets | {name: changed})
@@ -145,7 +146,7 @@ class State:
         """Add a round or bring it up to date, and let go of the models that are no longer worth their space."""
         rounds = {each.number: each for each in (*self.rounds, new)}.values()
         # A later round takes the place of an earlier one of the same kind.
-        newest = {(each.set_name, each.comparison and each.plan.model, each.finished): each.number for each in rounds}
+        newest = {(each.set_name, each.comparison and each.plan.method, each.finished): each.number for each in rounds}
         kept = {*newest.values(), *[each.number for each in rounds if not each.comparison][-KEPT_MODELS:]}
         pruned = (
             each if each.number in kept else replace(each, model=None)

@@ -31,6 +31,7 @@ from catelab.project.views.comparing import fair_baseline
 from catelab.project.views.tones import opinions_for, storing, tone_corrections
 from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.table import Table
+from catelab.training.methods import method_of
 from catelab.training.model import Model
 
 T = TypeVar("T")
@@ -199,7 +200,7 @@ class Coded:
         return dict(sorted(named.items(), key=lambda pair: -pair[1]))
 
     def baseline(self) -> Round | None:
-        return fair_baseline(self.project, self.round, "word2vec")
+        return fair_baseline(self.project, self.round, method_of("word2vec", self.round.plan.preset))
 
     def check(self, truth: Truth) -> Check:
         """Beside word2vec, if it was trained, and beside counting the seeds."""

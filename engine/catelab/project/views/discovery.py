@@ -15,6 +15,7 @@ from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
+from catelab.training.methods import method_of
 from catelab.training.model import Model
 
 
@@ -29,7 +30,7 @@ class Discovery:
     def of(cls, project: Project, set_name: str) -> Discovery | None:
         """JoSE's vectors if there are some, so that themes stay put while categories are made of them and trained."""
         state = project.state
-        rounds = filter(None, (state.comparison(set_name, "jose"), state.latest(set_name, finished=True)))
+        rounds = filter(None, (state.comparison(set_name, method_of("jose")), state.latest(set_name, finished=True)))
         wanted = state.text, state.settings.pretrained
         return next((cls(project, each) for each in rounds if (each.text, each.plan.pretrained) == wanted), None)
 

@@ -58,7 +58,7 @@ class Maps:
     @property
     def _kind(self) -> str:
         """One of a kind is made at a time, and a baseline's maps must not wait behind the other side's."""
-        return f"{self.method} maps of {self.results.round.plan.model}"
+        return f"{self.method} maps of {self.results.round.plan.method.title}"
 
     @property
     def _series(self) -> tuple[object, ...]:

@@ -20,5 +20,5 @@ class CatE(Word2Vec):
 class PaperCatE(CatE, PaperWord2Vec):
     """As the paper's Algorithm 1 has it, with guidance inside the passes (representatives.py)."""
 
-    ranking, guides_passes = "paper", True
-    summary = "as published draws a few chosen words towards each category"
+    title, ranking, guides_passes = "CatE as published", "paper", True
+    summary = "draws a few chosen words towards each category"

@@ -26,6 +26,7 @@ class Method:
     learns_documents: ClassVar[bool] = False
     learns_kappa: ClassVar[bool] = False
     takes_guidance: ClassVar[bool] = False
+    starts_general: ClassVar[bool] = False  # from the general word vectors, where the text is English
     guides_passes: ClassVar[bool] = False  # as the paper does; otherwise after each one, if at all
 
     def __init_subclass__(cls) -> None:

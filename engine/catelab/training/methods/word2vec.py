@@ -23,9 +23,9 @@ class Word2Vec(Method):
 
 
 class PaperWord2Vec(Word2Vec):
-    """With the settings that the CatE paper gives every model."""
+    """With the settings that the CatE paper gives every model, and a pretrained start as in the authors' program."""
 
-    preset = "paper"
+    preset, starts_general = "paper", True
 
     def defaults(self, n_tokens: int, pretrained: bool) -> dict[str, Any]:
         return {"iterations": 5, "warmup": 2, "negatives": 5, "subsample": 1e-3, "learning_rate": 0.025}

@@ -11,6 +11,7 @@ from catelab.analysis.coding.checks import Check, Estimate, percent
 from catelab.analysis.coding.truth import Truth
 from catelab.figures.confusion import confusion_figure
 from catelab.project.views.coded import Coded
+from catelab.training.methods import method_of
 from catelab.ui.coding.codes import show_notes
 from catelab.ui.shell.chart import live_chart
 from catelab.ui.shell.colours import look_for
@@ -52,7 +53,8 @@ def _offer_baseline(session: Session, coded: Coded) -> None:
     with st.container():
         if coded.round.plan.model != "word2vec" and not coded.baseline():
             help, set_name = "On the same text, seeds and settings.", coded.round.set_name
-            action("Train word2vec to compare", job.compare, set_name, help=help, disabled=job.status.running)
+            method = method_of("word2vec", coded.round.plan.preset)
+            action("Train word2vec to compare", job.compare, set_name, method, help=help, disabled=job.status.running)
             follow(job, shown, "compare")
 
 

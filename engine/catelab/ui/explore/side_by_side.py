@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from catelab.analysis.comparison import MAP_TERMS
 from catelab.analysis.maps.projection import PROJECTIONS
 from catelab.progress import Progress
 from catelab.project.exports import file_name
@@ -18,101 +19,125 @@ from catelab.project.project import Project
 from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import Pair, fair_baseline, so_far
-from catelab.project.views.results import is_outdated, recipe
+from catelab.project.views.results import Results, is_outdated, recipe
 from catelab.tasks import task_for
-from catelab.training.methods import MODELS
+from catelab.training.methods import METHODS, Method, method_of
 from catelab.ui.shell.component import component, plotting
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.export_button import export_button
-from catelab.ui.shell.frame import Session, friendly, friendly_fragment, need_text
+from catelab.ui.shell.frame import Session, friendly, need_text
 from catelab.ui.shell.waiting import awaited
 from catelab.ui.training.run_controls import action, duration, follow, milestone
 
 UNASKED_SECONDS = 60
 """Training that should take longer than this waits for a click."""
 
-_POLL_SECONDS = 0.5
 _UMAP_POLL_SECONDS = 1
 _SAVE = "Save as a web page"
 _LAST = "last comparison"
 
 
+class Source(NamedTuple):
+    """What one side shows: a set's own round, or its baseline of some method."""
+
+    name: str
+    set_name: str
+    baseline: Method | None = None
+
+
 @dataclass(frozen=True)
 class Choices:
-    other: tuple[str, str]  # "model" or "set", and its name
+    sides: tuple[Source, Source]
     projection: str
     count: int
+    words: tuple[str, ...]
     every_iteration: bool
     seconds: float = field(compare=False)  # that training one side may take
 
 
 def choose(session: Session) -> Choices:
     """Call it in a horizontal container."""
-    project = need_text(session)
-    state, seconds = project.state, estimate(project, session.set_name, reruns=1).seconds
-    own = state.latest(session.set_name, finished=True)
-    model = (own.settings if own else state.settings).model
-    others = {MODELS[name]: ("model", name) for name in ("word2vec", *MODELS) if name != model}
-    sets = (name for name, each in state.sets.items() if name != session.set_name and each.categories)
-    others |= {f"the set “{name}”": ("set", name) for name in sets}
-    st.markdown(f"{MODELS[model]} with")
-    other = st.selectbox("Compare with", others, label_visibility="collapsed", width=220)
+    project, set_name = need_text(session), session.set_name
+    state, seconds = project.state, estimate(project, set_name, reruns=1).seconds
+    own = (latest.settings if (latest := state.latest(set_name, finished=True)) else state.settings).method
+    methods = {each.title: each for each in (own, method_of("word2vec"), *METHODS.values())}
+    sets = {f"the set “{name}”": name for name, each in state.sets.items() if name != set_name and each.categories}
+    left = st.selectbox("Compare", [*methods, *sets], label_visibility="collapsed", width=220)
+    st.markdown("with", width="content")
+    others = [name for name in (*methods, *sets) if name != left]
+    right = st.selectbox("Compare with", others, key="compared with", label_visibility="collapsed", width=220)
+
+    def source(title: str, beside: str) -> Source:
+        if title in sets:
+            return Source(sets[title], sets[title])
+        method = methods[title]
+        if not method.takes_guidance:  # beside the paper's CatE, it gets the paper's settings and start too
+            method = method_of(method.model, methods.get(beside, own).preset)
+        if method is own:
+            return Source(set_name if beside in sets else title, set_name)
+        return Source(f"{set_name} ({title})" if beside in sets else title, set_name, method)
+
     st.space("stretch")
     projection = st.segmented_control(
         "Projection", PROJECTIONS, default="t-SNE", required=True, label_visibility="collapsed"
     )
     with st.popover("More"):
+        typed = st.text_input("Words on the maps", placeholder="Your own, with commas between them")
         count = st.slider("Words for each name", 5, 30, 10, 5)
         help = "The slider needs it. On a large text it takes about as long as training did."
         every_iteration = st.toggle("Follow every iteration", seconds <= UNASKED_SECONDS, help=help)
-    return Choices(others[other], projection or "PCA", count, every_iteration, seconds)
+    words = tuple(filter(None, map(str.strip, typed.split(","))))[:MAP_TERMS]
+    sides = source(left, right), source(right, left)
+    return Choices(sides, projection or "PCA", count, words, every_iteration, seconds)
 
 
-def both_rounds(session: Session, choices: Choices) -> tuple[Round, Round] | None:
+def both_rounds(session: Session, choices: Choices) -> list[Round] | None:
     """None while a side has yet to be trained, which starts by itself if it is quick."""
-    project, job, (kind, name) = need_text(session), session.job, choices.other
+    project, job, set_name = need_text(session), session.job, session.set_name
     shown, running, state = milestone(job), job.status.running, project.state
-    own, need = state.latest(session.set_name, finished=True), partial(_need, session, choices.seconds, shown)
+    own, need = state.latest(set_name, finished=True), partial(_need, session, choices.seconds, shown)
     if own is None or not own.draft.categories:
-        start = partial(job.run if own else job.resume, session.set_name)
-        if kind == "model" and not state.latest(session.set_name):
-            start = partial(job.run_beside, session.set_name, name)
-        need(MODELS[state.settings.model], recipe(project, session.set_name), "train", start)
+        start = partial(job.run if own else job.resume, set_name)
+        if not state.latest(set_name) and (baseline := choices.sides[1].baseline):
+            start = partial(job.run_beside, set_name, baseline)
+        need(state.settings.method.title, recipe(project, set_name), "train", start)
         return None
     if not running and is_outdated(project, own):
         _offer_retraining(session, "This is the round from before your latest changes.")
     elif not running and own.upgraded:
         _offer_retraining(session, "An earlier catelab trained this round.")
-    other = fair_baseline(project, own, name) if kind == "model" else state.latest(name, finished=True)
-    if other and other.text == own.text:
-        if running or job.status.error:  # a newer round is on its way, or has failed
-            follow(job, shown, "train")
-        return own, other
-    if kind == "model":
-        need(MODELS[name], own.model, "compare", partial(job.compare, session.set_name, name))
-    elif own.text == state.text:
-        need(f"“{markdown_text(name)}”", recipe(project, name), "train", partial(job.run, name))
-    else:
-        st.info("The text has changed since the open set was trained. Two sets need the same text.")
-    return None
+    rounds = []
+    for _, name, method in choices.sides:
+        found = fair_baseline(project, own, method) if method else state.latest(name, finished=True)
+        if found and found.text == own.text:
+            rounds.append(found)
+            continue
+        if method:
+            need(method.title, (own.model, method), "compare", partial(job.compare, set_name, method))
+        elif own.text == state.text:
+            need(f"“{markdown_text(name)}”", recipe(project, name), "train", partial(job.run, name))
+        else:
+            st.info("The text has changed since the open set was trained. Two sets need the same text.")
+        return None
+    if running or job.status.error:  # a newer round is on its way, or has failed
+        follow(job, shown, "train")
+    return rounds
 
 
 def comparison(
-    session: Session, rounds: tuple[Round, Round] | None, choices: Choices, above: DeltaGenerator, tools: DeltaGenerator
+    session: Session, rounds: list[Round] | None, choices: Choices, above: DeltaGenerator, tools: DeltaGenerator
 ) -> None:
     """Both sides as far as they have come, and once they are trained, the whole comparison."""
     project, mapper = need_text(session), session.jobs.mapper
     if choices.projection == "UMAP" and not mapper.ready:
         with above:
             _await_umap(session)
-    draw = st.fragment(_draw, run_every=_POLL_SECONDS if session.job.status.running and not rounds else None)
-    if rounds is None:
-        if session.job.status.running:
-            draw(session, project, choices, None)
+    if rounds is None:  # also between two jobs, or the maps would leave the page
+        _draw(session, project, choices, None)
         return
-    pair, models = Pair(project, rounds, choices.every_iteration), (project.folder, *(each.model for each in rounds))
-    told = project.codes.told(rounds[0]).digest, project.codes.strictness
-    version = models, choices, choices.projection == "UMAP" and mapper.ready, told
+    pair = Pair(project, rounds, [side.name for side in choices.sides], choices.words, choices.every_iteration)
+    models = project.folder, *(each.model for each in rounds)
+    version = models, choices, choices.projection == "UMAP" and mapper.ready
 
     def work(progress: Progress) -> None:
         made = replace(pair, progress=progress).shown(choices.projection, choices.count, mapper)
@@ -121,19 +146,19 @@ def comparison(
     if (shown := project.memory.peek("comparisons", version)) is None:
         tools.button(_SAVE, icon=":material/download:", disabled=True)  # or the old one would save the old comparison
         of_models, last = st.session_state.get(_LAST, (None, None))
-        draw(session, project, choices, last if of_models == models else None)
-        with above:
+        _draw(session, project, choices, last if of_models == models else None)
+        with above, friendly():
             awaited("Comparing", lambda: task_for(("comparison", project.folder, session.set_name), version, work))
-        st.rerun()
+            st.rerun()
+        return
     st.session_state[_LAST] = models, shown
-    draw(session, project, choices, shown)
-    state = project.state
-    title = f"{state.name}: {pair.names[0]} beside {pair.names[1]}"
+    _draw(session, project, choices, shown)
+    name = project.state.name
     with tools:
         export_button(
             _SAVE,
-            file_name(state.name, "-comparison.html"),
-            lambda path: write_comparison(path, title, shown),
+            file_name(name, "-comparison.html"),
+            lambda path: write_comparison(path, f"{name}: {' beside '.join(pair.names)}", shown),
             "save comparison",
             icon=":material/download:",
             help="One file that works offline, slider and all. It holds words and figures, and no document.",
@@ -141,18 +166,19 @@ def comparison(
 
 
 def _draw(session: Session, project: Project, choices: Choices, shown: dict[str, Any] | None) -> None:
-    job, (kind, name) = session.job, choices.other
-    with friendly_fragment(project, session.set_name):
-        if shown is None:
-            own = job.results(session.set_name)
-            other = job.results(session.set_name, name) if kind == "model" else job.results(name)
-            if kind == "model" and other and not (own and other.round.draft.categories == own.round.draft.categories):
-                other = None  # a baseline from before an edit
-            model = own.round.plan.model if own else project.state.settings.model
-            first, second = (MODELS[model], MODELS[name]) if kind == "model" else (session.set_name, name)
-            shown = so_far(project, {first: own, second: other}, choices.projection, choices.count, session.jobs.mapper)
-        data = shown | {"training": job.status.running, "plotting": plotting()}
-        component("comparison", "comparison", data, isolated=False)
+    """No polling fragment: Streamlit drops what one drew in a full run if its next tick comes straight after."""
+    job = session.job
+
+    def latest(side: Source) -> Results | None:
+        found, own = job.results(side.set_name, side.baseline), job.results(side.set_name)
+        return found if found and own and found.round.draft.categories == own.round.draft.categories else None
+
+    if shown is None:
+        sides = {side.name: latest(side) for side in choices.sides}
+        shown = so_far(project, sides, choices.projection, choices.count, session.jobs.mapper)
+    component(
+        "comparison", "comparison", shown | {"training": job.status.running, "plotting": plotting()}, isolated=False
+    )
 
 
 def _offer_retraining(session: Session, reason: str) -> None:

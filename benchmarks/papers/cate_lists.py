@@ -51,7 +51,7 @@ def main() -> None:
         study = CategoryStudy(options.corpora, task, options.cache)
         model = study.ours()
         print_table([task, "Model", "Terms"], list_rows(study, model))
-        print_table([task, "Broadest fifth", "Second", "Third", "Fourth", "Most specific"], band_rows(model))
+        print_table([task, "More general", "Second", "Third", "Fourth", "Most specific"], band_rows(model))
 
 
 if __name__ == "__main__":

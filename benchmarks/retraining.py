@@ -22,7 +22,7 @@ EDITS = 7
 def timed_round(project: Project, name: str) -> float:
     started = time.perf_counter()
     with project.store.working():
-        runner.run(project, runner.new_round(project, name))
+        runner.run(project, project.rounds.new(name))
     return time.perf_counter() - started
 
 

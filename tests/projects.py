@@ -25,7 +25,7 @@ def untrained(folder):
 
 def train(project, set_name=SET, **options):
     with project.store.working():
-        return runner.run(project, runner.new_round(project, set_name), **options)
+        return runner.run(project, project.rounds.new(set_name), **options)
 
 
 def stored(project, kind):

@@ -51,7 +51,7 @@ def commands(block):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("catelab ")]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/dictionary.md"])
 def test_examples_run(inputs, page):
     names = {"texts": TEXTS}
     for language, block in BLOCK.findall((ROOT / page).read_text("utf-8")):

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from catelab.errors import InputError
 
 if TYPE_CHECKING:
-    from catelab.api import CatE, JoSE, Word2Vec, load
+    from catelab.api import CatE, Dictionary, JoSE, Word2Vec, load
 
 __version__ = "2.0.0"
-__all__ = ["CatE", "InputError", "JoSE", "Word2Vec", "__version__", "load"]
+__all__ = ["CatE", "Dictionary", "InputError", "JoSE", "Word2Vec", "__version__", "load"]
 
 
 def __getattr__(name: str) -> object:

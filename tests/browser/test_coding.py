@@ -95,7 +95,7 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
 def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, survey):
     visit("check", survey)
     expect(page.get_by_text("of 300 checked texts")).to_be_visible()
-    expect(page.get_by_role("cell", name="Counting the seeds")).to_be_visible()
+    expect(page.get_by_role("cell", name="The dictionary")).to_be_visible()
     expect(page.get_by_text('No category is named "weather"')).to_be_visible()
     press(page, "Train word2vec to compare")
     expect(page.get_by_role("cell", name="word2vec")).to_be_visible()

@@ -10,6 +10,8 @@ import pytest
 import samples
 from gensim.models import KeyedVectors
 
+from catelab.analysis.profiles.breakdown import Breakdown, Choices
+from catelab.analysis.profiles.study import Study
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
 from catelab.coder.codes import code_rows, code_texts
@@ -18,6 +20,7 @@ from catelab.coder.learning import train
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.exports import sheets
+from catelab.project.exports.dictionary import with_suggestions, write_dictionary
 from catelab.text.building import build_corpus
 from catelab.text.categories.codebook import Categories
 from catelab.text.categories.files import read_categories
@@ -142,7 +145,7 @@ def test_term_and_kappa_tables(tmp_path, model):
 
 @pytest.mark.parametrize("suffix", [".csv", ".yaml", ".dic"])
 def test_dictionaries_read_back_as_categories(tmp_path, model, suffix):
-    exports.write_dictionary_file(tmp_path / f"a{suffix}", model, 30, "similarity")
+    write_dictionary(tmp_path / f"a{suffix}", with_suggestions(CATEGORIES, model, 30, "similarity", {})[0], None)
     read = read_categories(tmp_path / f"a{suffix}")
     assert [(own.label, own.seeds[:1]) for own in read] == [(own.label, own.seeds) for own in CATEGORIES]
     listed = {term.text for own in term_lists(model, 30, "similarity") for term in own.terms}
@@ -196,8 +199,12 @@ def test_file_names(title, name):
     assert exports.file_name(title, ".csv") == name
 
 
-def report(path, *arguments):
-    exports.write_report(path / "report.html", MARKUP, *arguments, 0.0)
+def report(path, table, model, coding, snapshots):
+    if coding:
+        study = Study(table, coding, model, 0.0, breakdown=Breakdown.of(table, Choices()))
+        exports.write_study_report(path / "report.html", MARKUP, study, snapshots)
+    else:
+        exports.write_model_report(path / "report.html", MARKUP, table, model, snapshots)
     page = lxml.html.fromstring((path / "report.html").read_text("utf-8"))
     assert not page.xpath("//img | //u | //*[@src] | //*[@href][not(starts-with(@href, '#') or @href = 'data:,')]")
     assert page.findtext(".//h1") == MARKUP

@@ -127,7 +127,7 @@ class Quality:
             return UNMEASURED
         sentences = [
             f"{self.check.headline} (95% interval {percent(score.accuracy.low)} to {percent(score.accuracy.high)}).",
-            "They are a random sample that the model was not taught.",
+            "They are a random sample that the coder was not taught.",
         ]
         if f1 := score.macro_f1:
             sentences.append(f"The categories' mean F1 is {f1.value:.2f} ({f1.low:.2f} to {f1.high:.2f}).")
@@ -139,7 +139,8 @@ class Quality:
 def measure_quality(coding: Coding, strictness: float, sample: Truth, cautions: Sequence[str] = ()) -> Quality:
     """Unmeasured, if the sample has no row that can test the codes."""
     if unused := list(compress(coding.labels, coding.membership(strictness).sum(axis=0) == 0)):
-        cautions = [*cautions, f"No text is coded {listing(unused, 5)}. Add seeds, a description or examples."]
+        remedy = "Add entries." if coding.is_exact else "Add seeds, a description or examples."
+        cautions = [*cautions, f"No text is coded {listing(unused, 5)}. {remedy}"]
     if not checkable(coding)[list(sample)].any():
         return Quality(cautions=tuple(cautions))
     check = check_codes(sample, coding, {"The coder": Given.of(coding, strictness)})

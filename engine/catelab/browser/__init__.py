@@ -12,8 +12,9 @@ _EXPORT = re.compile(r"^export (default )?", re.MULTILINE)
 
 
 def style(name: str) -> str:
-    """The style sheet of this name, or all in the folder of this name."""
+    """The style sheet of this name, or all in the folder of this name. The dictionary has the workbench's frame."""
     paths = (*FOLDER.glob(f"{name}.css"), *sorted(FOLDER.glob(f"{name}/*.css")))
+    paths = (FOLDER / "workbench" / "frame.css", *paths) if name == "dictionary" else paths
     return "".join(path.read_text(encoding="utf-8") for path in paths)
 
 

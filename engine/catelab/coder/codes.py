@@ -41,6 +41,7 @@ class Coding:
     given: Mapping[int, Codes]  # the user's own codes, by row
     said: np.ndarray  # 1 where the user says that the row has the category, -1 where not, and otherwise 0
     scored: Scored | None = None  # which has the evidence
+    counts: np.ndarray | None = None  # the matches of each category, if it is by exactly the dictionary
     _decisions: dict[float, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -77,6 +78,10 @@ class Coding:
         corrected = np.zeros(len(self.best), bool)
         corrected[list(self.given)] = True
         return corrected
+
+    @property
+    def is_exact(self) -> bool:
+        return self.counts is not None
 
     @property
     def by_meaning(self) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from catelab.analysis.profiles.tone import tone_encoder
-from catelab.commands.coded import check_grouping, study_of, with_options, write_shares
+from catelab.commands.coded import check_grouping, chosen_codes, study_of, with_options, write_shares
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus
 from catelab.errors import InputError
@@ -14,26 +16,44 @@ from catelab.project.exports.files import check_place, suffix_of
 from catelab.project.exports.sheets import SHEET_SUFFIXES
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
+from catelab.text.categories.files import CodebookFile
 
 
 def run(options: Namespace) -> None:
-    project = Project.open(options.project)
-    round = project.rounds.result(options.set, options.round)
     check_grouping(options, is_used=bool(options.shares or options.report))
-    if options.tone:
-        tone_encoder(project.rounds.model(round))
     suffix_of(options.out, SHEET_SUFFIXES)  # now, and not after minutes of coding
     for output in filter(None, (options.out, options.report, options.shares)):
         check_place(output)
-        if output.resolve() in [path.resolve() for path in options.corpus]:
+        if output.resolve() in [path.resolve() for path in (options.project, *options.corpus)]:
             raise InputError(f"{output} is also an input, and would be overwritten. Give it another name.")
-    table = read_corpus(options, round.text.columns) if options.corpus else None
-    with progress_bars() as progress:
-        coded, unknown_share = Coded.of(project, round, progress), None
-        if table is not None:
+    if options.exact and options.project.is_file():
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            _write(chosen_codes(_project_for_dictionary(Path(folder), options), options), options)
+        return
+    coded = chosen_codes(Project.open(options.project), options, options.round)
+    if options.tone:
+        tone_encoder(coded.model)
+    if options.corpus:
+        table = read_corpus(options, coded.round.text.columns)
+        with progress_bars() as progress:
             coded, unknown_share = coded.applied_to(table, "given files", progress)
-    if unknown_share is not None:
-        tell(f"{unknown_share:.1%} of the words are unknown to the model.")
+        tell(None if coded.coding.is_exact else f"{unknown_share:.1%} of the words are unknown to the model.")
+    _write(coded, options)
+
+
+def _project_for_dictionary(folder: Path, options: Namespace) -> Project:
+    if not options.corpus:
+        raise InputError("A dictionary's file holds no text to code. Name a CORPUS file after it.")
+    reading, project = CodebookFile(options.project).read(), Project.create(folder, options.project.stem)
+    tell(*reading.notes)
+    project.sets.edit(project.state.active_set, lambda _: reading.categories)
+    table = read_corpus(options)
+    with progress_bars() as progress:
+        project.texts.change(table, progress=progress)
+    return project
+
+
+def _write(coded: Coded, options: Namespace) -> None:
     coded = with_options(coded, options)
     with progress_bars() as progress:
         notes = coded.write_table(options.out, options.guard, progress, options.tone)
@@ -42,7 +62,7 @@ def run(options: Namespace) -> None:
     tell(f"Wrote {len(coded.table):,} rows to {options.out}: {', '.join(f'{code} {n:,}' for code, n in counts)}.")
     if options.report:
         tell(
-            *coded.write_report(options.report, project.state.name, study_of(coded, options)),
+            *coded.write_report(options.report, coded.project.state.name, study_of(coded, options)),
             f"Wrote {options.report}.",
         )
     if options.shares:

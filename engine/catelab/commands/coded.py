@@ -16,12 +16,29 @@ from catelab.commands.console import progress_bars, tell
 from catelab.errors import InputError
 from catelab.project import exports
 from catelab.project.parts.codes import checked_strictness
-from catelab.project.views.coded import Coded
+from catelab.project.project import Project
+from catelab.project.views.coded import Coded, Counted, coding_round
+
+
+def chosen_set(project: Project, options: Namespace) -> str:
+    latest = project.state.latest(finished=True)
+    return options.set or (latest.set_name if latest else project.state.active_set)
+
+
+def chosen_codes(project: Project, options: Namespace, place: int | None = None) -> Coded:
+    """Of the project's own text, in the round at this place or else the latest."""
+    name = chosen_set(project, options)
+    exact = project.state.set(name).exact if options.exact is None else options.exact
+    round = project.rounds.new(name) if exact and place is None else project.rounds.result(options.set, place)
+    with progress_bars() as progress:
+        return (Counted if exact else Coded).of(project, round, progress)
 
 
 def with_options(coded: Coded, options: Namespace) -> Coded:
     """No option is stored. Prints any warning about the codes."""
     if options.strictness is not None:
+        if coded.coding.is_exact:
+            raise InputError("A dictionary matches a text or doesn't. Leave out --strictness, or give --no-exact.")
         coded = replace(coded, strictness=checked_strictness(options.strictness))
     if column := options.sample_column:
         sample = read_labels(coded.table.column(column), coded.coding.labels, f'the column "{column}"')
@@ -82,7 +99,8 @@ def _splits(coded: Coded, options: Namespace) -> list[Groups]:
     splits += [by_column(table, name) for name in columns]
     if options.by_set:
         with progress_bars() as progress:
-            splits.append(coded.groups_by(coded.project.rounds.result(options.by_set), progress))
+            round = coding_round(coded.project, options.by_set) or coded.project.rounds.result(options.by_set)
+            splits.append(coded.groups_by(round, progress))
     return splits
 
 

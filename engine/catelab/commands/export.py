@@ -7,13 +7,14 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from catelab.commands.coded import check_grouping, study_of, with_options, write_shares
-from catelab.commands.console import progress_bars, tell
+from catelab.commands.coded import check_grouping, chosen_codes, chosen_set, study_of, with_options, write_shares
+from catelab.commands.console import tell
 from catelab.commands.grammar import EXPORTS
 from catelab.errors import InputError
 from catelab.project import exports
+from catelab.project.exports.sheets import write_sheets
 from catelab.project.project import Project
-from catelab.project.views.coded import Coded
+from catelab.project.views.dictionary import appendix_of, export_codebook, export_dictionary
 
 
 def run(options: Namespace) -> None:
@@ -22,32 +23,29 @@ def run(options: Namespace) -> None:
     if not wanted:
         raise InputError("Nothing to export is named. Give --word-vectors FILE, or see `catelab export --help`.")
     project = Project.open(options.project)
-    round = project.rounds.result(options.set)
-    model = project.rounds.model(round)
-
-    @cache
-    def coded() -> Coded:
-        with progress_bars() as progress:
-            own = Coded.of(project, round, progress)
-        return with_options(own, options)
+    name = chosen_set(project, options)
+    now, model = project.rounds.new(name), lambda: project.rounds.model(project.rounds.result(options.set))
+    coded = cache(lambda: with_options(chosen_codes(project, options), options))
 
     def write_report(path: Path) -> list[str]:
-        if model.categories:
+        round = project.state.latest(name, finished=True)
+        if not round or round.draft.categories or options.exact:
             return coded().write_report(path, project.state.name, study_of(coded(), options))
-        snapshots = project.rounds.snapshots(round)
-        return exports.write_report(path, project.state.name, project.texts.table(round), model, None, snapshots)
+        table, snapshots = project.texts.table(round), project.rounds.snapshots(round)
+        return exports.write_model_report(path, project.state.name, table, model(), snapshots)
 
     writers: dict[str, Callable[[Path], list[str]]] = {
-        "word_vectors": lambda path: exports.write_word_vectors(path, model),
-        "category_vectors": lambda path: exports.write_category_vectors(path, model),
-        "document_vectors": lambda path: exports.write_document_vectors(path, model),
-        "terms": lambda path: exports.write_terms(path, model, options.top, options.rank),
-        "dictionary": lambda path: exports.write_dictionary_file(path, model, options.top, options.rank),
-        "codebook": lambda path: exports.write_codebook(path, model),
-        "kappa_table": lambda path: exports.write_kappa_table(path, model),
-        "projector": lambda path: exports.write_projector(path, model),
+        "word_vectors": lambda path: exports.write_word_vectors(path, model()),
+        "category_vectors": lambda path: exports.write_category_vectors(path, model()),
+        "document_vectors": lambda path: exports.write_document_vectors(path, model()),
+        "terms": lambda path: exports.write_terms(path, model(), options.top, options.rank),
+        "dictionary": lambda path: export_dictionary(path, project, now, options.top, options.rank),
+        "appendix": lambda path: write_sheets(path, [appendix_of(project, now)]),
+        "codebook": lambda path: export_codebook(path, project, now),
+        "kappa_table": lambda path: exports.write_kappa_table(path, model()),
+        "projector": lambda path: exports.write_projector(path, model()),
         "report": write_report,
         "shares": lambda path: write_shares(path, coded(), options),
     }
-    for name, path in wanted.items():
-        tell(*writers[name](path), f"Wrote {path}.")
+    for kind, path in wanted.items():
+        tell(*writers[kind](path), f"Wrote {path}.")

@@ -27,7 +27,8 @@ _EXPORTS = {
     "category-vectors": "in the same forms",
     "document-vectors": "in the same forms, a vector for each input row",
     "terms": "the term lists (.csv, .xlsx)",
-    "dictionary": "seeds and listed terms (.csv, .yaml, .dic, .txt)",
+    "dictionary": "entries and listed terms, or with --top 0 entries alone (.csv, .xlsx, .yaml, .dic, .txt)",
+    "appendix": "each entry with its matched forms, its texts and its precision (.csv, .xlsx)",
     "codebook": "the categories with their descriptions and nesting (.xlsx, .csv, .txt, .qdc, .yaml, .dic)",
     "kappa-table": "terms from broad to specific (.csv, .xlsx)",
     "projector": "word vectors for the Embedding Projector (.zip, or a folder)",
@@ -127,14 +128,14 @@ def _printing(parser: ArgumentParser) -> None:
 
 
 def _code(parser: ArgumentParser) -> None:
-    _result(parser)
+    _result(parser, "or, with --exact, a dictionary's file")
     parser.add_argument("corpus", nargs="*", type=Path, metavar="CORPUS", help="default: the text it was trained on")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .xlsx")
     parser.add_argument("--round", type=int, metavar="N", help="an earlier round of the set; default: the latest")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write a report on these rows (.html)")
     parser.add_argument("--shares", type=Path, metavar="FILE", help=f"also write {_EXPORTS['shares']}")
     _sharing(parser)
-    _strictness(parser)
+    _coding(parser)
     _guard(parser)
     _reading(parser)
 
@@ -147,7 +148,7 @@ def _profile(parser: ArgumentParser) -> None:
     add("--tables", type=Path, metavar="FILE", help="also write every table (.xlsx, or several .csv files)")
     add("--report", type=Path, metavar="FILE", help="also write the report on all categories (.html)")
     _sharing(parser)
-    _strictness(parser)
+    _coding(parser)
 
 
 def _export(parser: ArgumentParser) -> None:
@@ -156,15 +157,15 @@ def _export(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{flag}", type=Path, metavar="FILE", help=about)
     _listing(parser)
     _sharing(parser)
-    _strictness(parser)
+    _coding(parser)
 
 
-def _project(parser: ArgumentParser) -> None:
-    parser.add_argument("project", type=Path, metavar="PROJECT")
+def _project(parser: ArgumentParser, about: str | None = None) -> None:
+    parser.add_argument("project", type=Path, metavar="PROJECT", help=about)
 
 
-def _result(parser: ArgumentParser) -> None:
-    _project(parser)
+def _result(parser: ArgumentParser, about: str | None = None) -> None:
+    _project(parser, about)
     parser.add_argument("--set", metavar="NAME", help="the category set; default: that of the latest finished run")
 
 
@@ -193,7 +194,9 @@ def _sharing(parser: ArgumentParser) -> None:
     )
 
 
-def _strictness(parser: ArgumentParser) -> None:
+def _coding(parser: ArgumentParser) -> None:
+    about = "code by exactly the dictionary, with no model; default: as chosen in the app"
+    parser.add_argument("--exact", action=BooleanOptionalAction, help=about)
     parser.add_argument("--strictness", type=float, metavar="X", help="from 0 to 1; higher codes more rows as Other")
 
 

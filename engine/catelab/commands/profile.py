@@ -10,13 +10,12 @@ from textwrap import fill
 from catelab.analysis.coding.shares import share_text
 from catelab.analysis.profiles.findings import Finding, findings_of, summary
 from catelab.analysis.profiles.study import Study
-from catelab.commands.coded import check_grouping, study_of, with_options
-from catelab.commands.console import progress_bars, tell
+from catelab.commands.coded import check_grouping, chosen_codes, study_of, with_options
+from catelab.commands.console import tell
 from catelab.project.exports.files import check_place, suffix_of
 from catelab.project.exports.profile_tables import profile_tables, records, write_profiles
 from catelab.project.exports.sheets import SHEET_SUFFIXES
 from catelab.project.project import Project
-from catelab.project.views.coded import Coded
 
 _WIDTH = 100
 
@@ -28,9 +27,7 @@ def run(options: Namespace) -> None:
             suffix_of(path, suffixes)
             check_place(path)
     project = Project.open(options.project)
-    with progress_bars() as progress:
-        coded = Coded.of(project, project.rounds.result(options.set), progress)
-    coded = with_options(coded, options)
+    coded = with_options(chosen_codes(project, options), options)
     study = study_of(coded, options)
     labels = list(dict.fromkeys(map(study.label_named, options.categories)))
     tell(*study.notes, study.method)

@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
         if options.resume and not has_text:
             round = _interrupted_round(project, options)
         else:
-            round = runner.new_round(project, _set_up(project, options))
+            round = project.rounds.new(_set_up(project, options))
             if options.label_column:
                 labels = _labels(project.texts.table(), round.draft.categories, options.label_column)
                 project.codes.correct(round, labels)
@@ -133,7 +133,8 @@ def _set_up(project: Project, options: Namespace) -> str:
         if options.skip_absent_seeds:
             categories, absent = without_absent_seeds(corpus, categories)
             tell(
-                f"Left out {counted(len(absent), 'seed')} that the text never uses: {listing(absent, 10)}."
+                f"Left out {counted(len(absent), 'seed')} that the text never uses: {listing(absent, 10)}. "
+                "The dictionary keeps them."
                 if absent
                 else None
             )

@@ -54,11 +54,12 @@ def edits_between(before: Draft, after: Draft) -> list[str]:
             continue
         if old.label != new.label:
             phrases.append(f'renamed "{old.label}" to "{new.label}"')
+        kept = {*new.entries, *new.rejected}
         changes = {
-            "seeded": [term for term in new.seeds if term not in old.seeds],
-            "unseeded": [term for term in old.seeds if term not in new.seeds + new.rejected],
+            "seeded": [term for term in new.entries if term not in old.entries],
+            "unseeded": [term for term in old.entries if term not in kept],
             "rejected": [term for term in new.rejected if term not in old.rejected],
-            "allowed": [term for term in old.rejected if term not in new.seeds + new.rejected],
+            "allowed": [term for term in old.rejected if term not in kept],
         }
         phrases += [f'{verb} {some(terms)} in "{new.label}"' for verb, terms in changes.items() if terms]
         phrases += [f'changed the examples of "{new.label}"'] * (old.examples != new.examples)

@@ -81,7 +81,7 @@ def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
             return [GAP] * (chunk[0] != core[0]) + [core.lower()] + [GAP] * (chunk[-1] != core[-1])
     words: list[str] = []
     for word, han in _TOKEN.findall(chunk, concurrent=False):  # too brief to be worth giving up the GIL
-        words += _segment(han) if han else [word and _spelling(word)]
+        words += segment(han) if han else [word and _spelling(word)]
     return words
 
 
@@ -138,7 +138,7 @@ def _plain_spans(chunk: str, at: int) -> Iterator[tuple[int, int, str]]:
     for match in _TOKEN.finditer(chunk[:-1] if _is_abbreviation(chunk) else chunk):
         start = at + match.start()
         if match["han"]:
-            for word in _segment(match[0]):
+            for word in segment(match[0]):
                 yield start, start + len(word), word
                 start += len(word)
         else:
@@ -170,7 +170,7 @@ def _spelling(word: str) -> str:
     return f"{word}." if len(word) > 2 and word[1] == word[-2] == "." and word[0].isalpha() else word
 
 
-def _segment(han: str) -> list[str]:
+def segment(han: str) -> list[str]:
     import rjieba  # loads a dictionary, which only Chinese text should wait for
 
     return rjieba.cut(han)

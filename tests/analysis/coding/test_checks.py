@@ -1,20 +1,21 @@
-import re
-
 import numpy as np
 import pytest
 import samples
 from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score, precision_recall_fscore_support
 
-from catelab.analysis.coding.checks import Given, check_codes, count_seeds, score_codes
+from catelab.analysis.coding.checks import Given, check_codes, score_codes
 from catelab.analysis.coding.probe import folds_of, probe
 from catelab.analysis.coding.truth import LabelColumn, blind_sample
 from catelab.coder.codes import code_rows
 from catelab.coder.labels import Told, read_labels
+from catelab.dictionary.coding import code_exactly
+from catelab.dictionary.lookup import Lookup
 from catelab.errors import InputError
 from catelab.figures.confusion import confusion_figure
 from catelab.figures.style import look_of
 from catelab.text.categories.codebook import Categories
+from catelab.text.table import Table
 
 LABELS = ["<i>a</i>", "b"]
 
@@ -106,16 +107,10 @@ def test_a_small_perfect_sample_is_not_certain():
     assert score.categories[0][1:] == (0, None, None, None)
 
 
-def test_counting_seeds_is_a_keyword_search(sample, model):
-    labels = [*model.categories.labels, "Other"]
-    for text, topic, main, every in zip(*sample, *count_seeds(model), strict=True):
-        assert labels[main] == (topic if topic in labels and topic in re.findall(r"\w+", text.lower()) else "Other")
-        assert every.tolist() == [label == labels[main] for label in labels[:-1]]
-
-
-def test_methods_stand_side_by_side(truth, model):
+def test_methods_stand_side_by_side(sample, truth, model):
+    counted = code_exactly(Lookup.of(Table.from_texts(sample[0])), model.categories, model.corpus.row_status)
     coding = code_rows(model)
-    check = check_codes(truth, coding, {"CatE": Given.of(coding), "seeds": count_seeds(model)})
+    check = check_codes(truth, coding, {"CatE": Given.of(coding), "seeds": Given.of(counted)})
     assert check.rows == 1200 and check.scores[0].macro_f1.low > check.scores[1].macro_f1.high
 
 

@@ -44,6 +44,10 @@ def study_of_texts(model, texts):
     return Study(Table.from_texts(texts), code_texts(model, texts.copy)[0], model)
 
 
+def nested(coding):
+    return replace(coding, codebook=coding.codebook.nest("food", "meal").nest("staff", "meal"))
+
+
 def said(findings, topic):
     return " ".join(sentence for each in findings if each.topic == topic for sentence in each.sentences)
 
@@ -141,8 +145,7 @@ def test_dates_and_groups_that_mean_nothing_give_no_findings(model, coding):
 
 
 def test_a_parents_subtopics_keep_its_children_apart(model, coding):
-    nested = replace(model, categories=model.categories.nest("food", "meal").nest("staff", "meal"))
-    profile = study_of(nested, coding).profile("meal")
+    profile = study_of(model, nested(coding)).profile("meal")
     assert profile.size == coding.membership()[:, :2].any(axis=1).sum()
     subjects = set()
     for each in profile.subtopics:
@@ -236,8 +239,7 @@ def test_a_sample_too_small_for_the_parts_hides_no_change(model, coding):
 
 
 def test_a_subtopic_that_one_group_dwells_on_is_named(model, coding):
-    nested = replace(model, categories=model.categories.nest("food", "meal").nest("staff", "meal"))
-    study = study_of(nested, coding, shop=np.where(draw(np.where(IS_FOOD, 0.95, 0.05)), "north", "south"))
+    study = study_of(model, nested(coding), shop=np.where(draw(np.where(IS_FOOD, 0.95, 0.05)), "north", "south"))
     word, shop = re.search(
         r"The subtopic “(\w+).*” makes up more of it for (\w+)", said(findings_of(study, "meal"), WHO)
     ).groups()

@@ -27,7 +27,7 @@ def retrained(project, categories):
     stages = []
     project.sets.edit(SET, lambda _: categories)
     with project.store.working():
-        round = runner.run(project, runner.new_round(project, SET), lambda stage, _: stages.append(stage), watch=unseen)
+        round = runner.run(project, project.rounds.new(SET), lambda stage, _: stages.append(stage), watch=unseen)
     return round, {number for stage in stages if isinstance(stage, Training) for number in stage.passes}
 
 

@@ -115,5 +115,5 @@ def test_text_that_comes_out_differently_asks_for_training_and_loses_nothing(pro
 def test_an_edit_repeats_the_passes_that_saw_other_seeds_and_changes_no_text(project):
     before = project.rounds.result()
     project.texts.change()
-    assert runner.passes_done(project, runner.new_round(project, SET)) is None
+    assert runner.passes_done(project, project.rounds.new(SET)) is None
     assert differences(before, train(project)) == []

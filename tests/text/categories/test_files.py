@@ -16,7 +16,6 @@ from catelab.text.categories.files import (
     parse_seeds,
     read_categories,
     write_categories,
-    write_dictionary,
     writing_notes,
 )
 from catelab.text.csv_safety import guard_cell, unguard_cell
@@ -122,7 +121,11 @@ def test_rejected_terms_are_safe_in_a_spreadsheet():
 
 
 def test_a_dictionary_may_hold_a_term_twice():
-    assert write_dictionary({"A": ["x"], "B": ["x", "y*"]}, "dic") == b"%\n1\tA\n2\tB\n%\nx\t1\t2\ny*\t2\n"
+    shared = Categories.of({"A": ["x"], "B": ["y*"]}).add_spare("B", ["x"])
+    written = write_categories(shared, "dic")
+    assert written == b"%\n1\tA\n2\tB\n%\nx\t1\t2\ny*\t2\n"
+    assert read_categories(Upload("a.yaml", write_categories(shared, "yaml"))) == shared
+    assert write_categories(shared, "txt") == b"A: x\nB: y*\n" and '"x"' in writing_notes(shared, "txt")[0]
 
 
 @pytest.mark.parametrize(

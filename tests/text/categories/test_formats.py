@@ -282,7 +282,7 @@ def test_a_category_a_sheet():
             "%\n1\tA\n2\tB\n%\nx\t1\nkind\t<of>2/1\nlike\t(02 1)1/2",
             '2 conditional entries were left out: "kind"',
         ),
-        ("a.csv", "A,x,y\nB,x,z", 'a seed of the smallest only: "x"'),
+        ("a.csv", "A,x,y\nB,x,z", 'a seed of the smallest: "x"'),
         ("a.csv", "Code,Definition,Owner\nFood,Meals,Ann", '1 column was left out: "Owner"'),
     ],
 )

@@ -63,4 +63,4 @@ def test_a_slip_or_a_typed_seed_that_never_occurs_is_refused(corpus, given):
 
 def test_absent_seeds_can_be_left_out(corpus):
     kept, absent = without_absent_seeds(corpus, Categories.of({"Price": ["fare*", "dear"], "Crew": ["steward"]}))
-    assert (kept, absent) == (Categories.of({"Price": ["fare*"], "Crew": []}), ["dear", "steward"])
+    assert (kept.seeds, absent) == (["fare*", "crew"], ["dear", "steward"])

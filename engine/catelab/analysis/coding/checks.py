@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from catelab.analysis.coding.outline import Outline, membership_of
 from catelab.analysis.coding.truth import Truth, checkable
@@ -19,11 +19,7 @@ from catelab.coder.codes import STRICTNESS, Coding
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER
 from catelab.text.table import listing
-from catelab.training.bags import count_terms
-from catelab.training.model import Model
-from catelab.training.vectors import flatten
 
-SEED_COUNTING = "Counting the seeds"
 FEW_EXAMPLES = 10
 _DRAWS = 1000
 
@@ -85,18 +81,6 @@ def percent(share: float) -> str:
     return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
-def count_seeds(model: Model) -> Given:
-    """What a keyword search gives: each category with a seed in the text. Most seeds make the main one, then rarer."""
-    corpus, seeds = model.corpus, flatten(model.seed_ids)
-    owners = np.repeat(np.argsort(model.shown_order), list(map(len, model.seed_ids)))
-    votes = np.zeros((len(corpus.terms), len(model.labels)), np.float32)
-    votes[seeds, owners] = 1 + 1e-2 / (1 + corpus.counts[seeds])
-    totals = count_terms(corpus.tokens, corpus.offsets, votes.sum(axis=1) > 0) @ sparse.csr_array(votes)
-    main = np.append(np.where(np.diff(totals.indptr) > 0, totals.argmax(axis=1), len(model.labels)), len(model.labels))
-    every = np.vstack([(totals > 0).toarray(), np.zeros(len(model.labels), bool)])
-    return Given(main[corpus.row_document], every[corpus.row_document])
-
-
 def check_codes(truth: Truth, coding: Coding, methods: Mapping[str, Given]) -> Check:
     """Score each method's codes for the rows of `coding`, the coder's own first, on the same rows."""
     if max(truth, default=0) >= len(coding.status):
@@ -133,11 +117,13 @@ def score_codes(name: str, labels: list[str], true: np.ndarray, given: Given) ->
     right, said = map(Outline.of(labels).roll_up, (true, given.every))
     sums = zip([*labels, OTHER], *(flags.sum(axis=0).tolist() for flags in (right & said, right, said)), strict=True)
     categories = tuple(
-        CategoryScore(label, actual, _wilson(hits, coded), _wilson(hits, actual), _f1(hits, actual + coded - hits))
+        CategoryScore(
+            label, actual, proportion(hits, coded), proportion(hits, actual), _f1(hits, actual + coded - hits)
+        )
         for label, hits, actual, coded in sums
     )
-    accuracy = _wilson(int(right[np.arange(len(true)), given.main].sum()), len(true))
-    exact, confusion = _wilson(int((right == said).all(axis=1).sum()), len(true)), _confusion(right, said)
+    accuracy = proportion(int(right[np.arange(len(true)), given.main].sum()), len(true))
+    exact, confusion = proportion(int((right == said).all(axis=1).sum()), len(true)), _confusion(right, said)
     return Score(name, categories, confusion, accuracy, exact, _macro_f1(confusion))
 
 
@@ -151,7 +137,8 @@ def _confusion(right: np.ndarray, said: np.ndarray) -> np.ndarray:
     return confusion
 
 
-def _wilson(hits: int, trials: int) -> Estimate | None:
+@lru_cache(4096)
+def proportion(hits: int, trials: int) -> Estimate | None:
     from scipy.stats import binomtest
 
     if not trials:
@@ -161,7 +148,7 @@ def _wilson(hits: int, trials: int) -> Estimate | None:
 
 def _f1(hits: int, involved: int) -> Estimate | None:
     """F1 is 2J / (1 + J), and J, the hits among the rows that either side put here, is a plain proportion."""
-    jaccard = _wilson(hits, involved)
+    jaccard = proportion(hits, involved)
     return jaccard and Estimate(*(2 * j / (1 + j) for j in jaccard))
 
 

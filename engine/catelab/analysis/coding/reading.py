@@ -79,7 +79,11 @@ def view_rows(table: Table, coding: Coding, rows: Iterable[int], strictness: flo
         if not 0 <= row < len(table):
             raise InputError(f"There is no row {row + 1:,}. Choose one from 1 to {len(table):,}.")
         (text,) = table.texts([row])
-        chances = zip(coding.labels, likely[row].tolist(), strict=True) if coding.best[row] >= 0 else ()
+        chances = (
+            zip(coding.labels, likely[row].tolist(), strict=True)
+            if coding.best[row] >= 0 and not coding.is_exact
+            else ()
+        )
         codes = main[row], *compress(coding.labels, further[row])
         reasons = {code: coding.reasons(row, code) for code in codes if code in coding.labels}
         telling = [each.term for own in reasons.values() for each in own] or coding.evidence(row)

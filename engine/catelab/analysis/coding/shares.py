@@ -26,7 +26,7 @@ QUOTABLE_SAMPLE = 100
 """With fewer rows, a range can be over 20 points wide."""
 
 THIN_SAMPLE = 10
-UNCORRECTED = "The shares are uncorrected: they count the model's codes, mistakes and all, and can be far off."
+UNCORRECTED = "The shares are uncorrected: they count the codes, mistakes and all, and can be far off."
 ALL_TAUGHT = "Every row has the analyst's own codes, so the counts need no correction."
 
 

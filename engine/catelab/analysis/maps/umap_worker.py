@@ -20,6 +20,11 @@ NEIGHBOURS = 15
 
 
 def layout(vectors: np.ndarray, start: np.ndarray, steady: bool) -> np.ndarray:
+    # UMAP scales any start to one size, which shifts its clusters. A fresh layout gets that over with before it shows.
+    return _umap(vectors, start if steady else _umap(vectors, start, steady=False), steady=True)
+
+
+def _umap(vectors: np.ndarray, start: np.ndarray, steady: bool) -> np.ndarray:
     from umap import UMAP
 
     count = min(NEIGHBOURS, len(vectors) - 1)

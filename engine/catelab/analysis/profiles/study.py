@@ -186,7 +186,7 @@ class Study:
         return text, self._clause(self.coding.spans(row, text, self.strictness), label)
 
     def _shares(self, groups: Groups | None, further: bool, corrected: bool) -> Shares:
-        given: dict[str, Any] = {"further": further, "categories": self.model.categories, "row_name": self.row_name}
+        given: dict[str, Any] = {"further": further, "categories": self.coding.codebook, "row_name": self.row_name}
         given["sample"] = self.quality.sample if corrected else None
         key = groups, further, corrected
         return self._once(key, lambda: count_shares(self.coding, self.strictness, groups, **given))

@@ -5,6 +5,7 @@ import { edgePanel, REACHES } from "./asking.js";
 import { detailsForm } from "./details.js";
 
 const MOST_SEEDS = 8;
+const MOST_UNFOLDED = 30; // seeds; more are read on the Dictionary page
 const MOST_REJECTED = 3;
 const LEAST_CHANGE = 0.0005;
 const BADGES = { unchecked: "?", sound: "✓", unsure: "~", poor: "!" };
@@ -152,6 +153,7 @@ export class Row {
     const folded =
       seeds.length + rejected.length - last(seeds, MOST_SEEDS).length - last(rejected, MOST_REJECTED).length;
     const unfold = () => {
+      if (seeds.length > MOST_UNFOLDED) return this.bench.open("dictionary");
       this.isUnfolded = true;
       this.bench.draw();
     };

@@ -78,6 +78,7 @@ def write_coded(
     added = ["category", "best_category", "further_categories", *numbers, "evidence", "coded_by", "row_status"]
     added += ["evidence_clauses", "evidence_weights", *["parent_categories"] * bool(coding.codebook.parents)]
     added += [f"tone_{label}" for label in coding.labels if tones]
+    added += [f"count_{label}" for label in coding.labels if coding.is_exact]
     check_fits(path, len(table), len(table.columns) + len(added))
     own = _own_names(table.columns, added)
     notes = [
@@ -99,12 +100,14 @@ def write_coded(
     rows = reported("Writing the rows", _rows(table, coding, strictness, clauses, look if is_workbook else None))
     if tones:
         rows = ((*row, *own) for row, own in zip(rows, tones.names(), strict=True))
+    if coding.counts is not None:
+        rows = ((*row, *own.tolist()) for row, own in zip(rows, coding.counts, strict=True))
     sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses", "evidence_weights"])]
     if is_workbook:
         shares = count_shares(coding, strictness, categories=coding.codebook, sample=quality.sample)
         header = ["setting", "value"]
         sheets += [
-            *([_codebook(model, strictness)] if model else []),
+            *([_codebook(model, coding, strictness)] if model else []),
             _counts(coding, strictness),
             *([Sheet("Settings", header, settings_of(model, table, coding, strictness), header)] if model else []),
             shares_sheet(shares),
@@ -154,7 +157,7 @@ def _rows(
             [listed(each[1:]) for each in codes],
             numbers,
             ["; ".join(coding.evidence(row)) for row in range(start, start + len(texts))],
-            np.where(coding.is_corrected[rows] | coding.said[rows].any(axis=1), "user", "model").tolist(),
+            np.where(coding.is_corrected[rows] | coding.said[rows].any(axis=1), "user", _coder(coding)).tolist(),
             [STATUS_NAMES[status] for status in coding.status[rows].tolist()],
             list(map(_quotes, texts, clauses)),
             [_weights(coding, row, own) for row, own in enumerate(codes, start)],
@@ -210,7 +213,7 @@ def _evidence(
             for at in np.flatnonzero(codes):
                 label, chance = coding.labels[at], round(float(probabilities[row, at]), 4)
                 quote = _quote(text, clauses[label]) if label in clauses else None
-                by = "user" if coding.said[row, at] else "model"
+                by = "user" if coding.said[row, at] else _coder(coding)
                 tone = [TONES[tones.values[row, at]]] if tones else []
                 yield (
                     row + 1,
@@ -226,18 +229,27 @@ def _evidence(
     return Sheet("Evidence", header, islice(lines(), EXCEL_ROWS - 1), wide=["clause", "words"])
 
 
-def _codebook(model: Model, strictness: float) -> Sheet:
-    listed = {own.label: [term.text for term in own.terms] for own in term_lists(model)}
+def _coder(coding: Coding) -> str:
+    return "dictionary" if coding.is_exact else "model"
+
+
+def _codebook(model: Model, coding: Coding, strictness: float) -> Sheet:
+    listed: dict[str, list[str]] = {}
+    meaning_of_code, meaning_of_other = "The text holds one of its entries", "The text holds no entry"
+    if not coding.is_exact:
+        listed = {own.label: [term.text for term in own.terms] for own in term_lists(model)}
+        meaning_of_code = f"The best category, with a score of {strictness:g} or more"
+        meaning_of_other = f"No category scores {strictness:g} or more, or the text has no usable words"
     rows: list[Sequence[Cell]] = []
-    for _, entry in model.categories.outline():
+    for _, entry in coding.codebook.outline():
         if isinstance(entry, Category):
-            meaning = f"The best category, with a score of {strictness:g} or more"
-            lists = entry.seeds, listed[entry.label], entry.rejected, [entry.description], entry.examples
+            meaning = meaning_of_code
+            lists = entry.entries, listed.get(entry.label, []), entry.rejected, [entry.description], entry.examples
         else:
             meaning, lists = "Gathers the categories under it", ((), [], (), [entry.description], ())
         rows.append((entry.label, meaning, *map("; ".join, lists), entry.parent))
     rows += [
-        (OTHER, f"No category scores {strictness:g} or more, or the text has no usable words"),
+        (OTHER, meaning_of_other),
         (BLANK, "There is no text"),
         (NON_ANSWER, 'The text declines to answer, such as "n/a"'),
     ]

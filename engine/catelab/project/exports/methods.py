@@ -26,11 +26,13 @@ def settings_of(model: Model, table: Table, coding: Coding | None, strictness: f
     corpus = model.corpus
     plan = asdict(model.plan) | {"model": model.plan.method.title, "iterations": model.iteration}
     plan["pretrained"] = _start(model)
-    values = {
+    values: dict[str, Any] = {
         "catelab version": version("catelab"),
         "files": "; ".join(table.names),
         "text columns": "; ".join(table.text_columns),
         "rows": len(table),
+    }
+    trained = {
         **({"strictness": strictness, "rows coded by the user": _corrected(coding)} if coding else {}),
         "training documents": corpus.n_documents,
         "training tokens": corpus.n_tokens,
@@ -40,6 +42,7 @@ def settings_of(model: Model, table: Table, coding: Coding | None, strictness: f
         **asdict(corpus.settings),
         "min_count": corpus.min_count,
     }
+    values |= {"coded by": "exactly the dictionary"} if coding and coding.is_exact else trained
     return [(name.replace("_", " "), cell) for name, value in values.items() if (cell := _cell(value)) != ""]
 
 
@@ -50,6 +53,28 @@ def _cell(value: Any) -> str | float:
 
 
 def methods_paragraph(model: Model, coding: Coding | None, strictness: float, shares: Shares | None = None) -> str:
+    sentences = _counting(coding) if coding and coding.is_exact else _training(model, coding, strictness)
+    if shares and shares.corrected:
+        sentences.append(
+            f"Shares were estimated by prediction-powered inference from the codes and a simple random "
+            f"sample of {sum(shares.sampled):,} rows with the analyst's codes, which the coder was not taught; their "
+            "95% intervals are Wilson's at the effective sample size."
+        )
+    elif shares:
+        sentences.append("Shares are counts of the codes, and were not corrected for coding errors.")
+    return " ".join(filter(None, sentences))
+
+
+def _counting(coding: Coding) -> list[str]:
+    entries = sum(len(category.entries) for category in coding.codebook)
+    return [
+        f"The {len(coding.scores):,} rows were coded in catelab {version('catelab')} by a dictionary with "
+        f"{entries:,} entries. A row was given each category of which it held an entry, and Other if it held none.",
+        "Entries were matched as by quanteda's glob lookup, whatever their case, outside the phrases left out.",
+    ]
+
+
+def _training(model: Model, coding: Coding | None, strictness: float) -> list[str]:
     plan, corpus = model.plan, model.corpus
     sentences = [
         f"Word vectors were trained with {plan.method.title} in catelab {version('catelab')} on "
@@ -77,15 +102,7 @@ def methods_paragraph(model: Model, coding: Coding | None, strictness: float, sh
             f"one, if that scored at least {strictness:g} on a scale from 0 to 1, and Other if not.",
             f"The analyst set the code of {_corrected(coding):,} of them." if _corrected(coding) else "",
         ]
-    if shares and shares.corrected:
-        sentences.append(
-            f"Shares were estimated by prediction-powered inference from the model's probabilities and a simple random "
-            f"sample of {sum(shares.sampled):,} rows with the analyst's codes, which the model was not taught; their "
-            "95% intervals are Wilson's at the effective sample size."
-        )
-    elif shares:
-        sentences.append("Shares are counts of the codes, and were not corrected for coding errors.")
-    return " ".join(filter(None, sentences))
+    return sentences
 
 
 def _reaches(model: Model) -> str:

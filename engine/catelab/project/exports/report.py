@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from catelab import browser
-from catelab.analysis.profiles.breakdown import Breakdown, Choices, row_name
 from catelab.analysis.profiles.findings import findings_of, summary
 from catelab.analysis.profiles.study import Study
-from catelab.analysis.signs import Quality
-from catelab.coder.codes import STRICTNESS, Coding
+from catelab.coder.codes import STRICTNESS
 from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.lists import kappa_sheet, terms_sheet
 from catelab.project.exports.methods import methods_paragraph, profile_methods, settings_of
 from catelab.project.exports.profile_html import profile_style, template
-from catelab.project.exports.profile_tables import subtopics_table, wording_table
+from catelab.project.exports.profile_tables import records, subtopics_table, wording_table
 from catelab.project.exports.share_tables import accuracy_sheet
 from catelab.project.exports.sheets import Sheet, csv_text
 from catelab.text.categories.codebook import OTHER
@@ -30,30 +28,23 @@ if TYPE_CHECKING:
 MOST_PROFILES = 20
 
 
-def write_report(
-    path: Path,
-    title: str,
-    table: Table,
-    model: Model,
-    coding: Coding | None,
-    snapshots: Sequence[Snapshot] = (),
-    strictness: float = STRICTNESS,
-    slots: Mapping[str, int] | None = None,
-    quality: Quality | None = None,
+def write_model_report(
+    path: Path, title: str, table: Table, model: Model, snapshots: Sequence[Snapshot] = ()
 ) -> list[str]:
-    """By the table's likeliest date and group columns. Without a `coding`, it has only the words and the method."""
-    if coding is None:
-        return _write(path, title, table, model, None, snapshots, slots)
-    quality, breakdown = quality or Quality(), Breakdown.of(table, Choices())
-    study = Study(table, coding, model, strictness, quality, breakdown, None, row_name(table), tuple(breakdown.notes))
-    return write_study_report(path, title, study, snapshots, slots)
+    """Only the words and the method, for a model without categories."""
+    return _write(path, title, table, model, None, snapshots, None, None)
 
 
 def write_study_report(
-    path: Path, title: str, study: Study, snapshots: Sequence[Snapshot] = (), slots: Mapping[str, int] | None = None
+    path: Path,
+    title: str,
+    study: Study,
+    snapshots: Sequence[Snapshot] = (),
+    slots: Mapping[str, int] | None = None,
+    entries: Sheet | None = None,
 ) -> list[str]:
-    """`slots` keeps the colours of the app."""
-    return _write(path, title, study.table, study.model, study, snapshots, slots) + list(study.notes)
+    """`slots` keeps the colours of the app. A dictionary's `entries` take the place of all that is about the model."""
+    return _write(path, title, study.table, study.model, study, snapshots, slots, entries) + list(study.notes)
 
 
 def _write(
@@ -64,34 +55,26 @@ def _write(
     study: Study | None,
     snapshots: Sequence[Snapshot],
     slots: Mapping[str, int] | None,
+    entries: Sheet | None,
 ) -> list[str]:
     from plotly.offline import get_plotlyjs
 
-    from catelab.analysis.maps.projection import laid_out
-    from catelab.analysis.separation import MEANING, UNMEASURED
-    from catelab.analysis.snapshot import take_snapshot
-    from catelab.figures.separation import pair_overlap, separation_by_iteration
     from catelab.figures.style import CONFIG, as_data, look_of
-    from catelab.figures.word_map import word_map
 
     suffix_of(path, (".html", ".htm"))
-    if not snapshots or snapshots[-1].iteration != model.iteration:
-        snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
-    last, look = snapshots[-1], look_of(slots or {label: at for at, label in enumerate(model.categories.labels)})
-    figures = {"words": word_map(laid_out(last.frame, "t-SNE"), look)}
-    if last.separation.pairs:
-        figures["pairs"] = pair_overlap(last.separation, look)
-    if last.separation.pairs and len(snapshots) > 1:
-        figures["iterations"] = separation_by_iteration(snapshots, look)
     coding, strictness = (study.coding, study.strictness) if study else (None, STRICTNESS)
-    settings = settings_of(model, table, coding, strictness)
-    tables = {"settings": Sheet("Settings", ["setting", "value"], settings)}
-    bands = {label: last.bands(label) for label in last.nearest}
-    tables |= {"terms": terms_sheet(last.lists())} | ({"kappa": kappa_sheet(model)} if bands else {})
+    categories, settings = (
+        coding.codebook if coding else model.categories,
+        settings_of(model, table, coding, strictness),
+    )
+    look = look_of(slots or {label: at for at, label in enumerate(categories.labels)})
+    figures: dict[str, Any] = {}
+    tables = {"settings": Sheet("Settings", ["setting", "value"], settings)} | ({"entries": entries} if entries else {})
     values: dict[str, Any] = {"title": title, "table": table, "study": study, "look": look, "style": profile_style()}
-    values["separation"] = MEANING if last.separation.pairs else UNMEASURED
-    values |= {"snapshot": last, "categories": model.categories, "bands": bands, "settings": settings}
+    values |= {"categories": categories, "settings": settings, "entries": entries and records(entries)}
     values["methods"] = methods_paragraph(model, coding, strictness, study.shares() if study else None)
+    if not entries:
+        values |= _model_values(model, snapshots, look, figures, tables)
     if study:
         values |= _study_values(study, look, figures, tables)
     values["figures"] = {name: as_data(figure) for name, figure in figures.items()}
@@ -102,8 +85,30 @@ def _write(
     return []
 
 
-def _study_values(study: Study, look: Look, figures: dict[str, Any], tables: dict[str, Sheet]) -> dict[str, Any]:
+def _model_values(
+    model: Model, snapshots: Sequence[Snapshot], look: Look, figures: dict[str, Any], tables: dict[str, Sheet]
+) -> dict[str, Any]:
     """Adds to `figures` and `tables`, under the names by which the template asks for them."""
+    from catelab.analysis.maps.projection import laid_out
+    from catelab.analysis.separation import MEANING, UNMEASURED
+    from catelab.analysis.snapshot import take_snapshot
+    from catelab.figures.separation import pair_overlap, separation_by_iteration
+    from catelab.figures.word_map import word_map
+
+    if not snapshots or snapshots[-1].iteration != model.iteration:
+        snapshots = [*(earlier for earlier in snapshots if earlier.iteration < model.iteration), take_snapshot(model)]
+    last = snapshots[-1]
+    figures["words"] = word_map(laid_out(last.frame, "t-SNE"), look)
+    if last.separation.pairs:
+        figures["pairs"] = pair_overlap(last.separation, look)
+    if last.separation.pairs and len(snapshots) > 1:
+        figures["iterations"] = separation_by_iteration(snapshots, look)
+    bands = {label: last.bands(label) for label in last.nearest}
+    tables |= {"terms": terms_sheet(last.lists())} | ({"kappa": kappa_sheet(model)} if bands else {})
+    return {"snapshot": last, "bands": bands, "separation": MEANING if last.separation.pairs else UNMEASURED}
+
+
+def _study_values(study: Study, look: Look, figures: dict[str, Any], tables: dict[str, Sheet]) -> dict[str, Any]:
     from catelab.project.exports.profile_charts import share_chart, tone_chart
 
     breakdown, ranked = study.breakdown, study.ranked_labels[:-1]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.project.storage.contents import Contents, Loaded
+from catelab.project.storage.contents import Contents, Loaded, warm_up_item
 from catelab.project.storage.drafts import Setup
 from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store
@@ -19,6 +19,14 @@ from catelab.training.model import Model
 class Rounds:
     def __init__(self, store: Store, contents: Contents) -> None:
         self._store, self._contents = store, contents
+
+    def new(self, set_name: str) -> Round:
+        """The round that training would start now. It joins the history with its first checkpoint."""
+        state = self._store.read()
+        text, settings, draft = state.current_text, state.settings, state.set(set_name).draft
+        plan = settings.resolve(self._contents.corpus(text).n_tokens)
+        number, warm_up = state.rounds_made + 1, warm_up_item(text, plan)
+        return Round(number, set_name, draft, text, settings, plan, warm_up, time.time())
 
     def result(self, set_name: str | None = None, place: int | None = None) -> Round:
         """The latest finished round, of one set or of any; or else the one at that place in its set's history."""

@@ -29,7 +29,7 @@ class Sets:
         def change(old: CategorySet) -> CategorySet:
             return old.with_draft(reduce(lambda draft, step: draft.edited(step(draft.categories)), steps, old.draft))
 
-        self._store.update(lambda state: state.with_set(set_name, change(state.set(set_name))))
+        self._change(set_name, change)
 
     def undo(self, set_name: str) -> None:
         """Undoing a restore brings the settings back too. For its text, see `CategorySet.last_replaced`."""
@@ -40,6 +40,19 @@ class Sets:
             return replace(state.with_set(set_name, own.undone()), settings=settings)
 
         self._store.update(change)
+
+    def set_exact(self, set_name: str, exact: bool) -> None:
+        self._change(set_name, lambda old: replace(old, exact=exact))
+
+    def drop(self, set_name: str, label: str, terms: Collection[str], is_dropped: bool = True) -> None:
+        """Pass candidates over, or have them offered again. Unlike a rejection, it tells the coder nothing."""
+
+        def change(old: CategorySet) -> CategorySet:
+            key = old.draft.key_of(label)
+            others = (term for term in old.dropped.get(key, ()) if term not in terms)
+            return replace(old, dropped=old.dropped | {key: (*others, *(terms if is_dropped else ()))})
+
+        self._change(set_name, change)
 
     def choose(self, name: str) -> None:
         self._store.update(lambda state: replace(state.with_set(name, state.set(name)), active_set=name))
@@ -85,6 +98,9 @@ class Sets:
 
         with self._store.working():
             self._store.update(change)
+
+    def _change(self, set_name: str, change: Callable[[CategorySet], CategorySet]) -> None:
+        self._store.update(lambda state: state.with_set(set_name, change(state.set(set_name))))
 
 
 def _unused(name: str, taken: Collection[str]) -> str:

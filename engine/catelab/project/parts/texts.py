@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.state import Round, Text
@@ -19,9 +18,7 @@ class Texts:
 
     @property
     def current(self) -> Text:
-        if (text := self._store.read().text) is None:
-            raise InputError("This project has no text yet. Give it some first.")
-        return text
+        return self._store.read().current_text
 
     def table(self, round: Round | None = None) -> Table:
         """The current table, or the one that a round was trained on."""

@@ -104,7 +104,7 @@ class Job:
 
         def work() -> None:
             round = runner.continued_round(self._project, set_name)
-            self._train(runner.new_round(self._project, set_name) if round.finished else round, steps=1)
+            self._train(self._project.rounds.new(set_name) if round.finished else round, steps=1)
 
         self._start("train", work, set_name)
 
@@ -119,7 +119,7 @@ class Job:
 
         def work() -> None:
             if not self._project.rounds.restore(number, self._report):
-                self._train(replace(runner.new_round(self._project, set_name), restored_from=number))
+                self._train(replace(self._project.rounds.new(set_name), restored_from=number))
 
         self._start("train", work, set_name)
 
@@ -203,7 +203,7 @@ class Job:
         self._begin("train", partial(self._new_round, set_name), set_name)
 
     def _new_round(self, set_name: str) -> None:
-        self._train(runner.new_round(self._project, set_name))
+        self._train(self._project.rounds.new(set_name))
 
     def _work(self, work: Callable[[], None], tried: object, progress: Progress) -> None:
         self._progress = progress
@@ -252,7 +252,7 @@ class Job:
         self._run(round, steps)
 
     def _train_by_turns(self, set_name: str, method: Method) -> None:
-        project, own = self._project, runner.new_round(self._project, set_name)
+        project, own = self._project, self._project.rounds.new(set_name)
         other = runner.comparison_round(project, own, method)
         # Most passes are the warm-ups', so those are made side by side.
         runner.fetch_start(own.plan, self._report)

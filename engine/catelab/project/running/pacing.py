@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from catelab.mapping import RESIDENT_BYTES
 from catelab.progress import Training
 from catelab.project.project import Project
-from catelab.project.running.runner import new_round, passes_done
+from catelab.project.running.runner import passes_done
 from catelab.project.storage.state import Round
 
 _TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 negatives
@@ -29,7 +29,7 @@ class Estimate:
 
 def estimate(project: Project, set_name: str, reruns: int = 0) -> Estimate:
     """For the next round, or for so many reruns of it to measure stability."""
-    return estimate_round(project, new_round(project, set_name), reruns)
+    return estimate_round(project, project.rounds.new(set_name), reruns)
 
 
 def estimate_round(project: Project, round: Round, reruns: int = 0) -> Estimate:

@@ -32,15 +32,6 @@ CHECKPOINT_SHARE = 0.05
 """A checkpoint waits until it would save some seconds of work, and cost no more than this share of the time."""
 
 
-def new_round(project: Project, set_name: str) -> Round:
-    """The round that training would start now. It joins the history with its first checkpoint."""
-    state, text = project.state, project.texts.current
-    settings = state.settings
-    plan = settings.resolve(project.texts.corpus().n_tokens)
-    draft = state.set(set_name).draft
-    return Round(state.rounds_made + 1, set_name, draft, text, settings, plan, warm_up_item(text, plan), time.time())
-
-
 def comparison_round(project: Project, own: Round, method: Method) -> Round:
     """Another method on the text, categories and settings of a round."""
     number, settings = max(project.state.rounds_made, own.number) + 1, own.settings.of_method(method)
@@ -64,7 +55,7 @@ def themes_round(project: Project, set_name: str) -> Round:
 
 def continued_round(project: Project, set_name: str) -> Round:
     """The set's latest round if it can go on with the current text and settings, or else a new one."""
-    fresh, latest = new_round(project, set_name), project.state.latest(set_name)
+    fresh, latest = project.rounds.new(set_name), project.state.latest(set_name)
     if not latest or not latest.model or (latest.text, latest.settings) != (fresh.text, fresh.settings):
         return fresh
     if latest.finished and latest.draft != fresh.draft:  # a finished round keeps its categories, so branch off

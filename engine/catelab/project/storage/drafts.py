@@ -99,6 +99,8 @@ class CategorySet:
     replaced: tuple[Setup | None, ...] = ()  # by each of the last steps in `earlier`
     correction_offers: tuple[Offer, ...] = ()
     verdicts: dict[str, dict[str, dict[int, bool]]] = field(default_factory=dict)  # by table, key and row
+    exact: bool = False  # it codes by exactly its dictionary, and not by the coder
+    dropped: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by key: candidates that aren't offered again
 
     @property
     def categories(self) -> Categories:

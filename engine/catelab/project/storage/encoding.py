@@ -68,6 +68,7 @@ def _set_defaults(value: Any) -> None:
         own = {each.name: getattr(value, each.name) for each in fields(value)}
         object.__setattr__(value, "__dict__", own)
         value = own
-    if isinstance(value, dict | list | tuple):
+    is_terms = isinstance(value, tuple) and all(map(str.__instancecheck__, value))
+    if isinstance(value, dict | list | tuple) and not is_terms:
         for each in value.values() if isinstance(value, dict) else value:
             _set_defaults(each)

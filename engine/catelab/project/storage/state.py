@@ -112,6 +112,12 @@ class State:
         if self.active_set not in self.sets or any(each.set_name not in self.sets for each in self.rounds):
             raise ValueError("a category set is missing")
 
+    @property
+    def current_text(self) -> Text:
+        if self.text is None:
+            raise InputError("This project has no text yet. Give it some first.")
+        return self.text
+
     def set(self, name: str) -> CategorySet:
         if name not in self.sets:
             raise InputError(f'There is no category set "{name}". Choose one of: {", ".join(self.sets)}.')

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from catelab.disk import cause_of, patiently, writing
 from catelab.errors import InputError
 from catelab.progress import Stopped
-from catelab.project.storage.encoding import FORMAT, MALFORMED, Manifest, NewerFormat, decode, encode, from_json
+from catelab.project.storage.encoding import FORMAT, MALFORMED, Manifest, NewerFormat, decode, encode
 from catelab.project.storage.state import Item, State
 
 MANIFEST, BACKUP = "project.json", "project.backup.json"
@@ -195,7 +195,7 @@ class Store:
     def _commit(self, state: State) -> None:
         """Both copies are written before either is replaced, so the backup never names an item that is swept away."""
         data = encode(state)
-        from_json(data, State)  # what can't be read back must never replace what can
+        self._last = data, decode(data, self.folder / MANIFEST)  # what can't be read back must never replace what can
         for partial in _PARTIALS.values():
             with (self.folder / partial).open("wb") as file:
                 file.write(data)

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from catelab.analysis.coding.checks import SEED_COUNTING, Check, Given, check_codes, count_seeds
+from catelab.analysis.coding.checks import Check, Given, check_codes
 from catelab.analysis.coding.groups import Groups, count_values
 from catelab.analysis.coding.probe import Probe, probe
 from catelab.analysis.coding.shares import Shares, count_shares
@@ -20,15 +20,19 @@ from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, ro
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import ToneReading, Tones, read_tone
 from catelab.analysis.signs import Quality, about_reading, measure_quality
-from catelab.coder.codes import Coding
+from catelab.coder.codes import STRICTNESS, Coding
 from catelab.coder.labels import Codes, Told
+from catelab.dictionary.coding import DICTIONARY, code_exactly
+from catelab.dictionary.lookup import Lookup
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.project.exports import write_coded, write_study_report
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import fair_baseline
+from catelab.project.views.dictionary import appendix_of, describing_model
 from catelab.project.views.tones import opinions_for, storing, tone_corrections
+from catelab.text.building import encode_texts
 from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.table import Table
 from catelab.training.methods import method_of
@@ -71,6 +75,11 @@ class Coded:
         return self.project.codings.taught(self.round)
 
     @property
+    def edition(self) -> Hashable:
+        """Equal for as long as only corrections change the codes."""
+        return self.project.folder, self.round.model
+
+    @property
     def categories(self) -> Categories:
         return self.round.draft.categories
 
@@ -84,7 +93,7 @@ class Coded:
     def key(self) -> Hashable:
         """Equal for as long as the codes and the sample are."""
         told = self.told.digest, frozenset(self.corrections.items()), frozenset(self.sample.items())
-        return self.project.folder, self.round.codes, self.categories, *told, self.strictness, self.source
+        return self.edition, self.round.codes, self.categories, *told, self.strictness, self.source
 
     def remember(self, what: Hashable, make: Callable[[], T]) -> T:
         """Something small but costly that follows from these codes."""
@@ -142,31 +151,33 @@ class Coded:
             if insist:
                 raise
             notes.append(f"The tone is left out. {error}")
-        others = self.project.state.latest(choices.group_set, finished=True) if choices.group_set else None
+        others = (
+            coding_round(self.project, name) if (name := choices.group_set or "") in self.project.state.sets else None
+        )
         if not groups and others and others.draft.categories and others.set_name != self.round.set_name:
             groups = self.groups_by(others, progress)
 
         def make() -> Study:
-            breakdown, name = Breakdown.of(self.table, choices, groups), choices.row_name or row_name(self.table)
-            given = self.table, self.coding, self.model, self.strictness, self.quality(), breakdown, tones, name
+            breakdown, rows = Breakdown.of(self.table, choices, groups), choices.row_name or row_name(self.table)
+            given = self.table, self.coding, self.model, self.strictness, self.quality(), breakdown, tones, rows
             return Study(*given, (*notes, *breakdown.notes))
 
         return self.project.memory.recall("studies", (self.key, choices, tones, groups), make)
 
     def groups_by(self, round: Round, progress: Progress = silent) -> Groups:
         """These rows by their main codes in the round of another category set."""
-        theirs = Coded.of(self.project, round, progress)
+        theirs = coded_as_chosen(self.project, round, progress)
 
         def make() -> Groups:
             is_same = not self.own and round.text.table == self.round.text.table
-            coding = theirs.coding if is_same else self.project.codings.other(round, self.table, progress)[0]
-            return by_codes(coding, self.strictness, round.set_name)
+            coding = (theirs if is_same else theirs.applied_to(self.table, self.source, progress)[0]).coding
+            return by_codes(coding, theirs.strictness, round.set_name)
 
         return self.remember(("groups", theirs.key), make)
 
     def write_table(self, path: Path, guard: bool = True, progress: Progress = silent, tone: bool = False) -> list[str]:
         shown, tones = (self.quality(), self.round.draft.colours), self.tones(progress) if tone else None
-        model = self.model if self.round.model and path.suffix.lower() == ".xlsx" else None
+        model = self.model if (self.round.model or self.coding.is_exact) and path.suffix.lower() == ".xlsx" else None
         return write_coded(path, self.table, self.coding, model, self.strictness, guard, *shown, progress, tones)
 
     def write_report(self, path: Path, title: str, study: Study | None = None) -> list[str]:
@@ -186,7 +197,7 @@ class Coded:
 
     def label_columns(self) -> dict[str, int]:
         """The columns that could hold labels, the likeliest first, and how many categories each one could check."""
-        key = self.project.folder, self.round.model, frozenset(self.corrections)
+        key = self.edition, frozenset(self.corrections)
         return self.project.memory.recall("label columns", key, self._label_columns)
 
     def _label_columns(self) -> dict[str, int]:
@@ -203,17 +214,19 @@ class Coded:
         return fair_baseline(self.project, self.round, method_of("word2vec", self.round.plan.preset))
 
     def check(self, truth: Truth) -> Check:
-        """Beside word2vec, if it was trained, and beside counting the seeds."""
-        baseline = self.baseline()
+        """Beside word2vec, if it was trained, and beside the dictionary as it is now."""
+        baseline, now = self.baseline(), self.project.sets.categories(self.round.set_name)
+        dictionary = now if now.labels == self.categories.labels else self.categories
 
         def score() -> Check:
-            methods = self._given()
+            codings = {self.round.plan.method.title: self.coding}
             if baseline:
-                rival = self.project.codings.own(baseline)
-                methods[baseline.plan.method.title] = Given.of(rival, self.strictness)
-            return check_codes(truth, self.coding, methods | {SEED_COUNTING: count_seeds(self.model)})
+                codings[baseline.plan.method.title] = self.project.codings.own(baseline)
+            methods = {name: Given.of(coding, self.strictness) for name, coding in codings.items()}
+            methods[DICTIONARY] = Given.of(self.project.codings.exact(self.round.text, dictionary))
+            return check_codes(truth, self.coding, methods)
 
-        return self.remember(("check", _fingerprint(truth), baseline and baseline.model), score)
+        return self.remember(("check", _fingerprint(truth), baseline and baseline.model, dictionary), score)
 
     def probe(self, truth: Truth, round: Round) -> Probe:
         """Of this round's vectors, or its baseline's."""
@@ -229,8 +242,61 @@ class Coded:
 
         return self.remember(("tone reading", opinions.readers), read)
 
-    def _given(self) -> dict[str, Given]:
-        return {self.round.plan.method.title: Given.of(self.coding, self.strictness)}
+
+class Counted(Coded):
+    """By exactly the dictionary of a round, which need not have been trained. Nothing corrects or teaches it."""
+
+    @classmethod
+    def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
+        coding, table = project.codings.exact(round.text, round.draft.categories, progress), project.texts.table(round)
+        return cls(project, round, table, coding, STRICTNESS, Told(), project.codes.sample(round))
+
+    @property
+    def model(self) -> Model:
+        """It has no say in the codes."""
+        return describing_model(self.project, self.round)
+
+    @property
+    def edition(self) -> Hashable:
+        return self.project.folder, self.round.set_name, self.round.text, self.round.plan.pretrained, self.categories
+
+    def applied_to(self, table: Table, source: Hashable, progress: Progress = silent) -> tuple[Coded, float]:
+        rows = encode_texts(self.project.contents.corpus(self.round.text), table.iter_texts)
+        coding = code_exactly(Lookup.of(table, progress), self.categories, rows.row_status)
+        return replace(self, table=table, coding=coding, sample={}, own=self, source=source), rows.unknown_share
+
+    def write_report(self, path: Path, title: str, study: Study | None = None) -> list[str]:
+        entries = appendix_of(self.project, self.round, self.table if self.own else None)
+        return write_study_report(path, title, study or self.study(), (), self.round.draft.colours, entries)
+
+    def baseline(self) -> None:
+        return None
+
+    def check(self, truth: Truth) -> Check:
+        """Beside the coder, if it has coded this text into these categories."""
+        methods, round = (
+            {DICTIONARY: Given.of(self.coding)},
+            self.project.state.latest(self.round.set_name, finished=True),
+        )
+        if not round or (round.text, round.draft.categories.labels) != (self.round.text, self.categories.labels):
+            return check_codes(truth, self.coding, methods)
+        coder = Coded.of(self.project, round)
+        methods[round.plan.method.title] = Given.of(coder.coding, coder.strictness)
+        key = "check", _fingerprint(truth), coder.key
+        return self.remember(key, lambda: check_codes(truth, coder.coding, methods))
+
+    def _cautions(self) -> list[str]:
+        return []
+
+
+def coding_round(project: Project, set_name: str) -> Round | None:
+    """The round whose categories code a set: its latest, or if it goes by its dictionary, the one to come."""
+    state = project.state
+    return project.rounds.new(set_name) if state.set(set_name).exact else state.latest(set_name, finished=True)
+
+
+def coded_as_chosen(project: Project, round: Round, progress: Progress = silent) -> Coded:
+    return (Counted if project.state.set(round.set_name).exact else Coded).of(project, round, progress)
 
 
 def _fingerprint(truth: Truth) -> int:

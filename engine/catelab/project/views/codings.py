@@ -1,4 +1,4 @@
-"""Tables coded by a round's model, with all that the analyst has said since."""
+"""Tables coded by a round's model, with all that the analyst has said since, or by exactly a dictionary."""
 
 from __future__ import annotations
 
@@ -9,14 +9,17 @@ from catelab.coder.coder import Texts, with_answers
 from catelab.coder.codes import Coding, checked, code_texts
 from catelab.coder.labels import Told
 from catelab.coder.scoring import score_texts
+from catelab.dictionary.coding import code_exactly
+from catelab.dictionary.lookup import Lookup
 from catelab.progress import Progress, silent
 from catelab.project.parts.codes import Codes
 from catelab.project.parts.rounds import Rounds
 from catelab.project.storage.contents import Contents
-from catelab.project.storage.state import Round
+from catelab.project.storage.state import Round, Text
 from catelab.project.storage.store import Store
 from catelab.tasks import Task, task_for
 from catelab.text.building import encode_texts
+from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 from catelab.training.model import Model
 
@@ -44,6 +47,16 @@ class Codings:
             return Coding.of(round.draft.categories, scored, told)
 
         return self._contents.memory.recall("codings", (self._store.folder, _version(round, told)), code)
+
+    def lookup(self, text: Text, progress: Progress = silent) -> Lookup:
+        key = self._store.folder, text.table, text.columns
+        return self._contents.memory.recall("lookups", key, lambda: Lookup.of(self._contents.table(text), progress))
+
+    def exact(self, text: Text, categories: Categories, progress: Progress = silent) -> Coding:
+        def code() -> Coding:
+            return code_exactly(self.lookup(text, progress), categories, self._contents.corpus(text).row_status)
+
+        return self._contents.memory.recall("exact codings", (self._store.folder, text, categories), code)
 
     def task(self, round: Round) -> Task[Coding]:
         """`own` in the background, where the workbench and the pages share one pass over the documents."""

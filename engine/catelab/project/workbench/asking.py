@@ -51,12 +51,12 @@ def _texts(project: Project, results: Results, label: str, rows: list[int]) -> l
     telling = telling_terms(coder, documents, np.arange(len(rows)), np.full(len(rows), model.labels.index(label)))[0]
     found = zip(rows, project.texts.table(results.round).texts(rows), telling.tolist(), strict=True)
     return [
-        {"row": row, "pieces": _excerpt(text, [model.corpus.terms[term] for term in terms if term >= 0])}
+        {"row": row, "pieces": excerpt(text, [model.corpus.terms[term] for term in terms if term >= 0])}
         for row, text, terms in found
     ]
 
 
-def _excerpt(text: str, terms: list[str]) -> list[str]:
+def excerpt(text: str, terms: list[str]) -> list[str]:
     text = " ".join(text[: 100 * _LONGEST].split())
     if len(text) > _LONGEST:
         first = next((start for start, _, _ in find_spans(text, terms[:1])), 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import asdict
 from functools import partial
 from typing import Any, NamedTuple
@@ -25,15 +25,13 @@ from catelab.project.workbench.counting import ShareCounter
 from catelab.project.workbench.lists import View, map_part, round_part, shown_snapshot
 from catelab.project.workbench.notices import Notice, about_codes, gravest_first, notices
 from catelab.project.workbench.operations import Inbox, Operation, Receipt
+from catelab.project.workbench.parts import Parts, changed_parts
 from catelab.project.workbench.seeds import SeedBook
 from catelab.project.workbench.topics import topics_part
 from catelab.project.workbench.word import matches_part, word_part
 
 _MOST_TOKENS_REPLAYED = 10_000_000
 _MOST_MAPS_AHEAD = 12  # of a replay; the others are laid out when they are shown
-
-Parts = dict[str, tuple[Hashable, Callable[[], object]]]
-"""The larger things on the screen, each with what it follows from and how to make it."""
 
 
 class Message(Struct, frozen=True):
@@ -61,12 +59,12 @@ class Bench:
     """One for a project, shared by its tabs."""
 
     def __init__(self, project: Project, job: Job, mapper: Mapper) -> None:
-        self._project, self._job, self._inbox = project, job, Inbox(project, job)
+        self._project, self._job, self.inbox = project, job, Inbox(project, job)
         self._mapper, self._shares = mapper, ShareCounter(project)
 
     def hear(self, set_name: str, message: Message) -> dict[str, Receipt]:
         """Carry out the operations, and set the training going that they call for. Returns their receipts."""
-        receipts = self._inbox.take(message.operations)
+        receipts = self.inbox.take(message.operations)
         self._job.follow(set_name)
         return receipts
 
@@ -93,12 +91,10 @@ class Bench:
             **to_judge,
             **self._result_parts(results, frame, seeds_key, message),
         }
-        versions = {name: hash(key) % 2**48 for name, (key, _) in parts.items()}  # JavaScript's numbers are short
         return {
             "serial": message.serial,
             "receipts": to_builtins(receipts),
-            "versions": versions,
-            "parts": {name: make() for name, (_, make) in parts.items() if message.held.get(name) != versions[name]},
+            **changed_parts(parts, message.held),
             "status": self._status(set_name, status, results, seeds, pending),
             "notices": [asdict(each) for each in gravest_first(found)],
             "shares": results and shown and self._shares.part(results, shown),

@@ -10,6 +10,7 @@ from typing import cast
 from cachetools import LRUCache
 from msgspec import Struct
 
+from catelab.dictionary.editing import with_entries, with_wildcard
 from catelab.errors import InputError
 from catelab.project import edits
 from catelab.project.edits import Pick, set_aside_notes
@@ -38,7 +39,7 @@ class Operation(Struct, frozen=True):
     description: str | None = None  # these three are None unless they were changed
     examples: tuple[str, ...] | None = None
     parent: str | None = None
-    row: int = 0  # that an answer is about, in the table of the round with this number
+    row: int = 0  # that an answer is about, in the table of the round with this number, or with 0 the current one
     round: int = 0
     is_yes: bool = False
 
@@ -73,6 +74,8 @@ class Inbox:
 
     def _do(self, operation: Operation) -> None:
         sets, name = self._project.sets, operation.set_name
+        now = partial(_label_now, self._project.state.set(name))
+        label, terms = now(operation.label), [pick.term for pick in operation.picks]
         match operation.kind:
             case "train":
                 self._job.follow(name, start=True)
@@ -80,15 +83,25 @@ class Inbox:
                 self._job.resume(name)
             case "stop":
                 self._job.stop()
+            case "learn":
+                self._job.follow(name, start=not self._project.state.latest(name, finished=True))
+            case "drop" | "offer":
+                sets.drop(name, label, terms, operation.kind == "drop")
+            case "keep":
+                corpus, terms = self._project.texts.corpus(), terms + parse_seeds(operation.text)
+                sets.edit(name, lambda old: with_entries(old, label, terms, corpus))
+            case "widen":
+                corpus = self._project.texts.corpus()
+                sets.edit(name, lambda old: with_wildcard(old, label, operation.text, corpus))
             case "answer":
-                round = self._project.state.round(operation.round)
+                number, project = operation.round, self._project
+                round = project.state.round(number) if number else project.rounds.new(name)
                 self._project.codes.judge_one(round, operation.label, operation.row, operation.is_yes)
             case "undo":
                 if (setup := self._project.state.set(name).last_replaced) and setup.text_of:
                     self._project.rounds.restore_text(setup.text_of)
                 sets.undo(name)
             case _:
-                now = partial(_label_now, self._project.state.set(name))
                 sets.edit(name, *self._respelling(operation, now) or [partial(_edited, operation, now)])
 
     def _respelling(self, operation: Operation, now: Callable[[str], str]) -> list[Edit]:

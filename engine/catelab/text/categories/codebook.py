@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import lru_cache
+from itertools import filterfalse
 from typing import Any, Literal, TypeVar, get_args
 
 from catelab.errors import InputError
@@ -34,12 +36,16 @@ def label_key(label: str) -> str:
 
 
 def _distinct(terms: Iterable[str]) -> tuple[str, ...]:
+    return _tidied(tuple(terms))
+
+
+@lru_cache(4096)  # a project's history has the same long lists many times over, and is read at every edit
+def _tidied(terms: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(plain, terms))))
 
 
 def _without(terms: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
-    dropped = set(_distinct(unwanted))
-    return tuple(term for term in terms if term not in dropped)
+    return tuple(filterfalse(set(_distinct(unwanted)).__contains__, terms))
 
 
 def _checked_label(typed: str) -> str:
@@ -79,6 +85,7 @@ class Category:
     examples: tuple[str, ...] = ()
     parent: str | None = None
     reach: Reach | None = None  # None leaves it to the coder
+    spare: tuple[str, ...] = ()  # entries that can't be seeds, as the text lacks them or another category has them
     former_labels: tuple[str, ...] = field(default=(), compare=False)  # seeds that were labels until a rename or merge
 
     def __post_init__(self) -> None:
@@ -90,15 +97,23 @@ class Category:
             "seeds": seeds,
             "rejected": _without(_distinct(self.rejected), seeds),
             "examples": tuple(dict.fromkeys(filter(None, map(_one_line, self.examples)))),
-            "former_labels": tuple(seed for seed in seeds if seed in self.former_labels and seed != plain(self.label)),
+            "former_labels": _without(filter(self.former_labels.__contains__, seeds), [self.label]),
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
+        spare = _without(_distinct(self.spare), self.rejected)
+        beyond = spare and _without(spare, seeds)
+        object.__setattr__(self, "spare", spare if beyond and not self.typed_seeds else beyond)
 
     @property
     def names(self) -> tuple[str, ...]:
         """The seeds that are, or were, its label. Unlike the others, they needn't occur in the text."""
-        return tuple(seed for seed in self.seeds if seed == plain(self.label) or seed in self.former_labels)
+        return tuple(filter({plain(self.label), *self.former_labels}.__contains__, self.seeds))
+
+    @property
+    def entries(self) -> tuple[str, ...]:
+        """Its dictionary. A name that only stands in for entries which can't be seeds is no entry."""
+        return self.spare if self.spare and not self.typed_seeds else self.seeds + self.spare
 
     @property
     def typed_seeds(self) -> tuple[str, ...]:
@@ -297,11 +312,14 @@ class Categories:
             return self._with(replace(old, seeds=seeds))
         return self._with(Category(seeds=seeds, **vars(old))) if _distinct(seeds) else self
 
-    def remove_seeds(self, label: str, terms: Iterable[str]) -> Categories:
+    def remove_seeds(self, label: str, terms: Collection[str]) -> Categories:
         seeds = _without(self[label].seeds, terms)
         if not seeds:
             raise InputError(f'"{label}" would have no seed left. Give it another seed first, or delete it.')
-        return self.set_seeds(label, seeds)
+        return self._with(replace(self[label], seeds=seeds, spare=_without(self[label].entries, terms)))
+
+    def add_spare(self, label: str, entries: Iterable[str]) -> Categories:
+        return self._with(replace(self[label], spare=(*self[label].entries, *entries)))
 
     def reject(self, label: str, terms: Iterable[str]) -> Categories:
         """Keep terms out of a category until `unreject`; a seed among them stops being one."""
@@ -353,6 +371,7 @@ def _joined(kept: Entry, more: Entry) -> Entry:
     return Category(
         seeds=tuple(seed for part in parts for seed in part.seeds),
         rejected=tuple(term for part in parts for term in part.rejected),
+        spare=tuple(entry for part in parts for entry in part.entries),
         examples=tuple(example for part in parts for example in part.examples),
         reach=parts[0].reach or parts[-1].reach,
         former_labels=tuple(name for part in parts for name in part.names),

@@ -5,7 +5,8 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -26,7 +27,7 @@ from catelab.text.reading.damage import encoding_warnings
 from catelab.text.reading.decoding import detect_encoding
 from catelab.text.reading.office import check_workbook, open_package
 from catelab.text.reading.sources import Source, naming
-from catelab.text.table import ReadOptions, Table
+from catelab.text.table import ReadOptions, Table, listing
 
 Form = Literal["txt", "csv", "xlsx", "qdc", "yaml", "dic"]
 
@@ -190,18 +191,28 @@ def format_seeds(seeds: Iterable[str]) -> str:
 
 def write_categories(categories: Categories, form: Form) -> bytes:
     """yaml and dic hold only nesting and seeds: other tools read them, and would count anything else as a term."""
-    return _write(codes_of(categories), form)
+    return _write(codes_of(_each_entry_once(categories) if form == "txt" else categories), form)
 
 
-def write_dictionary(terms: Mapping[str, Sequence[str]], form: Form, categories: Categories | None = None) -> bytes:
-    """Each label's terms, nested and described as `categories` are."""
-    flat = [Code((label,), list(map(quote, members))) for label, members in terms.items()]
-    return _write(flat if categories is None else codes_of(categories, terms), form)
+def writing_notes(categories: Categories, form: Form) -> list[str]:
+    """On the entries that this form can't hold as they are."""
+    if form == "txt" and (shared := _shared_entries(categories)):
+        return [f"Text gives a term to one category only: {listing(shared)}. Any other format keeps it in each."]
+    return liwc.liwc_notes(codes_of(categories)) if form == "dic" else []
 
 
-def writing_notes(categories: Categories, form: Form, terms: Mapping[str, Sequence[str]] | None = None) -> list[str]:
-    """The seeds, or else the `terms`, that this form can't hold as they are."""
-    return liwc.liwc_notes(codes_of(categories, terms)) if form == "dic" else []
+def _shared_entries(categories: Categories) -> list[str]:
+    holders = Counter(entry for category in categories for entry in category.entries)
+    return [entry for entry, count in holders.items() if count > 1]
+
+
+def _each_entry_once(categories: Categories) -> Categories:
+    taken = set(categories.seeds)
+    for category in categories:
+        if repeated := taken.intersection(category.spare).difference(category.seeds):
+            categories = categories.remove_seeds(category.label, repeated)
+        taken.update(category.spare)
+    return categories
 
 
 def _reading(layouts: Layouts, layout: str) -> Reading:

@@ -65,10 +65,13 @@ def name_terms(corpus: Corpus, categories: Categories) -> dict[str, list[tuple[s
 
 
 def without_absent_seeds(corpus: Corpus, categories: Categories) -> tuple[Categories, list[str]]:
-    """The categories without the typed seeds that never occur, and those seeds. One left with none has its name."""
+    """The categories with the typed seeds that never occur made spare entries, and those seeds."""
     resolved = resolve(corpus, categories.seeds)
     absent = [seed for category in categories for seed in category.typed_seeds if not resolved[seed]]
-    kept = (replace(each, seeds=tuple(s for s in each.seeds if resolved[s] or s in each.names)) for each in categories)
+    kept = (
+        replace(each, seeds=tuple(s for s in each.seeds if resolved[s] or s in each.names), spare=each.entries)
+        for each in categories
+    )
     return replace(categories, members=tuple(kept)), absent
 
 

@@ -88,4 +88,5 @@ def _offer_to_drop_absent_seeds(project: Project, categories: Categories) -> Cat
     if not absent:
         return categories
     label = f"Leave out {counted(len(absent), 'seed')} that your text never uses: {listing(absent, 6)}"
+    label += ". The dictionary keeps them."
     return kept if st.checkbox(markdown_text(label), not is_encoder(project.state.settings.pretrained)) else categories

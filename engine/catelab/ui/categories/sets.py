@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
-from catelab.project.exports.files import Download, file_name
+from catelab.project.exports.files import file_name
 from catelab.project.project import Project
-from catelab.text.categories.files import Form, write_categories, writing_notes
+from catelab.project.views.dictionary import export_codebook
+from catelab.text.categories.files import Form
 from catelab.ui.categories.importing import import_dialog
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.export_button import download_button
+from catelab.ui.shell.export_button import export_button
 from catelab.ui.shell.frame import friendly, open_set
 
 _FORMS: dict[Form, str] = {
@@ -26,19 +27,16 @@ _FORMS: dict[Form, str] = {
 
 
 def set_toolbar(project: Project, set_name: str) -> None:
-    def make(form: Form, name: str) -> Download:
-        """Made at the click, since an edit doesn't redraw this bar."""
-        categories = project.sets.categories(set_name)
-        return Download(name, write_categories(categories, form), list(writing_notes(categories, form)))
+    def write(path: Path) -> list[str]:
+        """As it is at the click, since an edit doesn't redraw this bar."""
+        return export_codebook(path, project, project.rounds.new(set_name))
 
     with st.container(horizontal=True, width="content", gap="xsmall"):
         if st.button("Import codebook", icon=":material/upload:"):
             import_dialog(project, set_name)
         with st.popover("Save codebook", icon=":material/download:"):
             for form, label in _FORMS.items():
-                name = file_name(set_name, f".{form}")
-                download_button(label, name, partial(make, form, name), f"codebook {form}", width="stretch")
-            st.caption("YAML and LIWC hold only the seeds and the nesting.")
+                export_button(label, file_name(set_name, f".{form}"), write, f"codebook {form}", width="stretch")
         if st.button("Category sets", icon=":material/category:"):
             _sets(project, set_name)
 

@@ -93,7 +93,7 @@ def _pad(
                 save(codes)
             arrived.update((each["serial"], each["row"]) for each in new)
 
-    look, corpus = look_for(coded.project, coded.round), coded.model.corpus
+    look, corpus = look_for(coded.project, coded.round), coded.project.contents.corpus(coded.round.text)
     options = [
         {"label": label, "colour": look.colour(label), "hint": coded.categories[label].description}
         | {"parents": " › ".join(coded.categories.ancestors(label))}

@@ -24,9 +24,11 @@ def check_scores(session: Session, coded: Coded, truth: Truth) -> None:
         with st.spinner("Scoring"):
             check = coded.check(truth)
         _overview(coded, check)
-        _offer_baseline(session, coded)
+        if not coded.coding.is_exact:
+            _offer_baseline(session, coded)
         _details(coded, check)
-        _probe(coded, truth)
+        if not coded.coding.is_exact:
+            _probe(coded, truth)
 
 
 def _overview(coded: Coded, check: Check) -> None:
@@ -43,7 +45,7 @@ def _overview(coded: Coded, check: Check) -> None:
     _table(coded, ["Method", *columns], rows)
     st.caption(
         "The range beside each figure is its 95% interval: where two ranges overlap much, don't call a winner. "
-        "Counting the seeds is what a keyword search would give you. Mean F1 (macro-F1) weighs all categories alike."
+        "The dictionary counts your seeds, as a keyword search would. Mean F1 (macro-F1) weighs all categories alike."
     )
     show_notes(check.notes)
 

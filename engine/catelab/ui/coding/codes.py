@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from html import escape
 
 import numpy as np
@@ -11,11 +12,12 @@ from catelab.analysis.coding.reading import Piece, RowView
 from catelab.figures.style import Look
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-from catelab.project.views.coded import Coded
+from catelab.project.views.coded import Coded, Counted
 from catelab.project.views.results import is_outdated
+from catelab.tasks import task_for
 from catelab.ui.shell.escaping import markdown_text
 from catelab.ui.shell.frame import Session, empty_state, friendly, need_categories, need_text
-from catelab.ui.shell.menu import EndOfPage, next_step
+from catelab.ui.shell.menu import EndOfPage, link, next_step
 from catelab.ui.shell.waiting import awaited
 from catelab.ui.workbench.screen import open_pretrained_offer
 
@@ -30,7 +32,7 @@ def heading(title: str, purpose: str) -> None:
 
 
 def latest_codes(session: Session) -> Coded | None:
-    """Those of the set's latest finished round, which stand while the next one trains, unless the text is another."""
+    """The coder's, of the latest finished round. They stand while the next one trains, unless the text is another."""
     project = need_text(session)
     round = project.state.latest(session.set_name, finished=True)
     if round and round.draft.categories and round.text.table == project.texts.current.table:
@@ -46,6 +48,21 @@ def awaited_codes(project: Project, round: Round, stoppable: bool = True) -> Cod
 
 
 def need_codes(session: Session) -> Coded:
+    """The dictionary's or the coder's, as the user has chosen."""
+    project = need_text(session)
+    if not project.state.set(session.set_name).exact:
+        return need_coder(session)
+    need_categories(session)
+    with friendly():
+        work = partial(Counted.of, project, round := project.rounds.new(session.set_name))
+        version = round.set_name, round.text, round.draft.categories
+        coded = awaited("Counting the entries", lambda: task_for(("counted", project.folder), version, work))
+        link("dictionary", "These codes are by exactly the dictionary", ":material/menu_book:")
+        return coded
+    raise EndOfPage
+
+
+def need_coder(session: Session) -> Coded:
     if not (coded := latest_codes(session)):
         need_categories(session)
         last = need_text(session).state.latest(session.set_name, finished=True)
@@ -70,6 +87,9 @@ def show_warnings(coded: Coded, teaching: bool = False) -> None:
         with st.container(border=True):
             for warning in warnings:
                 st.markdown(f":orange[:material/warning:] {markdown_text(warning)}")
+            if coded.coding.is_exact:
+                next_step("dictionary", "Improve the dictionary")
+                return
             with st.container(horizontal=True, vertical_alignment="center"):
                 key = f"pretrained for {coded.source}"
                 if not coded.round.plan.pretrained and st.button(

@@ -54,7 +54,9 @@ def document_list(coded: Coded, query: Query) -> None:
     key = f"page {hash((_scope(coded), query))}"
     page = page_of(rows, st.session_state.get(key, 1), _PAGE_SIZE)
     first = (page.number - 1) * _PAGE_SIZE
-    why = " The closest calls come first: expect mistakes here, and correct them." * (query.order == "uncertain")
+    why = " The closest calls come first: expect mistakes here, and correct them." * (
+        query.order == "uncertain" and not coded.coding.is_exact
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{first + 1:,} to {first + len(page.rows):,} of {page.total:,}.{why}", width="content")
         if codes != coded.key:
@@ -98,7 +100,7 @@ def last_correction(coded: Coded) -> None:
 
 
 def _scope(coded: Coded) -> object:
-    return coded.project.folder, coded.round.model
+    return coded.edition
 
 
 def _is_own_change(coded: Coded, key: object) -> bool:
@@ -112,7 +114,8 @@ def _card(coded: Coded, view: RowView, remark: str = "") -> None:
         whole = st.session_state.get(f"whole {row}", False)
         st.html(_heading(coded, view, look, remark) + _body(view, look, _WHOLE if whole else _EXCERPT) + _reasons(view))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            _correction_buttons(coded, view, look)
+            if not coded.coding.is_exact:
+                _correction_buttons(coded, view, look)
             st.space("stretch")
             if len(view.text) > _EXCERPT:
                 st.toggle("Whole text", key=f"whole {row}")

@@ -28,8 +28,9 @@ def document_query(coded: Coded) -> Query:
         if len(counts) > _MOST_BUTTONS:
             _code_menu(coded, counts)
         search = st.text_input("Search", placeholder="Search the text", label_visibility="collapsed", **_kept("search"))
+        orders = {"score": "Coded ones first", "file": ORDERS["file"]} if coded.coding.is_exact else ORDERS
         order = st.selectbox(
-            "Order", list(ORDERS), 0, ORDERS.__getitem__, label_visibility="collapsed", width=200, **_kept("order")
+            "Order", list(orders), 0, orders.__getitem__, label_visibility="collapsed", width=200, **_kept("order")
         )
         with st.popover("Filters"):
             help = "For the chosen category, or else the likeliest."
@@ -37,8 +38,9 @@ def document_query(coded: Coded) -> Query:
             column, values = _column_filter(coded)
             st.toggle("Go by each text's main code only", **_kept("main"))
             corrected_only = st.toggle("Only my corrections", **_kept("corrected"))
-        with st.popover(f"How strict is {OTHER}?"):
-            _strictness(coded)
+        if not coded.coding.is_exact:
+            with st.popover(f"How strict is {OTHER}?"):
+                _strictness(coded)
     filters = {
         f"probability {scores[0]:.2f} to {scores[1]:.2f}": scores != Query.scores,
         "a column's values": values,

@@ -16,11 +16,11 @@ from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
 from catelab.ui.coding.share_charts import choices_of
 from catelab.ui.shell.export_button import export_button, long_export
+from catelab.ui.shell.frame import next_step
 
 MANY_ROWS = 50_000
 """A longer table is written first, with progress and a Stop button, and downloaded then."""
 
-_DICTIONARIES = {"CSV": ".csv", "YAML": ".yaml", "LIWC": ".dic"}
 _VECTORS = {"word2vec text": ".txt", "word2vec binary": ".bin", "NumPy": ".npy", "Embedding Projector": ".zip"}
 _VECTOR_WRITERS = {
     "words": exports.write_word_vectors,
@@ -90,16 +90,8 @@ def word_exports(coded: Coded) -> None:
             "terms",
         )
     with dictionary:
-        st.markdown("**A dictionary** of seeds and terms, for other tools.")
-        form = st.segmented_control(
-            "Format", list(_DICTIONARIES), default="CSV", required=True, label_visibility="collapsed"
-        )
-        export_button(
-            "Download the dictionary",
-            file_name(title, f"-dictionary{_DICTIONARIES[form]}"),
-            lambda path: exports.write_dictionary_file(path, coded.model, count),
-            "dictionary",
-        )
+        st.markdown("**A dictionary** of the entries that you have kept, for quanteda, LIWC or an appendix.")
+        next_step("dictionary", "Review and save it")
     with kappa:
         st.markdown("**A kappa table**: each category's terms from general to specific. Only CatE learns this.")
         export_button(

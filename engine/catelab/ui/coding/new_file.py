@@ -46,6 +46,8 @@ def new_file(coded: Coded) -> None:
 def _summary(applied: Coded, unknown_share: float) -> None:
     with st.container(horizontal=True):
         st.metric("Rows coded", f"{len(applied.table):,}")
+        if applied.coding.is_exact:
+            return
         st.metric("Words that the model doesn't know", f"{unknown_share:.1%}", help="They have no say in the codes.")
     if unknown_share > _MANY_UNKNOWN:
         st.warning(

@@ -20,7 +20,7 @@ from catelab.errors import InputError
 from catelab.project.exports import file_name
 from catelab.project.exports.profile_charts import Chart, share_chart
 from catelab.project.exports.sheets import Sheet, write_sheets
-from catelab.project.views.coded import Coded
+from catelab.project.views.coded import Coded, coding_round
 from catelab.tasks import task_for
 from catelab.ui.coding.codes import show_notes
 from catelab.ui.shell.chart import live_chart
@@ -93,7 +93,7 @@ def split_controls(coded: Coded, study: Study) -> None:
     likely = [name for name in coded.remember("group columns", lambda: group_columns(table)) if name not in dated]
     rest = [name for name in table.columns if name not in (*likely, *table.text_columns)]
     state = coded.project.state
-    sets = [name for name in state.sets if name != coded.round.set_name and state.latest(name, finished=True)]
+    sets = [name for name in state.sets if name != coded.round.set_name and coding_round(coded.project, name)]
     options = {name: {"groups": name, "group_set": None} for name in likely}
     options |= {f"{name} (category set)": {"group_set": name} for name in sets}
     options |= {name: {"groups": name, "group_set": None} for name in rest}

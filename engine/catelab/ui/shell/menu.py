@@ -12,7 +12,13 @@ from catelab.home import app_folder
 
 SECTIONS = {
     "Text": {"text": "Text"},
-    "Categories": {"train": "Workbench", "themes": "Themes", "explore": "Explore", "history": "History"},
+    "Categories": {
+        "train": "Workbench",
+        "dictionary": "Dictionary",
+        "themes": "Themes",
+        "explore": "Explore",
+        "history": "History",
+    },
     "Codes": {"documents": "Read", "teach": "Teach", "check": "Check", "profiles": "Profiles"},
     "Compare": {"compare": "Compare"},
     "Export": {"export": "Export"},

@@ -18,10 +18,10 @@ from catelab.ui.workbench.expert_settings import expert_settings
 AMONG_OTHER = "themes among Other"
 """In the session: whether the Themes page looks only at the documents that fit no category."""
 
-_PAGES = ("text", "themes", "documents", "teach")
+_PAGES = ("text", "themes", "documents", "teach", "dictionary")
 _DIALOG, _OFFERED, _LOOKED_UP = "pretrained dialog wanted", "pretrained start offered", "word looked up"
-# The workbench fills the window, and its title is for screen readers.
-_PAGE_STYLE = """<style>
+# A screen that fills the window, with a title only for screen readers.
+FULL_WINDOW = """<style>
 .stApp [data-testid="stMainBlockContainer"] { padding-bottom: 0; }
 [data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: .5rem; }
 [data-testid="stElementContainer"]:has(h1) { position: absolute; width: 1px; height: 1px; overflow: hidden; }
@@ -31,7 +31,7 @@ _PAGE_STYLE = """<style>
 
 def workbench(session: Session) -> None:
     project = need_text(session)
-    st.html(_PAGE_STYLE)
+    st.html(FULL_WINDOW)
     st.title("Categories", anchor=False)
     with session.tools, friendly():
         set_toolbar(project, session.set_name)
@@ -58,7 +58,7 @@ def open_pretrained_offer() -> None:
 
 @st.fragment
 def _component(session: Session, project: Project, looked_up: str | None) -> None:
-    bench, name = _bench(project.folder, project, session), session.set_name
+    bench, name = bench_of(session), session.set_name
     key = f"workbench {session.project_id} {name}"
 
     def message() -> Message:
@@ -90,6 +90,10 @@ def _want_dialog() -> None:
 @friendly()
 def _pretrained_dialog(session: Session) -> None:
     pretrained_offer(session)
+
+
+def bench_of(session: Session) -> Bench:
+    return _bench((project := need_text(session)).folder, project, session)
 
 
 @st.cache_resource(show_spinner=False, max_entries=16)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from catelab.errors import InputError
 from catelab.text.categories import codebook
@@ -82,15 +83,15 @@ def assemble(parsed: Parsed) -> tuple[Categories, list[str]]:
     seeds = {key: seeds_of(code) for key, code in codes.items()}
     for key in codes.keys() - parents:
         seeds[key] = [seed for seed in seeds[key] if seed.strip()] or [labels[key]]
-    seeds = _shared_out(seeds, notes if parsed.shares_terms else None)
+    entries, seeds = _shared_out(seeds, None), _shared_out(seeds, notes if parsed.shares_terms else None)
 
     def entry(key: Path, code: Code) -> Entry:
         parent = labels.get(key[:-1])
-        if key in parents and not (seeds[key] or code.examples):
+        if key in parents and not (entries[key] or code.examples):
             return Heading(labels[key], code.description, parent)
         rejected = tuple(unquote(term[1:]) for term in code.terms if term.startswith("-"))
-        own, examples = tuple(seeds[key]), tuple(code.examples)
-        return Category(labels[key], own, rejected, description=code.description, examples=examples, parent=parent)
+        more: dict[str, Any] = {"description": code.description, "examples": tuple(code.examples), "parent": parent}
+        return Category(labels[key], tuple(seeds[key]), rejected, spare=tuple(entries[key]), **more)
 
     return Categories.from_entries(entry(key, code) for key, code in codes.items()), notes
 
@@ -101,16 +102,15 @@ def refuse_far_too_many(labels: Collection[object]) -> None:
         raise InputError(f"It has thousands of categories and the limit is {MAX_CATEGORIES}. Check the file.")
 
 
-def codes_of(categories: Categories, terms: Mapping[str, Sequence[str]] | None = None) -> list[Code]:
-    """Each category and heading, parents first. With `terms`, a category has those, and none that is rejected."""
+def codes_of(categories: Categories) -> list[Code]:
+    """Each category and heading, parents first."""
     codes: list[Code] = []
     path: Path = ()
     for depth, entry in categories.outline():
         path = (*path[:depth], entry.label)
         code = Code(path, description=entry.description)
         if isinstance(entry, Category):
-            code.terms = [quote(term) for term in (entry.seeds if terms is None else terms[entry.label])]
-            code.terms += [f"-{quote(term)}" for term in entry.rejected if terms is None]
+            code.terms = [*map(quote, entry.entries), *(f"-{quote(term)}" for term in entry.rejected)]
             code.examples = list(entry.examples)
         codes.append(code)
     return codes
@@ -186,5 +186,5 @@ def _shared_out(seeds: dict[Path, list[str]], notes: list[str] | None) -> dict[P
             lowest = [min(lowest, key=lambda key: len(seeds[key]))]
         holders[term] = dict.fromkeys(lowest)
     if notes is not None and shared:
-        notes.append(f"A term that several categories list is a seed of the smallest only: {listing(shared)}.")
+        notes.append(f"A term in several categories counts for each, and is a seed of the smallest: {listing(shared)}.")
     return {key: [seed for seed in own if key in holders[plain(seed)]] for key, own in seeds.items()}

@@ -1,9 +1,9 @@
-"""The Python API: three estimators in scikit-learn's manner, on the engine that the app and the command line use."""
+"""Three estimators in scikit-learn's manner, on the engine that the app and the command line use."""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
@@ -25,9 +25,11 @@ from catelab.analysis.profiles.tone import ToneCorrections, fetch_tone_models, o
 from catelab.analysis.signs import about_reading, measure_quality, signs_of
 from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import term_lists
+from catelab.api.dictionary import Dictionary
+from catelab.api.inputs import CategoryNames, Column, categories_of, is_missing, labels_of, table_of, with_column
 from catelab.coder.coder import with_answers
 from catelab.coder.codes import STRICTNESS, Coding, code_rows, code_texts
-from catelab.coder.labels import Codes, Told, answers_in, cell_names, read_labels
+from catelab.coder.labels import Told, answers_in
 from catelab.coder.learning import guided, train
 from catelab.coder.questions import questions
 from catelab.errors import InputError
@@ -39,18 +41,14 @@ from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.views.tones import tone_corrections
 from catelab.text.building import Encoded, build_corpus, encode_texts
-from catelab.text.categories.codebook import OTHER, Categories, Details, plain
-from catelab.text.categories.files import LAYOUTS, CodebookFile
+from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.corpus import NEW_TEXT, TextSettings
-from catelab.text.table import Table, listing, strings, unique_names
+from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit
-
-CategoryNames = Mapping[str, Details] | Iterable[str] | PathLike[str] | Categories
-Column = str | Iterable[object]
 
 
 class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
@@ -100,8 +98,8 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def _fit(self, texts: Iterable[str], y: Iterable[object] | None, strict: bool) -> Self:
         given = self.get_params()
-        settings, categories, table = _settings(self._kind, given), _categories(given["categories"]), _table(texts)
-        labels = _labels(y, categories, len(table), strict)
+        settings, categories, table = _settings(self._kind, given), categories_of(given["categories"]), table_of(texts)
+        labels = labels_of(y, categories, len(table), strict)
         corpus = build_corpus(table.iter_texts, replace(NEW_TEXT, **_for(TextSettings, given)))
         plan = settings.resolve(corpus.n_tokens)
         runner.fetch_start(plan, silent)
@@ -118,7 +116,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         return np.vstack([vectors, np.zeros(model.plan.dimensions, np.float32)])[rows.row_document]
 
     def fit_transform(self, texts: Iterable[str], y: Iterable[object] | None = None) -> np.ndarray:
-        table = _table(texts)  # an iterator can be read only once
+        table = table_of(texts)  # an iterator can be read only once
         return self._fit(table.iter_texts(), y, strict=False).transform(table.iter_texts())
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
@@ -135,7 +133,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def score(self, texts: Iterable[str], y: Iterable[object]) -> float:
         """The share of texts that `predict` gives the label in `y`. Those whose label is missing are left out."""
-        codes, true = self.predict(texts), np.array(["" if _is_missing(label) else str(label) for label in y])
+        codes, true = self.predict(texts), np.array(["" if is_missing(label) else str(label) for label in y])
         if len(true) != len(codes):
             raise InputError(f"There are {len(codes)} texts and {len(true)} labels. Give one label for each text.")
         if not np.isin(true, [*self.classes_, OTHER]).any():
@@ -190,6 +188,12 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         rows = [(own.reach, own.answers, *(own.precision or [np.nan] * 3), own.level) for own in signs.values()]
         return pd.DataFrame(rows, list(signs), ["reach", "answers", "precision", "low", "high", "level"])
 
+    def dictionary(self) -> Dictionary:
+        """The seeds as a dictionary of the training texts, for which this model finds candidates."""
+        model, made = self._fitted(), Dictionary(self._entries or self._fitted().categories)
+        made._adopt(self._kept_table("A dictionary is measured on texts"), model, self._told, self._strictness)
+        return made
+
     def profile(
         self,
         *categories: str,
@@ -198,13 +202,15 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         period: str | None = None,
         tone: bool = False,
         rows_are: str | None = None,
+        exact: bool = False,
     ) -> dict[str, pd.DataFrame]:
         """Tables on the training texts: "findings", "subtopics", "quotes", "tone", "wording" and the shares.
 
         They cover these categories, or all and Other. `by` and `dates` give each text's group and date, or name a
         column of a loaded project. `tone` needs `pretrained`, and for English downloads a sentiment model once.
+        `exact` codes by exactly the dictionary.
         """
-        study = self._study(by, dates, period, tone, rows_are)
+        study = self._study(by, dates, period, tone, rows_are, exact)
         tables = profile_tables(study, [study.label_named(label) for label in categories])
         return {name: pd.DataFrame(list(sheet.rows), columns=list(sheet.header)) for name, sheet in tables.items()}
 
@@ -218,9 +224,14 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         period: str | None = None,
         tone: bool = False,
         rows_are: str | None = None,
+        exact: bool = False,
     ) -> None:
         """Write the findings and every category's profile as one HTML file. The keywords are those of `profile`."""
-        write_study_report(Path(path), title, self._study(by, dates, period, tone, rows_are))
+        study, entries = (
+            self._study(by, dates, period, tone, rows_are, exact),
+            self.dictionary()._appendix() if exact else None,
+        )
+        write_study_report(Path(path), title, study, entries=entries)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Save as a project that the app and the command line open. On an existing project, this adds a round."""
@@ -232,7 +243,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             project.sets.edit(name, lambda _: model.categories)
             project.change_settings(**vars(self._settings))
             project.codes.set_strictness(self.get_params()["strictness"])
-            round = replace(runner.new_round(project, name), plan=model.plan)
+            round = replace(project.rounds.new(name), plan=model.plan)
             project.codes.record(round, self._told)
             round = project.contents.save_round(round, model, [take_snapshot(model)])
             if model.labels:
@@ -242,6 +253,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         self._settings, self._told = settings, told
         self._training_table = table if self.get_params()["keep_texts"] else None
         self._sample: Truth = {}
+        self._entries: Categories | None = None  # of a loaded project, where they may have grown since its round
         self._tone_corrections: ToneCorrections = {}
         self._opinions: Opinions | None = None
         self._take(model)
@@ -255,28 +267,32 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             self.kappa_ = model.vectors.kappa
 
     def _study(
-        self, by: Column | None, dates: Column | None, period: str | None, tone: bool, rows_are: str | None
+        self, by: Column | None, dates: Column | None, period: str | None, tone: bool, rows_are: str | None, exact: bool
     ) -> Study:
         model, table = self._fitted(), self._kept_table("A profile quotes the texts")
         if period and dates is None:
             raise InputError('A period needs dates. Give each text\'s date too: dates=frame["date"].')
-        groups = None if by is None else by_column(*_with_column(table, by, "group"))
+        groups = None if by is None else by_column(*with_column(table, by, "group"))
         periods = None
         if dates is not None:
-            table, name = _with_column(table, dates, "date")
+            table, name = with_column(table, dates, "date")
             periods = over_time(table, name, period)
-        coding, tones = code_rows(model, self._told), None
-        quality = measure_quality(coding, self._strictness, self._sample, about_reading(model.plan, model.corpus))
+        coding, strictness, tones = code_rows(model, self._told), self._strictness, None
+        if exact:
+            coding, strictness = self.dictionary()._code(None), STRICTNESS
+        quality = measure_quality(
+            coding, strictness, self._sample, () if exact else about_reading(model.plan, model.corpus)
+        )
         notes = list(quality.cautions)
         if tone:
             notes += fetch_tone_models(model)
             self._opinions = self._opinions or opinions_of(model)
-            reading = read_tone(table, coding, self._strictness, model.corpus, self._opinions)
+            reading = read_tone(table, coding, strictness, model.corpus, self._opinions)
             tones = reading.corrected(self._tone_corrections)
         for note in notes:
             warnings.warn(note, stacklevel=3)
         given = quality, Breakdown(periods, groups), tones, rows_are or row_name(table)
-        return Study(table, coding, model, self._strictness, *given)
+        return Study(table, coding, model, strictness, *given)
 
     def _fitted(self) -> Model:
         if not hasattr(self, "_model"):
@@ -293,7 +309,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         return checked_strictness(self.get_params()["strictness"])
 
     def _code(self, texts: Iterable[str]) -> Coding:
-        return code_texts(self._fitted(), _table(texts).iter_texts)[0]
+        return code_texts(self._fitted(), table_of(texts).iter_texts)[0]
 
     def _term_ids(self, typed: str | Iterable[str]) -> list[int]:
         """A term may be typed in any case, and a phrase with gensim's underscores."""
@@ -306,7 +322,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         return ids
 
     def _encode(self, texts: Iterable[str]) -> Encoded:
-        return encode_texts(self._fitted().corpus, _table(texts).iter_texts)
+        return encode_texts(self._fitted().corpus, table_of(texts).iter_texts)
 
 
 class CatE(_Embedding):
@@ -345,6 +361,7 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
         project.codings.taught(round), project.texts.table(round), round.settings, project.codes.told(round)
     )
     estimator._sample, estimator._tone_corrections = project.codes.sample(round), tone_corrections(project, round)
+    estimator._entries = project.sets.categories(round.set_name)
     return estimator
 
 
@@ -363,64 +380,3 @@ def _for(kind: type[Settings | TextSettings], given: dict[str, Any]) -> dict[str
     """NumPy's numbers, as a parameter search gives them, become Python's. None leaves a value at its default."""
     values = {each.name: given[each.name] for each in fields(kind) if given.get(each.name) is not None}
     return {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
-
-
-def _categories(given: CategoryNames) -> Categories:
-    if isinstance(given, str):
-        raise InputError(f'The categories are one string. Give a list of names, such as ["{given}"], or a Path.')
-    if isinstance(given, Categories):
-        return given
-    if isinstance(given, PathLike):
-        file = CodebookFile(Path(given))
-        reading = file.read()
-        doubt = (
-            [f"The codebook was read as {LAYOUTS[reading.layout]}:\n{reading.summary()}"] if file.is_ambiguous else []
-        )
-        for note in (*reading.notes, *doubt):
-            warnings.warn(note, stacklevel=3)
-        return reading.categories
-    labels = list(given)
-    own = [label for label in labels if plain(str(label)) != plain(OTHER)]
-    if len(own) < len(labels):
-        warnings.warn(f'"{OTHER}" is taken as the automatic code of texts that fit no category.', stacklevel=3)
-    return Categories.of({label: given[label] for label in own} if isinstance(given, Mapping) else own)
-
-
-def _labels(y: Iterable[object] | None, categories: Categories, n_texts: int, strict: bool) -> dict[int, Codes]:
-    """A pipeline hands its target to every step, so a `y` that is plainly meant for a later one is passed over."""
-    if y is None or not categories:
-        return {}
-    given = list(y.squeeze(axis=1).to_numpy() if isinstance(y, pd.DataFrame) else y)
-    if len(given) != n_texts:
-        raise InputError(f"There are {n_texts} texts and {len(given)} labels. Give one for each text, None if unread.")
-    try:
-        return read_labels(given, categories.labels, "y (counting from 0)", first_row=0)
-    except InputError as error:
-        known = set(map(plain, categories.labels))
-        names = {plain(name) for cell in given for name in cell_names(cell, categories.labels)}
-        is_complete = all(cell_names(cell, categories.labels) for cell in given)
-        if strict and (names & known or not is_complete):
-            raise
-        warnings.warn(f"y does not teach the coder. {error}", stacklevel=4)
-        return {}
-
-
-def _table(texts: Iterable[str]) -> Table:
-    if isinstance(texts, str) or hasattr(texts, "columns"):
-        raise InputError('The texts must be a list of strings, one a document, or one column such as frame["text"].')
-    return Table.from_texts("" if _is_missing(text) else text for text in texts)
-
-
-def _with_column(table: Table, column: Column, default_name: str) -> tuple[Table, str]:
-    """The table with the column, which is named or given as values, and that column's name."""
-    if isinstance(column, str):
-        return table, column
-    cells = ["" if _is_missing(cell) else str(cell) for cell in column]
-    if len(cells) != len(table):
-        raise InputError(f"There are {len(table)} texts and {len(cells)} {default_name}s. Give one for each text.")
-    name = unique_names([*table.columns, str(getattr(column, "name", None) or default_name)])[-1]
-    return replace(table, data=table.data.append_column(name, strings(cells))), name
-
-
-def _is_missing(value: object) -> bool:
-    return not isinstance(value, str) and pd.api.types.is_scalar(value) and pd.isna(value)

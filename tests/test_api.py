@@ -1,4 +1,5 @@
 import pickle
+from copy import deepcopy
 from importlib.metadata import version
 
 import joblib
@@ -167,12 +168,20 @@ def test_most_similar_is_gensims(fitted):
             fitted.most_similar(typed)
 
 
-def test_a_pickle_holds_the_texts_only_for_saving(tmp_path):
-    texts = [*TEXTS, "Write to ann@example.org"]
-    kept, dropped = (pickle.dumps(CatE(samples.NAMES, **QUICK, keep_texts=keep).fit(texts)) for keep in (True, False))
-    assert b"ann@example.org" not in dropped
-    assert TEXTS[0].encode() not in dropped
-    assert pickle.loads(dropped).predict(TEXTS).tolist() == pickle.loads(kept).predict(TEXTS).tolist()
+def test_a_pickle_holds_the_texts_only_if_asked(tmp_path):
+    signed = [f"{text}\nThis message is from Ann Example of 12 High Street" for text in TEXTS[:9]]
+    texts = [*signed, *TEXTS[9:], "Zora owes Yusuf xylophones; write to ann@example.org"]
+    fitted = CatE(samples.NAMES, **QUICK).fit(texts, ["food", *[None] * len(TEXTS)])
+    dropped, kept = pickle.dumps(fitted), pickle.dumps(deepcopy(fitted).set_params(keep_texts=True))
+    tokens, bare = fitted._model.corpus.tokens, pickle.loads(dropped)
+    for secret in b"ann@example.org", b"High Street", TEXTS[20].encode(), tokens[:12].tobytes():
+        assert secret in kept and secret not in dropped
+    for words in list(bare.vocabulary_), bare._model.corpus.lexicon.words:
+        assert words.index("xylophones") < words.index("yusuf") < words.index("zora")
+    assert np.array_equal(bare.predict_proba(texts), fitted.predict_proba(texts))
+    assert np.array_equal(bare.transform(texts), fitted.transform(texts))
+    assert bare.terms(5) == fitted.terms(5) and bare.explain(texts).equals(fitted.explain(texts))
+    assert pickle.loads(pickle.dumps(bare)).signs().equals(fitted.signs())
     with pytest.raises(InputError, match="keep_texts"):
         pickle.loads(dropped).save(tmp_path)
     pickle.loads(kept).save(tmp_path)

@@ -29,9 +29,9 @@ def test_the_reading_is_printed_and_can_be_changed(train, tmp_path):
     said, _ = train("*.txt")
     assert "Read as a transcript, in 126 rows" in said
     assert 'Speakers: "Interviewer" (63), "Noor" (63)' in said
-    assert 'Taken as non-answers: "-99" (1), "No" (1).' in said
+    assert 'Taken as non-answers: "-99" (1).' in said and '1 that answer "nothing"' in said
     assert re.search(r"Training should take roughly \d+ s\.", said)
 
     _, texts = train("--without-speaker", "interviewer", "--answer", "-99", "--non-answer", "pass")
     assert texts.table().texts() == answers
-    assert (texts.corpus().row_status[:3] == RowStatus.NON_ANSWER).tolist() == [False, True, True]
+    assert (texts.corpus().row_status[:3] == RowStatus.NON_ANSWER).tolist() == [False, False, True]

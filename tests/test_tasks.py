@@ -1,7 +1,9 @@
+import pathlib
 import subprocess
 import sys
 from threading import Event
 
+import projects
 import pytest
 
 from catelab.errors import InputError
@@ -59,3 +61,17 @@ def test_a_failure_reaches_the_caller_and_is_not_remembered():
 def test_quitting_ends_the_work_instead_of_waiting_for_it():
     code = "from catelab.tasks import Task\ndef work(progress):\n  while True: progress('', 0)\nTask(work)"
     assert subprocess.run([sys.executable, "-c", code], check=False, timeout=60).returncode == 0
+
+
+def test_quitting_in_the_middle_of_training_prints_nothing(tmp_path):
+    code = """if True:
+        import pathlib, sys, time, projects
+        from catelab.project.running.jobs import Job
+        project = projects.untrained(pathlib.Path(sys.argv[1]))
+        project.change_settings(iterations=1000)
+        (job := Job(project)).run(projects.SET)
+        while not job.status.live:
+            time.sleep(0.01)
+    """
+    process = projects.python(code, tmp_path, cwd=pathlib.Path(projects.__file__).parent)
+    assert process.communicate(timeout=120) == ("", "")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import threading
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
@@ -30,12 +31,24 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
 
+def log_failure(what: str) -> None:
+    """Call it while handling the error. Once Python is quitting, any work may fail for want of threads."""
+    if not _quitting.is_set():
+        logging.getLogger(__name__).exception("%s failed", what)
+
+
 class Task(Generic[T]):
     """It starts at once. `version` says what it works on, for whoever wonders if it is still wanted."""
 
     def __init__(self, work: Callable[[Progress], T], version: Hashable = None) -> None:
         self.version, self.stage, self.share, self.stopped = version, "", 0.0, False
-        self._future = _executor.submit(work, self._report)
+        try:
+            self._future = _executor.submit(work, self._report)
+        except RuntimeError:
+            if not _quitting.is_set():
+                raise
+            self._future = Future()
+            self._future.set_exception(Stopped())
 
     def stop(self) -> None:
         """The work ends at its next report, and `result` then raises Stopped."""

@@ -6,13 +6,12 @@ import projects
 import pytest
 from playwright.sync_api import expect
 
-from catelab.errors import InputError
 from catelab.project.project import Project
 from catelab.project.views.tones import tone_corrections
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.pretrained.download import fetch, local_files
+from catelab.training.pretrained.download import DownloadFailed, fetch, local_files
 
 PARTS = (
     ["pizza", "pasta", "soup", "salad", "bread", "cheese"],
@@ -26,7 +25,7 @@ TEXTS = ["The {} was {} {}.".format(*words) for words in itertools.product(*PART
 def reviews(server, tmp_path):
     try:
         fetch(DEFAULT_ENCODER)
-    except InputError as error:
+    except DownloadFailed as error:
         pytest.skip(str(error))
     project = Project.create(tmp_path / "Reviews")
     project.texts.change(Table.from_texts([*TEXTS, "Rain, wind, snow, fog, frost, cloud and thunder all week long."]))
@@ -43,15 +42,25 @@ def test_tone_is_read_when_asked_for_and_can_be_corrected(page, visit, server, r
     page.get_by_role("radio", name="food").click()
     expect(page.locator(".sides .column").last).to_contain_text("was terrible")
     page.get_by_text("Read and correct the tone").click()
-    page.get_by_label("That contain").fill(TEXTS[0])
-    page.keyboard.press("Enter")
-    expect(page.locator(".st-key-tone-review mark")).to_have_count(1)  # the last list's cards are gone
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    page.locator(".st-key-tone-0").get_by_role("button", name="Mixed").click()
-    expect(page.get_by_text("0 of 0.")).to_be_visible()
-    expect(page.locator(".findings")).not_to_contain_text("67% of the texts are positive")
+    cards = page.locator(".st-key-tone-review [class*=st-key-tone-]:has(mark)")
+    expect(cards).to_have_count(6)
+    listed = cards.locator("mark").all_inner_texts()
+    for card in cards.first, cards.nth(1):
+        card.get_by_role("button", name="Mixed").click()
+        expect(card).to_contain_text("Yours")
+    cards.nth(1).get_by_role("button", name="Mixed").click()
+    expect(cards.nth(1)).not_to_contain_text("Yours")
+    assert cards.locator("mark").all_inner_texts() == listed
+    page.get_by_role("button", name="Next page").click()
+    expect(cards.first).not_to_contain_text("Yours")
+    page.get_by_role("button", name="Update the findings").click()
+    expect(page.locator(".findings")).not_to_contain_text("67% of the texts are positive and 33% negative")
     project = server.library.open(reviews)
-    assert tone_corrections(project, project.rounds.result()) == {(0, "food"): "mixed"}
+    (((row, _), tone),) = tone_corrections(project, project.rounds.result()).items()
+    assert listed[0] in TEXTS[row] and tone == "mixed"
 
     page.get_by_role("button", name="Download and use it").click()
     expect(page.get_by_text("Downloads are switched off")).to_be_visible()
+    page.get_by_role("link", name="Export", exact=True).click()
+    page.get_by_role("button", name="Write the CSV").click()  # with tone, the work comes before the download
+    expect(page.get_by_role("button", name="Download the CSV")).to_be_visible()

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import plots
 import pytest
+import samples
 from playwright.sync_api import expect
 from workbench_page import ENDLESS, add_seed, button, chips, pick, row, saved, story, word_map
 
 from catelab.home import app_folder
 from catelab.project.storage.state import DEFAULT_SET as SET
+from catelab.text.table import Table
 
 
 def until(page, find):
@@ -130,8 +132,8 @@ def test_quick_edits_show_at_once_and_are_kept_if_only_the_last_message_arrives(
     project, terms = server.library.open(trained), []
     expect(chips(page, "staff").nth(2)).to_be_visible()
     wire.is_cut = True
-    for _ in range(3):
-        terms.append(pick(page, "staff"))
+    for at in range(3):
+        terms.append(pick(page, "staff", at))
         page.keyboard.press("x")
     add_seed(page, "food", "pizza")
     expect(chips(page, "staff", "rejected")).to_have_text(terms)
@@ -171,3 +173,28 @@ def test_two_tabs_and_a_reload_during_a_run_lose_no_edit(page, wire, visit, serv
     button(second, "Stop").click()
     expect(story(page)).to_contain_text(re.compile("Round 1 .* is paused"))
     assert project.state.latest(SET).draft.categories == project.sets.categories(SET)
+
+
+def test_a_list_holds_still_under_a_moving_pointer(page, visit, server, trained):
+    visit("train", trained)
+    expect(chips(page, "food").first).to_be_visible()
+    listed, first = chips(page, "food").all_inner_texts(), row(page, "food").locator(".chip.term").first
+    first.hover()
+    first.locator(".quick").last.click()
+    until(page, lambda: first.hover() or server.library.open(trained).state.rounds_made > 1)
+    expect(first).to_contain_class("refused")
+    assert chips(page, "food").all_inner_texts() == listed
+    page.mouse.move(0, 0)
+    expect(chips(page, "food", "rejected")).to_have_text(listed[:1])
+
+
+def test_a_replaced_text_has_no_terms_and_the_old_one_can_be_deleted(page, visit, server, trained):
+    project = server.library.open(trained)
+    project.texts.change(Table.from_texts(samples.documents(100, seed=1)[0]))
+    visit("explore", trained)
+    expect(page.get_by_text("The text was replaced")).to_be_visible()
+    visit("history", trained)
+    button(page, "Delete").click()
+    button(page, "Delete for good").click()
+    expect(page.get_by_text("There are no rounds yet")).to_be_visible()
+    assert not project.state.earlier_texts

@@ -68,6 +68,17 @@ def test_unsent_answers_survive_a_reload_but_not_a_newer_correction(page, visit,
     assert project.codes.corrections(project.rounds.result()) == expected
 
 
+def test_an_answer_counts_after_the_row_was_changed_elsewhere(page, visit, server, trained):
+    project = server.library.open(trained)
+    visit("teach", trained)
+    row = answer(page, "1", "Enter")
+    expect(page.get_by_text("You have taught 1 text")).to_be_visible()
+    project.codes.correct(project.rounds.result(), {row: "price"})
+    answer(page, "ArrowLeft", "1", "2", "Enter")
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert project.codes.corrections(project.rounds.result()) == {row: ("staff",)}
+
+
 def test_many_categories_are_found_by_typing(page, visit, server, untrained):
     project = server.library.open(untrained)
     project.sets.edit(projects.SET, lambda _: Categories.of(samples.WORDS["food"][:12]))

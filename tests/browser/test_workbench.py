@@ -201,7 +201,8 @@ def test_a_paused_round_is_continued_and_new_settings_retrain(page, visit, serve
     expect(page.locator(".st-key-round_3")).to_contain_text("You restored round 1")
     page.get_by_role("link", name="Workbench", exact=True).click()
     button(page, "Undo").click()
-    expect(story(page)).to_contain_text("Round 4 (CatE) is finished. You set iterations to 2")
+    expect(story(page)).to_contain_text("Round 4 (CatE) is finished. You pressed Undo.")
+    assert server.library.open(untrained).state.settings.iterations == 2
 
 
 def test_a_saved_codebook_has_the_latest_edit(page, visit, untrained):

@@ -18,6 +18,7 @@ from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained import encoder
+from catelab.training.pretrained.download import DownloadFailed
 from catelab.training.pretrained.passages import reads_meaning
 
 THEMES = {
@@ -36,7 +37,7 @@ def clause(theme, rng):
 def project(tmp_path_factory):
     try:
         encoder.fetch(DEFAULT_ENCODER)
-    except InputError as error:
+    except DownloadFailed as error:
         pytest.skip(str(error))
     rng, project = random.Random(0), Project.create(tmp_path_factory.mktemp("library") / "feedback")
     texts = [", but ".join(clause(theme, rng) for theme in rng.sample(list(THEMES), 1 + n % 2)) for n in range(300)]

@@ -91,7 +91,7 @@ def test_the_workbook_explains_itself(tmp_path, table, coding, model):
     exports.write_coded(tmp_path / "a.xlsx", table, coding, model, 0.7)
     book = {sheet.title: list(sheet.values)[1:] for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx")}
     assert list(book) == ["Coded", "Codebook", "Counts", "Settings", "Shares", "Evidence", "Notes"]
-    assert [row[0] for row in book["Codebook"]] == [*CATEGORIES.labels, "Other", "(blank)", "(non-answer)"]
+    assert [row[0] for row in book["Codebook"]] == [*CATEGORIES.labels, "Other", "(nothing)", "(blank)", "(non-answer)"]
     assert [row[1] for row in book["Counts"]] == [np.sum(coding.categories(0.7) == row[0]) for row in book["Counts"]]
     assert {"strictness": 0.7, "corpus hash": model.corpus.digest}.items() <= dict(book["Settings"]).items()
 

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import pickle
 import shutil
 
 import openpyxl
@@ -20,7 +21,8 @@ from catelab.project.views.tones import correct_tones, tone_corrections
 from catelab.text.categories.codebook import Categories
 from catelab.text.table import Table
 from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.pretrained import encoder, sentiment
+from catelab.training.pretrained import download, encoder, sentiment
+from catelab.training.pretrained.download import DownloadFailed
 
 JUDGED = {
     "The battery lasts all week, but the screen is dim and blurry.": {"screen": "negative"},
@@ -48,7 +50,7 @@ def folder(tmp_path_factory):
     try:
         encoder.fetch(DEFAULT_ENCODER)
         sentiment.fetch_sentiment_model()
-    except InputError as error:
+    except DownloadFailed as error:
         pytest.skip(str(error))
     project = Project.create(tmp_path_factory.mktemp("tone"))
     project.texts.change(Table.from_texts(TEXTS))
@@ -136,3 +138,27 @@ def test_the_sentiment_model_gives_the_published_score():
     """Hugging Face's quick tour prints 0.5309 for this near tie, which any slip in a layer would move."""
     (odds,) = sentiment.load_sentiment_model().log_odds(["We hope you don't hate it."])
     assert expit(-odds) == pytest.approx(0.5309, abs=0.005)
+
+
+def test_names_and_denied_faults_mislead_no_tone_and_a_mixed_text_is_no_complaint(project):
+    judged = {
+        "The battery was from Italy": "neutral",
+        "The battery was from Iraq": "neutral",
+        "No problems with the battery": "positive",
+        "I can't fault the battery": "positive",
+        "The battery is not reliable": "negative",
+        "The battery is so cheap and the screen is nice": None,
+    }
+    tones = coded(project).applied_to(Table.from_texts(judged), "new")[0].tones()
+    assert tones.names()[:-1, 0].tolist() == list(judged.values())[:-1]
+    assert tones.is_sure[4, 0] and not (tones.is_sure[5, 0] and tones.values[5, 0] == tone.NEGATIVE)
+
+
+def test_a_pickle_codes_alike_and_another_encoder_is_refused(project, monkeypatch):
+    loaded = catelab.load(project.folder)
+    bare = pickle.loads(pickle.dumps(loaded))
+    assert bare.predict_proba(TEXTS).tolist() == loaded.predict_proba(TEXTS).tolist()
+    monkeypatch.setattr(download, "revision_of", lambda _: "another")
+    for code in lambda: bare.predict(TEXTS), lambda: catelab.load(project.folder).predict(TEXTS):
+        with pytest.raises(InputError, match="another version"):
+            code()

@@ -1,8 +1,12 @@
 import io
+import itertools
+import json
 import re
 import zipfile
+from xml.etree import ElementTree
 
 import docx
+import lxml.html
 
 from catelab.text.reading import Upload, read_table
 from catelab.text.table import ReadOptions
@@ -40,9 +44,36 @@ def in_form(suffix, text):
 
 
 def check_no_word_is_lost(name, content):
-    """Each word such as w1x2 is in a cell or a column's name, unless a note says that something was left out."""
+    """Each word such as w1x2 is in a cell or a column's name, unless it is in the very place that a note names."""
     table = read(name, content)
     kept = " ".join([*table.columns, *(cell for column in table.columns for cell in table.column(column))])
-    lost = set(re.findall(r"w\d+x\d+", content)) - set(re.findall(r"w\d+x\d+", kept))
-    assert not lost or any(re.search(r'(?i)(?<!")left out|and not "', note) for note in table.notes)
+    kept = set(_words(kept))
+    excused = {word for note in table.notes for word in _left_out(note, content, kept)}
+    assert set(_words(content)) <= kept | excused
     return table
+
+
+def _words(text):
+    return re.findall(r"w\d+x\d+", text)
+
+
+def _left_out(note, content, kept):
+    if re.search("left out as titles|above the first turn", note):
+        return itertools.takewhile(lambda word: word not in kept, _words(content))
+    if keys := re.search(r"were read, and not (.*)", note):
+        named = re.findall(r'"(.*?)(?: \(\d+\))?"', keys[1])  # a repeated key is numbered
+        return _words(str([value for key, value in json.loads(content, object_pairs_hook=list) if key in named]))
+    if record := re.match(r'Each "(\w+)" element .* around them left out', note):
+        innermost = (
+            each for each in ElementTree.fromstring(content).iter(record[1]) if each.find(f".//{record[1]}") is None
+        )
+        rows = (_words("".join(each.itertext())) for each in innermost)
+        return set(_words(content)) - {word for row in rows if kept.intersection(row) for word in row}
+    if "navigation was left out" in note:
+        return _words(content.partition("<nav>")[2])
+    if "the text around it left out" in note:
+        return _words(" ".join(lxml.html.fromstring(content).xpath("//text()[not(ancestor::td)]")))
+    if lines := re.match(r"Left out (\d+) lines? between references", note):
+        lost = [line for line in content.split("\n") if set(_words(line)) - kept]
+        return _words(" ".join(lost[: int(lines[1])]))
+    return ()

@@ -117,3 +117,16 @@ def test_reading_reports_its_progress_and_can_be_stopped(n_files):
 
     with pytest.raises(Stopped):
         read_table(files, progress=stop)
+
+
+def test_too_many_cells_are_refused_before_any_is_kept(monkeypatch):
+    monkeypatch.setattr(limits, "CELLS", replace(limits.CELLS, most=1000))
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", replace(limits.UNPACKED_BYTES, most=100_000))
+    assert len(read_table([Upload("a.csv", b"id,text\n" + b'1,"many\n\n\nlines"\n' * 400)])) == 400
+    for reader in "delimited.tabulate", "parquet._tables":
+        monkeypatch.setattr(f"catelab.text.reading.{reader}", None)
+    with pytest.raises(InputError, match="limit on cells"):
+        read_table([Upload("a.csv", b"id,text\n" + b"1,words\n" * 600)])
+    pq.write_table(pa.table({"text": ["x" * 200] * 900}), out := io.BytesIO())
+    with pytest.raises(InputError, match="unpacked size"):
+        read_table([Upload("a.parquet", out.getvalue())])

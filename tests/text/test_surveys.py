@@ -120,12 +120,16 @@ def test_a_deleted_body_leaves_no_word_beside_its_title():
 
 
 def test_the_user_sees_the_non_answers_and_has_the_last_word():
-    table = Table.from_texts(["-99", "No", "no ", "No", "Pass", "pass", "Pass", *filler()])
+    table = Table.from_texts(["-99", "Dunno", "dunno ", "Dunno", "None", "Pass", "pass", "Pass", *filler()])
     corpus = build_corpus(table.iter_texts)
-    assert taken_as_non_answers(table, corpus) == [("No", 3), ("-99", 1)]
+    assert taken_as_non_answers(table, corpus) == [("Dunno", 3), ("-99", 1)]
     assert short_answers(table, corpus, 1) == [("Pass", 3)]
-    settings = with_verdicts(with_verdicts(NEW_TEXT, ["no"], ["pass"]), ["PASS"], ["NO"])
-    assert taken_as_non_answers(table, build_corpus(table.iter_texts, settings)) == [("Pass", 3), ("-99", 1)]
+    settings = with_verdicts(with_verdicts(NEW_TEXT, ["dunno", "none"], ["pass"]), ["PASS"], ["DUNNO"])
+    assert taken_as_non_answers(table, build_corpus(table.iter_texts, settings)) == [
+        ("Pass", 3),
+        ("-99", 1),
+        ("None", 1),
+    ]
 
 
 def test_user_missing_values_keep_their_labels_and_an_odd_date_costs_nothing(tmp_path):

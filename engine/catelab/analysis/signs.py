@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from catelab.analysis.caution import Caution
 from catelab.analysis.coding.checks import Check, Given, check_codes, percent
 from catelab.analysis.coding.shares import FEWEST_SAMPLED, QUOTABLE_SAMPLE, Shares, count_shares
 from catelab.analysis.coding.truth import Truth, checkable
@@ -83,34 +84,39 @@ def is_short(corpus: Corpus) -> bool:
     return corpus.n_tokens < SHORT_TOKENS * corpus.n_documents
 
 
-def about_reading(plan: Plan, corpus: Corpus) -> list[str]:
-    """What stands between the coder and this text, with the remedy."""
+def about_reading(plan: Plan, corpus: Corpus) -> list[Caution]:
+    """What stands between the coder and this text."""
     if plan.pretrained == DEFAULT_ENCODER and set(corpus.languages) - {"en"}:
-        loss = "so it is coded by its words alone" if is_foreign(corpus) else "so that part is coded poorly"
-        return [
-            f"The pretrained model knows only English and {'the' if is_foreign(corpus) else 'some of the'} text is in "
-            f"another language, {loss}. Train with the multilingual model, {MULTILINGUAL_ENCODER}."
-        ]
+        part, loss = (
+            ("the", "it is coded by its words alone")
+            if is_foreign(corpus)
+            else ("some of the", "that part is coded poorly")
+        )
+        fact = f"The pretrained model knows only English and {part} text is in another language, so {loss}."
+        return [Caution(fact, f"Train with the multilingual model, {MULTILINGUAL_ENCODER}.")]
     if reads_meaning(plan, corpus):
         return []
     if is_encoder(plan.pretrained):
-        return [f"The pretrained model reads up to {MOST_TEXTS:,} texts, so these are coded by their words alone."]
-    return [
-        "These texts are short and were coded by their words alone, which misses many that say it in other words. "
-        "Train from a pretrained model, which reads their meaning, before you quote the shares."
-    ] * (is_short(corpus) and corpus.n_tokens < COMFORTABLE_TOKENS)
+        return [
+            Caution(f"The pretrained model reads up to {MOST_TEXTS:,} texts, so these are coded by their words alone.")
+        ]
+    short = Caution(
+        "These texts are short and were coded by their words alone, which misses many that say it in other words.",
+        "Train from a pretrained model, which reads their meaning, before you quote the shares.",
+    )
+    return [short] * (is_short(corpus) and corpus.n_tokens < COMFORTABLE_TOKENS)
 
 
 @dataclass(frozen=True)
 class Quality:
     sample: Truth = field(default_factory=dict)  # random rows of the coded table, which correct its shares
     check: Check | None = None
-    cautions: tuple[str, ...] = ()  # on how the codes were made; each with its remedy
-    failures: tuple[str, ...] = ()  # what the sample says against them
+    cautions: tuple[Caution, ...] = ()  # on how the codes were made
+    failures: tuple[Caution, ...] = ()  # what the sample says against them
     borrowed: bool = False  # the check was made on the project's own text, and this is another file
 
     @property
-    def warnings(self) -> tuple[str, ...]:
+    def warnings(self) -> tuple[Caution, ...]:
         return self.cautions + self.failures
 
     @property
@@ -136,11 +142,11 @@ class Quality:
         return " ".join(sentences)
 
 
-def measure_quality(coding: Coding, strictness: float, sample: Truth, cautions: Sequence[str] = ()) -> Quality:
+def measure_quality(coding: Coding, strictness: float, sample: Truth, cautions: Sequence[Caution] = ()) -> Quality:
     """Unmeasured, if the sample has no row that can test the codes."""
     if unused := list(compress(coding.labels, coding.membership(strictness).sum(axis=0) == 0)):
         remedy = "Add entries." if coding.is_exact else "Add seeds, a description or examples."
-        cautions = [*cautions, f"No text is coded {listing(unused, 5)}. {remedy}"]
+        cautions = [*cautions, Caution(f"No text is coded {listing(unused, 5)}.", remedy)]
     if not checkable(coding)[list(sample)].any():
         return Quality(cautions=tuple(cautions))
     check = check_codes(sample, coding, {"The coder": Given.of(coding, strictness)})
@@ -148,24 +154,24 @@ def measure_quality(coding: Coding, strictness: float, sample: Truth, cautions: 
     return Quality(sample, check, tuple(cautions), tuple(sample_warnings(check, shares)))
 
 
-def sample_warnings(check: Check, shares: Shares) -> Iterator[str]:
+def sample_warnings(check: Check, shares: Shares) -> Iterator[Caution]:
     """What a random sample says against the codes. `shares` are the overall ones."""
     f1 = check.scores[0].macro_f1
     if check.rows >= FEWEST_SAMPLED and f1 and f1.value < POOR_F1:
-        yield (
-            f"The codes often differ from the random sample's: the categories' mean F1 is {f1.value:.2f}. Teach the "
-            "coder more texts before you rely on the code of any one row."
+        yield Caution(
+            f"The codes often differ from the random sample's: the categories' mean F1 is {f1.value:.2f}.",
+            "Teach the coder more texts before you rely on the code of any one row.",
         )
     if shares.corrected:
         given, (value, low, high) = shares.shares[0], (end[0] for end in shares.corrected)
         gaps = np.where((given < low) | (given > high), np.abs(given - value), 0)
         if gaps[at := gaps.argmax()] >= FAR_OFF:
+            found, remedy = f"about {value[at]:.0%}", "Quote the corrected shares, or teach the coder more texts."
             if shares.sampled[0] < QUOTABLE_SAMPLE:
-                found = f"{low[at]:.0%} to {high[at]:.0%}. That is too wide to quote: check at least "
-                found += f"{QUOTABLE_SAMPLE} texts first"
-            else:
-                found = f"about {value[at]:.0%}. Quote the corrected shares, or teach the coder more texts"
-            yield (
+                found = f"{low[at]:.0%} to {high[at]:.0%}"
+                remedy = f"That is too wide to quote: check at least {QUOTABLE_SAMPLE} texts first."
+            yield Caution(
                 f'Counting the codes misleads: "{shares.labels[at]}" has {given[at]:.0%} of the rows, where the '
-                f"random sample shows {found}."
+                f"random sample shows {found}.",
+                remedy,
             )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -22,15 +23,17 @@ from catelab.analysis.profiles.breakdown import Breakdown, row_name
 from catelab.analysis.profiles.opinions import Opinions
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import ToneCorrections, fetch_tone_models, opinions_of, read_tone
-from catelab.analysis.signs import about_reading, measure_quality, signs_of
+from catelab.analysis.signs import Sign, about_reading, measure_quality, signs_of
 from catelab.analysis.snapshot import take_snapshot
-from catelab.analysis.terms.lists import term_lists
+from catelab.analysis.terms.lists import TermList, first_terms, term_lists
+from catelab.analysis.terms.ranking import rankings_of
 from catelab.api.dictionary import Dictionary
 from catelab.api.inputs import CategoryNames, Column, categories_of, is_missing, labels_of, table_of, with_column
 from catelab.coder.coder import with_answers
 from catelab.coder.codes import STRICTNESS, Coding, code_rows, code_texts
 from catelab.coder.labels import Told, answers_in
 from catelab.coder.learning import guided, train
+from catelab.coder.portable import without_texts
 from catelab.coder.questions import questions
 from catelab.errors import InputError
 from catelab.progress import silent
@@ -49,6 +52,15 @@ from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit
+
+_PICKLED_TERMS = 100
+
+
+class _Results(NamedTuple):
+    """What a pickled estimator can no longer work out."""
+
+    lists: dict[str | None, list[TermList]]  # by ranking
+    signs: dict[str, Sign]
 
 
 class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
@@ -79,9 +91,37 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         strictness: float = STRICTNESS,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
-        keep_texts: bool = True,
+        keep_texts: bool | None = None,
     ) -> None:
         self.__dict__.update({name: value for name, value in locals().items() if name != "self"})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle gets passed around, so it holds nothing of the texts unless `keep_texts` is True."""
+        state = dict(super().__getstate__())
+        if "_model" not in state or state["keep_texts"] or self._results:
+            return state
+        model = self._model
+        rankings = (None, *rankings_of(model)) if model.labels else ()
+        results = _Results({rank: term_lists(model, _PICKLED_TERMS, rank) for rank in rankings}, signs_of(model))
+        emptied: dict[str, Any] = {
+            "_training_table": None,
+            "_told": Told(),
+            "_sample": {},
+            "_tone_corrections": {},
+            "_opinions": None,
+        }
+        return state | emptied | {"_model": without_texts(model), "_results": results}
+
+    def __copy__(self) -> Self:
+        """Unlike a pickle, it stays whole."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = self.__copy__()
+        twin.__dict__.update(deepcopy(vars(self), memo))
+        return twin
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -101,8 +141,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         settings, categories, table = _settings(self._kind, given), categories_of(given["categories"]), table_of(texts)
         labels = labels_of(y, categories, len(table), strict)
         corpus = build_corpus(table.iter_texts, replace(NEW_TEXT, **_for(TextSettings, given)))
-        plan = settings.resolve(corpus.n_tokens)
-        runner.fetch_start(plan, silent)
+        plan = runner.fetch_start(settings.resolve(corpus.n_tokens), silent)
         told = Told.of(labels, categories.labels)
         self._adopt(train(corpus, categories, plan, table.iter_texts(), told.answers), table, settings, told)
         for warning in self._model.warnings:
@@ -120,7 +159,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         return self._fit(table.iter_texts(), y, strict=False).transform(table.iter_texts())
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
-        """Each text's code: a label, "Other", "(blank)" or "(non-answer)"."""
+        """Each text's code: a label, "Other", "(nothing)", "(blank)" or "(non-answer)"."""
         return self._code(texts).categories(self._strictness)
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
@@ -154,7 +193,12 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def terms(self, top: int = 10, rank: str | None = None) -> dict[str, list[str]]:
         """Each category's terms, ranked by "evidence", "similarity" or, for CatE, "paper"."""
-        lists = term_lists(self._fitted(), top, rank)
+        is_kept = self._fitted() and self._results and rank in self._results.lists and 0 < top <= _PICKLED_TERMS
+        if self._results and is_kept:
+            ranking = rank or self._model.plan.method.ranking
+            lists = [first_terms(own.label, own.terms, top, ranking) for own in self._results.lists[rank]]
+        else:
+            lists = term_lists(self._whole_model(), top, rank)
         for note in filter(None, (listed.note for listed in lists)):
             warnings.warn(note, stacklevel=2)
         return {listed.label: [term.text for term in listed.terms] for listed in lists}
@@ -175,7 +219,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def answer(self, answers: pd.DataFrame) -> Self:
         """Learn from the table of `ask`, with a further column `answer`: True or False, or missing to pass."""
-        model = self._fitted()
+        model = self._whole_model()
         given = answers_in(answers, model.categories, len(model.corpus.row_document), "the answers", first_row=0)
         added = {label: {**self._told.answers.get(label, {}), **said} for label, said in given.items()}
         self._told = Told(self._told.codes, {**self._told.answers, **added})
@@ -184,7 +228,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def signs(self) -> pd.DataFrame:
         """By category: its `reach`, its `answers`, and from those its `precision`, with a `low` and a `high` end."""
-        signs = signs_of(self._fitted())
+        signs = self._results.signs if self._fitted() and self._results else signs_of(self._model)
         rows = [(own.reach, own.answers, *(own.precision or [np.nan] * 3), own.level) for own in signs.values()]
         return pd.DataFrame(rows, list(signs), ["reach", "answers", "precision", "low", "high", "level"])
 
@@ -251,7 +295,8 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def _adopt(self, model: Model, table: Table, settings: Settings, told: Told) -> None:
         self._settings, self._told = settings, told
-        self._training_table = table if self.get_params()["keep_texts"] else None
+        self._training_table = None if self.get_params()["keep_texts"] is False else table
+        self._results: _Results | None = None
         self._sample: Truth = {}
         self._entries: Categories | None = None  # of a loaded project, where they may have grown since its round
         self._tone_corrections: ToneCorrections = {}
@@ -283,7 +328,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         quality = measure_quality(
             coding, strictness, self._sample, () if exact else about_reading(model.plan, model.corpus)
         )
-        notes = list(quality.cautions)
+        notes = list[str](quality.cautions)
         if tone:
             notes += fetch_tone_models(model)
             self._opinions = self._opinions or opinions_of(model)
@@ -297,6 +342,13 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
     def _fitted(self) -> Model:
         if not hasattr(self, "_model"):
             raise NotFittedError(f"This {type(self).__name__} is not trained yet. Call fit(texts) first.")
+        return self._model
+
+    def _whole_model(self) -> Model:
+        if self._fitted() and self._results:
+            raise InputError(
+                "This needs the texts, which a pickle leaves out. Fit with keep_texts=True to pickle them."
+            )
         return self._model
 
     def _kept_table(self, need: str) -> Table:

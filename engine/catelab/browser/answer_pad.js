@@ -60,6 +60,7 @@ class Pad {
       parent.querySelector(".pad")?.remove();
       parent.append(this.root);
       this.root.focus({ preventScroll: true });
+      this.log = this.log.map((entry) => ({ ...entry, late: true }));
       if (this.log.length) report(this.log);
       else if (!data.texts.some(({ row }) => row === this.current?.row)) this.current = null;
     }
@@ -85,7 +86,7 @@ class Pad {
     this.drawOptions();
   }
 
-  /** `was` is the answer that this one replaces. The server drops it if the row has had another since. */
+  /** `was` is the answer that this one replaces. If it comes late, the server checks that this still stands. */
   tell(row, codes, was, skip = false) {
     this.serial = Math.max(Date.now(), (this.serial ?? 0) + 1, this.data.heard + 1);
     this.log = [...this.log, { serial: this.serial, row, codes, was, skip }];

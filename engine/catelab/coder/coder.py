@@ -20,6 +20,7 @@ from catelab.text.building import Encoded
 from catelab.text.corpus import Corpus
 from catelab.training.bags import Bags
 from catelab.training.model import Answers, Model
+from catelab.training.pretrained.download import check_revision
 from catelab.training.pretrained.passages import Passages
 from catelab.training.sampling import sample
 from catelab.training.topics import FITTED_DOCUMENTS, Topics
@@ -129,6 +130,7 @@ def seeded(model: Model) -> tuple[Classifier, Documents]:
 
 
 def read_sample(model: Model) -> tuple[Reader, Documents]:
+    check_revision(str(model.plan.pretrained), model.plan.revision if model.finished else None)
     if model.lacks_passages:
         raise InputError(
             f'This round codes with the pretrained model "{model.plan.pretrained}", which is not on this machine. '

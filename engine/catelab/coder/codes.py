@@ -17,16 +17,17 @@ from catelab.coder.scoring import Scored, score_texts
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
 from catelab.text.building import encode_texts
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, NOTHING, OTHER, UNREAD, Categories
 from catelab.text.clauses import Span
 from catelab.text.corpus import RowStatus
 from catelab.training.model import Model
+from catelab.training.pretrained.download import check_revision
 from catelab.training.pretrained.passages import read_passages
 
 STRICTNESS = 0.5
 """The score that a document needs to be given a category, and not Other."""
 
-_UNANSWERED = {BLANK: RowStatus.BLANK, NON_ANSWER: RowStatus.NON_ANSWER}
+_UNREAD = {NOTHING: RowStatus.NOTHING, BLANK: RowStatus.BLANK, NON_ANSWER: RowStatus.NON_ANSWER}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ class Coding:
     @property
     def codes(self) -> list[str]:
         """Every value that a row's main code can take."""
-        return [*self.labels, OTHER, BLANK, NON_ANSWER]
+        return [*self.labels, OTHER, *UNREAD]
 
     @cached_property
     def is_corrected(self) -> np.ndarray:
@@ -94,7 +95,7 @@ class Coding:
         return _names([*self.labels, ""])[np.where(main < len(self.labels), main, self.best)]
 
     def categories(self, strictness: float = STRICTNESS) -> np.ndarray:
-        """Each row's code: a label, Other, or the value for a blank or a non-answer."""
+        """Each row's code: a label, Other, or one of UNREAD."""
         return _names(self.codes)[self.positions(strictness)]
 
     def positions(self, strictness: float = STRICTNESS) -> np.ndarray:
@@ -117,12 +118,12 @@ class Coding:
 
     def _decide(self, strictness: float) -> tuple[np.ndarray, np.ndarray]:
         codes, members = self.codes, ((self.scores >= strictness) | (self.said > 0)) & (self.said >= 0)
-        unanswered = {code: (self.status == status) & ~self.is_corrected for code, status in _UNANSWERED.items()}
-        members[unanswered[BLANK] | unanswered[NON_ANSWER]] = False
+        unread = {code: (self.status == status) & ~self.is_corrected for code, status in _UNREAD.items()}
+        members[np.any(list(unread.values()), axis=0)] = False
         highest = np.where(members, np.nan_to_num(self.scores), -1).argmax(axis=1)
         main = np.where(members[np.arange(len(members)), self.best] & (self.best >= 0), self.best, highest)
         main[~members.any(axis=1)] = codes.index(OTHER)
-        for code, rows in unanswered.items():
+        for code, rows in unread.items():
             main[rows] = codes.index(code)
         for row, (first, *_) in self.given.items():
             if first != OTHER and members[row, at := codes.index(first)]:
@@ -183,6 +184,7 @@ def code_texts(
     """Other rows, of which some may be `known`. Also returns the share of their words that the model doesn't know."""
     rows, source = encode_texts(checked(model).corpus, texts), str(model.plan.pretrained)
     coder_of(model)  # which says so if its encoder is missing
+    check_revision(source, model.plan.revision)
     passages = model.passages and read_passages(source, model.unseeded, texts(), rows, progress)
     scored = score_texts(model, Texts(rows, passages), progress)
     return Coding.of(model.categories, scored, known or Told()), rows.unknown_share

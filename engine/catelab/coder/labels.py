@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories, label_key, plain
+from catelab.text.categories.codebook import OTHER, UNREAD, Categories, label_key, plain
 from catelab.text.csv_safety import guard_cell
 from catelab.text.table import listing, name_key
 from catelab.training.model import Answers
@@ -90,7 +90,7 @@ def read_labels(cells: Iterable[object], labels: Sequence[str], where: str, firs
     spelled = {plain(label): label for label in (*labels, OTHER)}
     found = {}
     for row, cell in enumerate(cells):
-        names = [name for name in cell_names(cell, labels) if name not in (BLANK, NON_ANSWER)]
+        names = [name for name in cell_names(cell, labels) if name not in UNREAD]
         if unknown := [name for name in names if plain(name) not in spelled]:
             raise InputError(
                 f'Row {row + first_row:,} of {where} has the label "{unknown[0][:80]}", which is no category. Add it '

@@ -11,8 +11,9 @@ from catelab.analysis.profiles.tone import tone_encoder
 from catelab.commands.coded import check_grouping, chosen_codes, study_of, with_options, write_shares
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus
+from catelab.commands.outputs import check_outputs
 from catelab.errors import InputError
-from catelab.project.exports.files import check_place, suffix_of
+from catelab.project.exports.files import suffix_of
 from catelab.project.exports.sheets import SHEET_SUFFIXES
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
@@ -22,15 +23,15 @@ from catelab.text.categories.files import CodebookFile
 def run(options: Namespace) -> None:
     check_grouping(options, is_used=bool(options.shares or options.report))
     suffix_of(options.out, SHEET_SUFFIXES)  # now, and not after minutes of coding
-    for output in filter(None, (options.out, options.report, options.shares)):
-        check_place(output)
-        if output.resolve() in [path.resolve() for path in (options.project, *options.corpus)]:
-            raise InputError(f"{output} is also an input, and would be overwritten. Give it another name.")
-    if options.exact and options.project.is_file():
+    project = None if options.exact and options.project.is_file() else Project.open(options.project)
+    check_outputs(
+        (options.out, options.report, options.shares), project, options.corpus + [options.project] * (not project)
+    )
+    if not project:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             _write(chosen_codes(_project_for_dictionary(Path(folder), options), options), options)
         return
-    coded = chosen_codes(Project.open(options.project), options, options.round)
+    coded = chosen_codes(project, options, options.round)
     if options.tone:
         tone_encoder(coded.model)
     if options.corpus:

@@ -74,6 +74,8 @@ def study_of(coded: Coded, options: Namespace) -> Study:
         choices = replace(choices, dates=times[0].column, period=period)
     groups = _together([each for each in splits if each not in times[:1]])
     choices = replace(choices, tone=options.tone or choices.tone, row_name=options.rows_are or choices.row_name)
+    if options.source is not None:
+        choices = replace(choices, source=options.source and coded.table.spelling(options.source))
     with progress_bars() as progress:
         return coded.study(choices, progress, groups, insist=options.tone)
 
@@ -87,7 +89,7 @@ def write_shares(path: Path, coded: Coded, options: Namespace) -> list[str]:
 def _splits(coded: Coded, options: Namespace) -> list[Groups]:
     """One for each --by and --by-set, the periods first."""
     table = coded.table
-    columns = list(dict.fromkeys(table.with_text_columns(name).text_columns[0] for name in options.by))
+    columns = list(dict.fromkeys(map(table.spelling, options.by)))
     splits = []
     if options.period:
         dated = date_columns(table)

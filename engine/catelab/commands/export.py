@@ -10,9 +10,12 @@ from pathlib import Path
 from catelab.commands.coded import check_grouping, chosen_codes, chosen_set, study_of, with_options, write_shares
 from catelab.commands.console import tell
 from catelab.commands.grammar import EXPORTS
+from catelab.commands.outputs import check_outputs
 from catelab.errors import InputError
 from catelab.project import exports
+from catelab.project.exports.files import changed_at
 from catelab.project.exports.sheets import write_sheets
+from catelab.project.exports.vectors import PROJECTOR_FILES
 from catelab.project.project import Project
 from catelab.project.views.dictionary import appendix_of, export_codebook, export_dictionary
 
@@ -23,6 +26,11 @@ def run(options: Namespace) -> None:
     if not wanted:
         raise InputError("Nothing to export is named. Give --word-vectors FILE, or see `catelab export --help`.")
     project = Project.open(options.project)
+    files = dict(wanted)
+    if options.projector and options.projector.suffix.lower() != ".zip":  # a folder
+        del files["projector"]
+        files |= {name: options.projector / name for name in PROJECTOR_FILES if options.projector.is_dir()}
+    check_outputs(files.values(), project)
     name = chosen_set(project, options)
     now, model = project.rounds.new(name), lambda: project.rounds.model(project.rounds.result(options.set))
     coded = cache(lambda: with_options(chosen_codes(project, options), options))
@@ -47,5 +55,8 @@ def run(options: Namespace) -> None:
         "report": write_report,
         "shares": lambda path: write_shares(path, coded(), options),
     }
+    before = {path: changed_at(path) for path in files.values()}
     for kind, path in wanted.items():
+        if path in before and changed_at(path) != before[path]:
+            raise InputError(f"{path} has just been written beside another export. Give it another name.")
         tell(*writers[kind](path), f"Wrote {path}.")

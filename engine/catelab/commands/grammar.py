@@ -178,6 +178,11 @@ def _sharing(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("shares, profiles and the report").add_argument
     add("--by", action="append", default=[], metavar="COLUMN", help="split by this column; give a second for both")
     add("--by-set", metavar="NAME", help="split by the main codes of another category set")
+    add(
+        "--source",
+        metavar="COLUMN",
+        help='what rows share, such as a speaker, for the tests; "" for none; default: detected',
+    )
     add("--period", metavar="NAME", help="read a --by as dates: day, week, month, quarter, year, decade or century")
     add(
         "--tone",

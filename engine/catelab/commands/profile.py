@@ -12,7 +12,8 @@ from catelab.analysis.profiles.findings import Finding, findings_of, summary
 from catelab.analysis.profiles.study import Study
 from catelab.commands.coded import check_grouping, chosen_codes, study_of, with_options
 from catelab.commands.console import tell
-from catelab.project.exports.files import check_place, suffix_of
+from catelab.commands.outputs import check_outputs
+from catelab.project.exports.files import suffix_of
 from catelab.project.exports.profile_tables import profile_tables, records, write_profiles
 from catelab.project.exports.sheets import SHEET_SUFFIXES
 from catelab.project.project import Project
@@ -25,8 +26,8 @@ def run(options: Namespace) -> None:
     for path, suffixes in (options.tables, SHEET_SUFFIXES), (options.report, (".html", ".htm")):
         if path:
             suffix_of(path, suffixes)
-            check_place(path)
     project = Project.open(options.project)
+    check_outputs((options.tables, options.report), project)
     coded = with_options(chosen_codes(project, options), options)
     study = study_of(coded, options)
     labels = list(dict.fromkeys(map(study.label_named, options.categories)))

@@ -37,6 +37,7 @@ from catelab.training.passes import compile_kernels
 from catelab.training.settings import Settings
 
 _LEFT_OUT = {
+    RowStatus.NOTHING: 'that answer "nothing"',
     RowStatus.BLANK: "blank",
     RowStatus.NON_ANSWER: "without an answer",
     RowStatus.DUPLICATE: "repeated",
@@ -55,6 +56,9 @@ def run(options: Namespace) -> None:
             round = _interrupted_round(project, options)
         else:
             round = project.rounds.new(_set_up(project, options))
+            project.inputs.add(
+                filter(None, (*options.corpus, options.categories, options.answered, options.stop_words))
+            )
             if options.label_column:
                 labels = _labels(project.texts.table(), round.draft.categories, options.label_column)
                 project.codes.correct(round, labels)

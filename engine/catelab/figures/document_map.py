@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from catelab.analysis.themes import DocumentMap
 from catelab.figures.style import MAP_LAYOUT, Look, look_of, plot_text
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER
+from catelab.text.categories.codebook import BLANK, OTHER, UNREAD
 from catelab.text.table import Table
 
 MOST_VALUES = 20
@@ -45,7 +45,7 @@ def document_map(
         known, bar = np.isfinite(numbers), {"title": {"text": plot_text(title, 30)}, "thickness": 12, "outlinewidth": 0}
         scale = dots(known, title, color=numbers[known].tolist(), colorscale="Viridis", colorbar=bar)
         return look.figure([dots(~known, BLANK, color=look.grey), scale], showlegend=False, **MAP_LAYOUT)
-    if not counts.keys() <= {*look.slots, OTHER, BLANK, NON_ANSWER}:
+    if not counts.keys() <= {*look.slots, OTHER, *UNREAD}:
         common = [value for value, _ in counts.most_common() if value not in (BLANK, OTHER)][:MOST_VALUES]
         look = look_of({value: slot for slot, value in enumerate(sorted(common))}, look.dark)
         shown[[value not in (*common, BLANK, OTHER) for value in shown]] = _REST

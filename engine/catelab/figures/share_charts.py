@@ -72,13 +72,20 @@ def _overall(shares: Shares, look: Look) -> go.Figure:
     depths, parents = shares.outline.depths, shares.outline.parents
     names = [plot_text(label, 2 * _LONGEST_LABEL) for label in shares.labels]
     names = [f"<b>{name}</b>" if label in parents else name for label, name in zip(shares.labels, names, strict=True)]
+    ticks = [names[at] + "  ·" * depths[at] for at in order]
+    if nothing := shares.nothing:
+        bar, text = _bars(nothing, look, [(0, 0)], look.grey)
+        text.text = [f"   {share_text(nothing.best[0, 0])} ({_detail(nothing, 0, 0)})"]
+        traces += [trace.update(y=[len(order)]) for trace in (bar, text)]
+        ticks, reach = [*ticks, *nothing.labels], np.append(reach, nothing.best)
     kind = "Corrected" if shares.corrected else "Uncorrected"
     return look.figure(
         traces,
-        height=90 + (32 if len(order) <= 20 else 22) * len(order),
+        height=90 + (32 if len(order) <= 20 else 22) * len(ticks),
+        barmode="overlay",
         xaxis={"tickformat": ".0%", "range": [0, _top(reach, 1.3)], "fixedrange": True}
         | {"title": f"{kind} share of {shares.bases[0]:,} {plot_text(shares.row_name)}"},
-        yaxis=_rows_axis([names[at] + "  ·" * depths[at] for at in order]) | {"fixedrange": True},
+        yaxis=_rows_axis(ticks) | {"fixedrange": True},
         legend={"x": 0, "y": 1, "yanchor": "bottom"},
     )
 

@@ -7,6 +7,7 @@ import shutil
 import stat
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
@@ -14,7 +15,8 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.project.project import Project
-from catelab.project.storage.state import ITEM_PATTERN
+from catelab.project.storage.encoding import encode
+from catelab.project.storage.items import ITEM_PATTERN
 from catelab.project.storage.store import BACKUP, ITEMS, MANIFEST
 from catelab.text.corpus import Corpus
 from catelab.text.reading.limits import GB, MB, Limit
@@ -29,11 +31,15 @@ _MEMBER = re.compile(rf"{re.escape(MANIFEST)}|{ITEMS}/{ITEM_PATTERN}/[a-z_]+\.(n
 _REMEDY = "Download the project again from catelab."
 
 
-def pack(project: Project, target: Path | IO[bytes]) -> None:
+def pack(project: Project, target: Path | IO[bytes], earlier_texts: bool = False) -> None:
+    """Earlier texts stay behind unless they are asked for: the current one may be their anonymised copy."""
     store = project.store
     with store.locked(), zipfile.ZipFile(target, "w", compresslevel=1, strict_timestamps=False) as archive:
-        files = [file for item in sorted(project.state.items()) for file in sorted(store.path(item).glob("*"))]
-        for file in (store.folder / MANIFEST, *files):
+        state = replace(project.state, inputs=None)
+        if not earlier_texts and state.earlier_texts:
+            state = state.without_texts(state.earlier_texts)
+        archive.writestr(MANIFEST, encode(state), zipfile.ZIP_DEFLATED)
+        for file in (file for item in sorted(state.items()) for file in sorted(store.path(item).glob("*"))):
             if _MEMBER.fullmatch(name := file.relative_to(store.folder).as_posix()):
                 is_dense = file.suffix in (".npy", ".npz", ".gz")
                 archive.write(file, name, zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED)

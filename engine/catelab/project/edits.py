@@ -9,7 +9,7 @@ from typing import NamedTuple
 from catelab.analysis.signs import REACHES
 from catelab.project.project import Project
 from catelab.project.storage.drafts import Draft
-from catelab.project.storage.state import Round
+from catelab.project.storage.state import Round, State
 from catelab.text.categories.codebook import Categories, Entry
 from catelab.text.table import counted
 
@@ -71,6 +71,17 @@ def edits_between(before: Draft, after: Draft) -> list[str]:
             phrases += [f'renamed "{former.label}" to "{heading.label}"'] * (former.label != heading.label)
             phrases += _outline_edits(former, heading, renamed)
     return phrases + [f'{"merged" if key in after.merged else "deleted"} "{old.label}"' for key, old in was.items()]
+
+
+def cause_of(state: State, before: Round | None, round: Round) -> str:
+    """Why there is this round after that one, in a sentence."""
+    if round.restored_from:
+        return f"You restored round {state.place_of(state.round(round.restored_from))}."
+    if before is None:
+        return "The first round." if state.place_of(round) == 1 else "No round before it was finished."
+    if not (edits := differences(before, round)):
+        return "You trained again without a change."
+    return "You pressed Undo." if round.after_undo else f"You {some(edits, between='; ')}."
 
 
 def differences(before: Round, after: Round) -> list[str]:

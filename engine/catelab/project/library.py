@@ -39,6 +39,7 @@ class Entry:
     rounds: int = 0
     problem: str | None = None  # why it can't be opened
     recoverable: bool = False
+    earlier_texts: int = 0
 
 
 class Library:
@@ -88,8 +89,8 @@ class Library:
     def recover(self, id: str) -> None:
         Store(self._folder_of(id)).recover()
 
-    def download(self, id: str, target: Path | IO[bytes]) -> None:
-        archive.pack(self.open(id), target)
+    def download(self, id: str, target: Path | IO[bytes], earlier_texts: bool = False) -> None:
+        archive.pack(self.open(id), target, earlier_texts)
 
     def import_(self, source: Path | IO[bytes]) -> str:
         """Add a downloaded project, under a new id."""
@@ -106,7 +107,7 @@ class Library:
             return None
         try:
             state = self.open(id).state
-            return Entry(id, state.name, changed, len(state.history()))
+            return Entry(id, state.name, changed, len(state.history()), earlier_texts=len(state.earlier_texts))
         except InputError as error:
             if isinstance(error, Recoverable) and (copy := store.backup()):
                 return Entry(id, copy.name, changed, len(copy.history()), _DAMAGED, recoverable=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import logging
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Container, Hashable
@@ -17,7 +16,7 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.progress import Progress, Stopped
-from catelab.tasks import task_for
+from catelab.tasks import log_failure, task_for
 
 T = TypeVar("T")
 
@@ -76,7 +75,7 @@ class Memory:
             except Exception as error:
                 self.keep(kind, key, None)
                 if not isinstance(error, InputError):  # its round has gone, or another page will say what is wrong
-                    logging.getLogger(__name__).exception("Making %s failed", kind)
+                    log_failure(f"Making {kind}")
 
         if is_missing := (kind, key) not in self._entries:
             task_for((self, kind), None, work)

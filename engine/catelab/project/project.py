@@ -8,6 +8,7 @@ from typing import Any
 
 from catelab.project.memory import Memory
 from catelab.project.parts.codes import Codes
+from catelab.project.parts.inputs import Inputs
 from catelab.project.parts.rounds import Rounds
 from catelab.project.parts.sets import Sets
 from catelab.project.parts.texts import Texts
@@ -26,7 +27,8 @@ class Project:
         self.store = Store(self.folder)
         self.contents = Contents(self.store, self.memory)
         self.texts = Texts(self.store, self.contents)
-        self.sets = Sets(self.store)
+        self.sets = Sets(self.store, self.contents)
+        self.inputs = Inputs(self.store, self.contents)
         self.rounds = Rounds(self.store, self.contents)
         self.codes = Codes(self.store, self.contents)
         self.codings = Codings(self.store, self.contents, self.rounds, self.codes)
@@ -57,4 +59,11 @@ class Project:
 
     def change_settings(self, **changes: Any) -> None:
         """Change some fields of the training `Settings`. They hold from the next round."""
-        self.store.update(lambda state: replace(state, settings=replace(state.settings, **changes)))
+
+        def change(state: State) -> State:
+            settings = replace(state.settings, **changes)
+            return (
+                state if settings == state.settings else replace(state.changed_by_user("settings"), settings=settings)
+            )
+
+        self.store.update(change)

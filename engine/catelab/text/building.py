@@ -33,6 +33,7 @@ from catelab.text.word_lists import ENGLISH
 Texts = Callable[[], Iterable[str]]
 
 MAX_VOCABULARY = 500_000
+RARE = 3
 MIN_TOKENS = 20
 MIN_CONTENT_TERMS = 5
 SHORT_ANSWER = 6
@@ -88,6 +89,9 @@ def build_corpus(texts: Texts, settings: TextSettings = NEW_TEXT, progress: Prog
     frequent = np.append(unit_counts[: len(words)] + repeats >= min_count, np.ones(len(phrases), dtype=bool))
     frequent[[i for i, word in enumerate(words) if is_sign(word)]] = False
     eligible = np.flatnonzero(frequent & (unit_counts > 0))
+    # In the order of their first use, the rarest terms would spell the texts out to whoever is given the vectors.
+    rare = unit_counts[eligible] < RARE
+    eligible[rare] = sorted(eligible[rare].tolist(), key=spellings.__getitem__)
     kept = eligible[np.argsort(-unit_counts[eligible], kind="stable")[:MAX_VOCABULARY]]
     # A Chinese phrase may be spelled like a word, and is then the same term.
     index: dict[str, int] = {}

@@ -43,6 +43,7 @@ class TextSettings:
     non_answers: tuple[str, ...] = ()  # whole texts that the user has said are none
     answers: tuple[str, ...] = ()  # whole texts that are answers, whatever they look like
     symbols: bool = False  # emoji, emoticons, hashtags and handles can be seeds
+    nothing_answers: bool = False  # "No" and "Nothing" are answers, and count in the base
 
     def __post_init__(self) -> None:
         if self.min_count is not None and self.min_count < 1:
@@ -51,7 +52,7 @@ class TextSettings:
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
 
-NEW_TEXT = TextSettings(missing_codes=True, symbols=True)
+NEW_TEXT = TextSettings(missing_codes=True, symbols=True, nothing_answers=True)
 
 
 class RowStatus(IntEnum):
@@ -60,11 +61,13 @@ class RowStatus(IntEnum):
     NON_ANSWER = 2
     DUPLICATE = 3
     NO_WORDS = 4
+    NOTHING = 5
 
 
 STATUS_NAMES = {
     RowStatus.USED: "used",
     RowStatus.DUPLICATE: "duplicate",
+    RowStatus.NOTHING: "answers nothing",
     RowStatus.BLANK: "blank",
     RowStatus.NON_ANSWER: "non-answer",
     RowStatus.NO_WORDS: "no usable words",

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from catelab.text.corpus import Corpus, RowStatus, TextSettings
 from catelab.text.table import Table, name_key
 from catelab.text.tokenising import tokenise
-from catelab.text.word_lists import NON_ANSWERS
+from catelab.text.word_lists import NON_ANSWERS, NOTHING_ANSWERS
 
 _LONGEST_PHRASE = 30
 _LONGEST_CODE = 80
@@ -45,22 +45,26 @@ _MARK = re.compile(
 _DELETED_PART = re.compile(r"^\[ ?(?:deleted|removed)(?: by [\w ]{1,30})? ?\]$", re.IGNORECASE | re.MULTILINE)
 
 
-def non_answer_test(settings: TextSettings) -> Callable[[str, str], bool]:
-    """Judges a row by its text as typed and as cleaned. The user's word comes first."""
+def status_test(settings: TextSettings) -> Callable[[str, str], RowStatus]:
+    """Judges a row that isn't blank by its text as typed and as cleaned. The user's word comes first."""
     verdicts = _verdicts(settings.non_answers, settings.answers)
     longest = max(2 * max(map(len, verdicts), default=0), _LONGEST_CODE)
 
-    def says_nothing(cell: str) -> bool:
+    def is_empty(cell: str) -> bool:
         if len(cell) > longest:
             return False
         key = name_key(cell)
         return verdicts[key] if key in verdicts else _is_missing_code(key) or _is_empty_phrase(cell)
 
-    def test(typed: str, cleaned: str) -> bool:
+    def test(typed: str, cleaned: str) -> RowStatus:
         if verdicts and len(typed) <= longest and (key := name_key(typed)) in verdicts:
-            return verdicts[key]
-        may_be_codes = settings.missing_codes and len(typed) <= _LONGEST_ROW
-        return (may_be_codes and all(map(says_nothing, typed.strip().split("\n\n")))) or _is_empty_phrase(cleaned)
+            return RowStatus.NON_ANSWER if verdicts[key] else RowStatus.USED
+        cells = typed.strip().split("\n\n") if settings.missing_codes and len(typed) <= _LONGEST_ROW else []
+        if not ((cells and all(map(is_empty, cells))) or _is_empty_phrase(cleaned)):
+            return RowStatus.USED
+        said = ("".join(tokenise(cell)) for cell in (cleaned, *cells) if not verdicts.get(name_key(cell)))
+        is_nothing = settings.nothing_answers and not NOTHING_ANSWERS.isdisjoint(said)
+        return RowStatus.NOTHING if is_nothing else RowStatus.NON_ANSWER
 
     return test
 
@@ -99,7 +103,7 @@ def _is_empty_phrase(text: str) -> bool:
     if not text or len(text) > _LONGEST_PHRASE:
         return False
     if words := "".join(tokenise(text)):
-        return words in NON_ANSWERS
+        return words in NON_ANSWERS or words in NOTHING_ANSWERS
     return "…" not in text and all(unicodedata.category(mark)[0] in "PZ" for mark in text)
 
 

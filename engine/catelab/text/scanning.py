@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from catelab.mapping import Spool
 from catelab.text.cleaning import clean
 from catelab.text.corpus import BREAK, RowStatus, TextSettings
-from catelab.text.non_answers import non_answer_test
+from catelab.text.non_answers import status_test
 from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs
 
 BATCH_BYTES = 1 << 23
@@ -66,19 +66,15 @@ def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[st
     """Read every row. The `known` words keep their ids, and new ones follow them."""
     word_ids = _WordIds({GAP: BREAK} | {word: i for i, word in enumerate(known)})
     chunk_ids = _ChunkIds(word_ids, settings.symbols)
-    is_non_answer = non_answer_test(settings)
+    status_of = status_test(settings)
     row_status, digest = array("B"), sha256()
 
     def answers() -> Iterator[str]:
         for raw in texts:
             digest.update(raw.encode("utf-8", "surrogatepass") + b"\xff")
             text = clean(raw, settings, boilerplate)
-            if not raw or raw.isspace():
-                row_status.append(RowStatus.BLANK)
-            elif is_non_answer(raw, text):
-                row_status.append(RowStatus.NON_ANSWER)
-            else:
-                row_status.append(RowStatus.USED)
+            row_status.append(RowStatus.BLANK if not raw or raw.isspace() else status_of(raw, text))
+            if row_status[-1] == RowStatus.USED:
                 yield text
 
     stream, offsets, answer_text = Spool(), array("q", [0]), array("i")

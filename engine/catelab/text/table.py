@@ -78,7 +78,7 @@ class Table:
         return self.options.text_columns
 
     def column(self, name: str) -> list[str]:
-        return self.data[self._spelling(name)].to_pylist()
+        return self.data[self.spelling(name)].to_pylist()
 
     def find(self, *names: str) -> str | None:
         """The first of these columns that it has, as it spells it."""
@@ -95,7 +95,7 @@ class Table:
         return replace(self, warnings=(*self.warnings, *warnings))
 
     def with_text_columns(self, names: Sequence[str] | str) -> Table:
-        chosen = tuple(dict.fromkeys(map(self._spelling, [names] if isinstance(names, str) else names)))
+        chosen = tuple(dict.fromkeys(map(self.spelling, [names] if isinstance(names, str) else names)))
         if not chosen:
             raise InputError(f"No text column is chosen. Choose one of: {listing(self.columns)}.")
         return self.with_options(text_columns=chosen)
@@ -134,7 +134,7 @@ class Table:
         except (OSError, ValueError, KeyError, TypeError, pa.ArrowException) as error:
             raise InputError(f"The saved documents in {path} are missing or damaged. Load your files again.") from error
 
-    def _spelling(self, name: str) -> str:
+    def spelling(self, name: str) -> str:
         """The column that a typed name, or a survey question, stands for."""
         asked = (column for column, question in self.questions.items() if name_key(question) == name_key(name))
         if not (column := self.find(name) or next(asked, None)):

@@ -47,21 +47,24 @@ CONTENT_WORDS = _words("""
 CONNECTORS = _words("of the and & d' de la le du des del di da do van von der für y et und")
 """The only stop words allowed inside a phrase."""
 
-_NON_ANSWERS = """
-    n a, na, n.a., nan, null, nil, none, no, nope, nothing, nothing else, nothing really, nothing to add, not really,
-    no comment, no comments, no answer, no response, no opinion, no idea, not applicable, not sure, i'm not sure,
-    unsure, don't know, dont know, do not know, i don't know, i dont know, i do not know, dunno, idk, dk,
-    prefer not to say, no thanks, none at all, blank, x, xx, xxx,
-    k a, k.a., ka, keine, keine angabe, keine ahnung, kein kommentar, nein, nichts, nix, weiß nicht, weiss nicht,
-    ich weiß nicht, ich weiß es nicht,
-    rien, ras, r.a.s., non, aucun, aucune, aucune idée, néant, nsp, je ne sais pas, ne sais pas, sais pas, sans avis,
-    sans objet, rien à signaler, pas de commentaire,
-    nada, ninguno, ninguna, no sé, no se, no lo sé, ns nc, no aplica, sin comentarios,
-    não, não sei, nenhum, nenhuma, niente, nulla, nessuno, non so, non lo so, geen, niets, nee, weet niet, nvt, n.v.t.,
-    нет, ничего, не знаю, нет ответа, без комментариев, затрудняюсь ответить,
-    لا, لا شيء, لا يوجد, لا أعرف, لا اعرف, لا أعلم, لا تعليق,
-    नहीं, कुछ नहीं, पता नहीं, मालूम नहीं, कोई टिप्पणी नहीं,
-    无, 無, 没有, 沒有, 暂无, 不知道, 不清楚, 没意见, 无意见, 不适用, なし, 特になし, わからない
+_NOTHING = """
+    nil, none, no, nope, nothing, nothing else, nothing really, nothing to add, not really, none at all, nothing at all,
+    keine, nein, nichts, nix, rien, ras, r.a.s., non, aucun, aucune, néant, rien à signaler, nada, ninguno, ninguna,
+    não, nenhum, nenhuma, niente, nulla, nessuno, geen, niets, nee, нет, ничего, لا, لا شيء, لا يوجد, नहीं, कुछ नहीं,
+    无, 無, 没有, 沒有, 暂无, なし, 特になし
 """
-NON_ANSWERS = frozenset("".join(answer.split()) for answer in _NON_ANSWERS.split(","))
-"""Whole answers that say nothing, each as its words run together."""
+_NON_ANSWERS = """
+    n a, na, n.a., nan, null, no comment, no comments, no answer, no response, no opinion, no idea, not applicable,
+    not sure, i'm not sure, unsure, don't know, dont know, do not know, i don't know, i dont know, i do not know, dunno,
+    idk, dk, prefer not to say, no thanks, blank, x, xx, xxx,
+    k a, k.a., ka, keine angabe, keine ahnung, kein kommentar, weiß nicht, weiss nicht, ich weiß nicht,
+    ich weiß es nicht, aucune idée, nsp, je ne sais pas, ne sais pas, sais pas, sans avis, sans objet,
+    pas de commentaire, no sé, no se, no lo sé, ns nc, no aplica, sin comentarios,
+    não sei, non so, non lo so, weet niet, nvt, n.v.t., не знаю, нет ответа, без комментариев, затрудняюсь ответить,
+    لا أعرف, لا اعرف, لا أعلم, لا تعليق, पता नहीं, मालूम नहीं, कोई टिप्पणी नहीं,
+    不知道, 不清楚, 没意见, 无意见, 不适用, わからない
+"""
+NOTHING_ANSWERS, NON_ANSWERS = (
+    frozenset("".join(answer.split()) for answer in listed.split(",")) for listed in (_NOTHING, _NON_ANSWERS)
+)
+"""Whole texts that answer "nothing", and those that decline to answer, each as its words run together."""

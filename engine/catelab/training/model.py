@@ -68,6 +68,11 @@ class Model:
         """`make(self)`, worked out once and kept for as long as the model is. For the layers above training."""
         return self._derived[make] if make in self._derived else self._derived.setdefault(make, make(self, **reporting))
 
+    def knowing(self, make: Callable[[Model], T], made: T) -> Model:
+        """Give `derived` its result."""
+        self._derived[make] = made
+        return self
+
     def but(self, keeping: Iterable[object] = (), **changes: Any) -> Model:
         """With the same text, seeds and trained vectors, and with some of what was `derived`."""
         changed = replace(self, **changes)

@@ -10,6 +10,7 @@ from catelab.errors import InputError
 from catelab.training.choices import RANGES
 from catelab.training.methods import MODELS, PRESETS, Method, method_of
 from catelab.training.objective import Objective
+from catelab.training.pretrained.download import revision_of
 
 REPEATABLE_TOKENS = 3_000_000
 """Up to this size a run takes one thread unless told otherwise, and so repeats bit for bit."""
@@ -65,7 +66,7 @@ class Settings:
         if values.pop("repeatable"):
             values["shards"] = 1 if n_tokens <= REPEATABLE_TOKENS else SHARDS
             values["threads"] = min(values["threads"], values["shards"])
-        return Plan(**values)
+        return Plan(**values, revision=revision_of(self.pretrained))
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Plan:
     seed: int
     pretrained: str | None
     shards: int = 1  # copies of the vectors that are trained apart and merged; with one, all threads share it
+    revision: str | None = None  # of the encoder, once it is on this machine
 
     @property
     def method(self) -> Method:

@@ -264,7 +264,7 @@ def test_any_table_has_findings_tables_and_charts(model, data):
     )
     coding = code_texts(model, texts.copy)[0]
     tones = np.where(coding.membership(), column(0, 1, 2, 3)[:, None], -1)
-    toned = Tones(coding.labels, tones, np.ones(tones.shape), {}, False)
+    toned = Tones(coding.labels, tones, np.ones(tones.shape), tones >= 0, {}, False)
     study = Study(table, coding, model, breakdown=Breakdown.of(table, Choices(groups="shop")), tones=toned)
     tables = profile_tables(study)
     json.dumps([records(sheet) for sheet in tables.values()], allow_nan=False)
@@ -276,7 +276,7 @@ def test_what_is_faulted_and_by_whom(model, coding):
     is_negative = draw(np.where(uses("soup"), 0.95, 0.05))
     study = study_of(model, coding, shop=np.where(draw(np.where(is_negative, 0.8, 0.2), 1), "north", "south"))
     values = np.where(coding.membership(), np.where(is_negative, NEGATIVE, POSITIVE)[:, None], -1)
-    study = replace(study, tones=Tones(coding.labels, values, np.ones(values.shape), {}, True))
+    study = replace(study, tones=Tones(coding.labels, values, np.ones(values.shape), values >= 0, {}, True))
     liked = said(findings_of(study, "food"), TONE)
     assert f"and {is_negative[study.rows_of('food')].mean():.0%} negative" in liked
     assert "Complaints say “soup”" in liked and "The negative share is higher for north" in liked
@@ -285,4 +285,28 @@ def test_what_is_faulted_and_by_whom(model, coding):
 
 def test_a_parent_that_is_both_praised_and_faulted_is_mixed():
     values = np.array([[POSITIVE, NEGATIVE], [POSITIVE, NEUTRAL], [-1, NEGATIVE], [-1, -1]])
-    assert Tones(["a", "b"], values, values, {}, True).of([0, 1]).tolist() == [MIXED, POSITIVE, NEGATIVE, -1]
+    assert Tones(["a", "b"], values, values, values, {}, True).of([0, 1]).tolist() == [MIXED, POSITIVE, NEGATIVE, -1]
+
+
+def test_the_highest_group_is_always_named(model, coding):
+    shops = np.where(draw(np.where(IS_FOOD, 0.6, 0.3)), "north", "south").astype(object)
+    shops[[*np.flatnonzero(IS_FOOD)[:13], *np.flatnonzero(~IS_FOOD)[:17]]] = "kiosk"
+    sentence = said(findings_of(study_of(model, coding, shop=shops), "food"), WHO)
+    assert "than for south" in sentence and "for kiosk (43%)" in sentence
+
+
+def test_a_gap_that_a_few_speakers_make_is_no_finding(model, coding):
+    speakers = np.where(IS_FOOD, np.arange(1200) % 3, 3 + np.arange(1200) % 9)
+    party = np.where(np.isin(speakers, [0, 1, 3, 4, 5, 6]), "red", "blue")
+    assert "is higher for red" in said(findings_of(study_of(model, coding, party=party), "food"), WHO)
+    study = study_of(model, coding, party=party, speaker=speakers)
+    assert "does not differ clearly" in said(findings_of(study, "food"), WHO)
+
+
+def test_nothing_is_an_answer_with_a_line_of_its_own(model):
+    study = study_of_texts(model, [*TEXTS[:60], *["No", "Nothing.", "None", "nein"] * 10, "n/a", ""])
+    lines = {line["category"]: line for line in records(profile_tables(study)["shares"])}
+    assert (lines["(nothing)"]["rows"], lines["(nothing)"]["share"], lines["food"]["base"]) == (40, 0.4, 100)
+    assert lines[OTHER]["rows"] == len(study_of_texts(model, TEXTS[:60]).rows_of(OTHER))
+    assert "40% answer only" in said(summary(study), HOW_MUCH)
+    assert "(nothing)" in share_chart(study, look_of({}), None).figure.layout.yaxis.ticktext

@@ -1,6 +1,7 @@
 import json
 import shutil
 import time
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -221,4 +222,4 @@ def test_undo_after_a_restore_brings_back_the_settings_and_the_text_step_by_step
         tab.say({"kind": "undo"})
         tab.job.wait()
         assert (project.state.settings, project.state.text) == (settings, text)
-    assert project.state.set(SET) == before.set(SET)
+    assert project.state.set(SET) == replace(before.set(SET), is_undone=True)

@@ -9,8 +9,10 @@ import pytest
 from projects import python
 
 from catelab.errors import InputError
+from catelab.progress import Stopped
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained import download
+from catelab.training.settings import Settings
 
 errors = pytest.importorskip("huggingface_hub.errors")
 
@@ -31,9 +33,10 @@ def hidden(cause):
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
     files = {"tokenizer.json": b"{}", "onnx/model.onnx": b"", "1_Pooling/config.json": b'{"pooling_mode": "cls"}'}
-    hub = SimpleNamespace(files=files, revisions=set(), during=None)
+    hub = SimpleNamespace(files=files, revisions=set(), during=None, tokens=[])
 
-    def fetch(name, file, revision, tqdm_class):
+    def fetch(name, file, revision, tqdm_class, token):
+        hub.tokens.append(token)
         hub.revisions.add(revision)
         if hub.during:
             hub.during(tqdm_class)
@@ -108,6 +111,7 @@ def test_a_model_without_settings_is_refused_before_its_weights_are_fetched(hub)
         (hidden(http(errors.HfHubHTTPError, 503)), "Try again later"),
         (hidden(errors.OfflineModeIsEnabled()), "HF_HUB_OFFLINE"),
         (hidden(ConnectionRefusedError(errno.ECONNREFUSED, "refused")), "offline"),
+        (hidden(type("ProxyError", (Exception,), {})("403 Forbidden")), "proxy on the way refused"),
         (OSError(errno.ENOSPC, "full"), "No space left"),
     ],
 )
@@ -126,3 +130,47 @@ def test_telemetry_is_off_before_the_runtime_is_imported():
         "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
     )
     assert python(code, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}).communicate()[0].split() == ["1", "False"]
+
+
+def test_a_token_is_sent_only_for_a_model_that_needs_one(hub):
+    def refuse_strangers(_):
+        if hub.tokens[-1] is False:
+            raise http(errors.GatedRepoError, 401)
+
+    download.fetch(DEFAULT_ENCODER)
+    assert set(hub.tokens) == {False}
+    hub.during = refuse_strangers
+    assert download.download_file(NAME, "tokenizer.json", lambda *_: None) and hub.tokens[-1] is None
+
+
+def test_a_stopped_download_ends_and_leaves_no_partial_file(hub, monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    partial, ended = tmp_path / "models--someone--some-model" / "blobs" / "a.incomplete", threading.Event()
+    partial.parent.mkdir(parents=True)
+
+    def transfer(tqdm_class):
+        partial.touch()
+        try:
+            with tqdm_class(total=100) as bar:
+                while not ended.wait(0.01):
+                    bar.update(0)
+        finally:
+            ended.set()
+
+    def stop(*_):
+        raise Stopped
+
+    hub.during = transfer
+    with pytest.raises(Stopped):
+        download.fetch(NAME, stop)
+    assert ended.wait(30) and not partial.exists()
+
+
+def test_other_weights_in_a_folder_are_refused(hub, tmp_path):
+    download.fetch(NAME)
+    revision = Settings(pretrained=str(tmp_path)).resolve(1000).revision
+    download.check_revision(str(tmp_path), revision)
+    (tmp_path / "onnx/model.onnx").write_bytes(b"retrained")
+    os.utime(tmp_path / "onnx/model.onnx", (1, 1))
+    with pytest.raises(InputError, match="another version"):
+        download.check_revision(str(tmp_path), revision)

@@ -10,6 +10,7 @@ from catelab.errors import InputError
 from catelab.progress import silent
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained import download
+from catelab.training.pretrained.download import DownloadFailed
 from catelab.training.pretrained.encoder import fetch, load_encoder
 from catelab.training.pretrained.start import look_up
 from catelab.training.pretrained.usage import POOLING_FILE, Usage
@@ -23,7 +24,7 @@ PROMPTS = "config_sentence_transformers.json"
 def files():
     try:
         fetch(DEFAULT_ENCODER)
-    except InputError as error:
+    except DownloadFailed as error:
         pytest.skip(str(error))
     return download.local_files(DEFAULT_ENCODER)
 

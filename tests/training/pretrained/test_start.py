@@ -14,6 +14,7 @@ from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.loop import make_passes
 from catelab.training.methods import MODELS
 from catelab.training.pretrained import encoder
+from catelab.training.pretrained.download import DownloadFailed
 from catelab.training.pretrained.vector_files import write_vectors
 from catelab.training.settings import Settings
 from catelab.training.vectors import unit
@@ -23,7 +24,7 @@ from catelab.training.vectors import unit
 def minilm():
     try:
         encoder.fetch(DEFAULT_ENCODER)
-    except InputError as error:
+    except DownloadFailed as error:
         pytest.skip(str(error))
     return DEFAULT_ENCODER
 

@@ -73,7 +73,7 @@ class _Reading(NamedTuple):
 
 def distinct_cells(table: Table, column: str) -> tuple[list[str], np.ndarray]:
     """A column's distinct cells in order of first use, and each row's position among them."""
-    (column,) = table.with_text_columns(column).text_columns  # its exact name, or an error with the choices
+    column = table.spelling(column)
     cells = pc.unique(table.data[column])
     return cells.to_pylist(), pc.index_in(table.data[column], cells).to_numpy()
 

@@ -32,6 +32,16 @@ class Groups:
     period: str | None = None  # set if the groups are periods, in order and with none missing
     parts: tuple[Groups, Groups] | None = None  # set if each group is a pair of theirs, the second changing fastest
 
+    @classmethod
+    def whole(cls, n_rows: int) -> Groups:
+        return cls(["All"], np.zeros(n_rows, np.intp))
+
+    @property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row that has a group, and that group."""
+        rows = np.flatnonzero(self.places >= 0)
+        return rows, self.places[rows]
+
 
 def count_values(table: Table, column: str, most: int) -> int:
     """The column's different cells, or some number over `most`: a column of ids needn't be read to its end."""

@@ -10,13 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from catelab.analysis.caution import Caution
+from catelab.analysis.coding.design import Cases, Design
 from catelab.analysis.coding.groups import SMALL_BASE, Groups, rows_text
 from catelab.analysis.coding.inference import Estimates, Totals, estimate_shares, sum_by_group, wilson
 from catelab.analysis.coding.outline import Outline, membership_of
 from catelab.coder.codes import STRICTNESS, Coding
 from catelab.coder.labels import Codes
 from catelab.errors import InputError
-from catelab.text.categories.codebook import Categories
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, NOTHING, OTHER, Categories
 from catelab.text.table import Table, listing
 
 FEWEST_SAMPLED = 20
@@ -26,8 +28,8 @@ QUOTABLE_SAMPLE = 100
 """With fewer rows, a range can be over 20 points wide."""
 
 THIN_SAMPLE = 10
-UNCORRECTED = "The shares are uncorrected: they count the codes, mistakes and all, and can be far off."
-ALL_TAUGHT = "Every row has the analyst's own codes, so the counts need no correction."
+UNCORRECTED = Caution("The shares are uncorrected: they count the codes, mistakes and all, and can be far off.")
+ALL_TAUGHT = Caution("Every row has the analyst's own codes, so the counts need no correction.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +38,10 @@ class Shares:
 
     outline: Outline
     groups: Groups
-    counts: np.ndarray  # groups by labels: the rows that have the code
-    bases: np.ndarray  # by group: its rows that hold an answer
-    method: str  # whether the shares are corrected, and how
+    cases: Cases
+    has: np.ndarray  # rows by labels: whether it has the code
+    says_nothing: np.ndarray  # by row: it answers "no" or "nothing", and so is in the base without any code
+    method: Caution  # whether the shares are corrected, and how
     notes: tuple[str, ...]  # what the bases leave out, and what to read with care
     corrected: Estimates | None = None
     sampled: tuple[int, ...] = ()  # by group: its rows in the sample
@@ -50,9 +53,32 @@ class Shares:
         return self.outline.labels
 
     @property
+    def bases(self) -> np.ndarray:
+        """By group: its rows that hold an answer."""
+        return self.cases.bases
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """Groups by labels: the rows that have the code."""
+        return self.cases.counts(self.has)
+
+    @cached_property
     def shares(self) -> np.ndarray:
         """As counted: groups by labels, from 0 to 1; NaN for a group without answers."""
-        return self.counts / np.where(self.bases > 0, self.bases, np.nan)[:, None]
+        return self.cases.shares(self.has)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """Groups by labels: the independent rows that the base is worth."""
+        return self.cases.sizes(self.has)
+
+    @cached_property
+    def nothing(self) -> Shares | None:
+        """With the one label NOTHING, if any row answers so. Those need no correction."""
+        if not self.says_nothing[self.cases.rows].any():
+            return None
+        outline, has = Outline([NOTHING], [0], [None], []), self.says_nothing[:, None]
+        return replace(self, outline=outline, has=has, says_nothing=np.zeros(len(has), bool), corrected=None)
 
     @property
     def best(self) -> np.ndarray:
@@ -72,7 +98,7 @@ class Shares:
         """The corrected shares' intervals or, without a sample, the room that chance alone leaves around a count."""
         if self.corrected:
             return self.corrected
-        low, high = wilson(self.shares, self.bases[:, None])
+        low, high = wilson(self.shares, self.sizes)
         return Estimates(self.shares, low.round(12).clip(0), high.round(12))  # a count of none starts at zero exactly
 
     @property
@@ -94,24 +120,24 @@ class Shares:
 
     def records(self) -> Iterator[dict[str, str | float | None]]:
         """For a table with `fields`: a record for each group that has answers, and each label."""
-        shares, fields = self.shares, self.fields
-        for g, c in product(np.flatnonzero(self.bases), range(len(self.labels))):
-            cells: list[Any] = [
-                self.groups.names[g],
-                self.labels[c],
-                int(self.counts[g, c]),
-                int(self.bases[g]),
-                shares[g, c],
-            ]
-            if self.corrected:
-                cells += [*(end[g, c] for end in self.corrected), self.sampled[g], "corrected by a random sample"]
+        fields = self.fields
+        for g, own, c in self.lines():
+            cells: list[Any] = [self.groups.names[g], own.labels[c], int(own.counts[g, c]), int(self.bases[g])]
+            if own.corrected:
+                ends = (end[g, c] for end in own.corrected)
+                cells += [own.shares[g, c], *ends, self.sampled[g], "corrected by a random sample"]
             else:
-                cells += [None, None, None, None, "uncorrected count"]
-            cells += [self.outline.parents[c]] * self.outline.nested
+                cells += [own.shares[g, c], None, None, None, None, "uncorrected count"]
+            cells += [own.outline.parents[c]] * self.outline.nested
             if self.groups.parts and self._by_period:
                 periods, groups = (part.names for part in self.groups.parts)
                 cells = [groups[g % len(groups)], *cells[1:], periods[g // len(groups)]]
             yield dict(zip(fields, cells, strict=True))
+
+    def lines(self) -> Iterator[tuple[int, Shares, int]]:
+        """For each record its group, the shares that hold it, and its label's position there."""
+        for group, own in product(np.flatnonzero(self.bases).tolist(), filter(None, (self, self.nothing))):
+            yield from ((group, own, at) for at in range(len(own.labels)))
 
 
 def share_text(share: float) -> str:
@@ -137,12 +163,13 @@ def count_shares(
     categories: Categories | None = None,
     sample: Mapping[int, Codes] | None = None,
     row_name: str = "rows",
+    design: Design | None = None,
 ) -> Shares:
     """Overall, or by `groups`. Without `further`, a row counts only for its main code, and nothing is corrected.
 
     `categories` adds the parents. `sample` has the right codes of rows that were drawn at random.
     """
-    tally = Tally(coding, strictness, groups, further, categories, row_name)
+    tally = Tally(coding, strictness, groups, further, categories, row_name, design)
     return tally.corrected(sample) if further and sample else tally.counted
 
 
@@ -157,18 +184,18 @@ class Tally:
         further: bool,
         categories: Categories | None,
         row_name: str = "rows",
+        design: Design | None = None,
     ) -> None:
         outline, main = Outline.of(coding.labels, categories), coding.positions(strictness)
-        groups, n_labels = groups or Groups(["All"], np.zeros(len(main), np.intp)), len(coding.labels)
-        places, size = np.where(main <= n_labels, groups.places, -1), len(groups.names)
-        coded = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(n_labels))
-        counts, bases = sum_by_group(coded, places, size).astype(int), np.bincount(places[places >= 0], minlength=size)
+        groups, at, design = groups or Groups.whole(len(main)), coding.codes.index, design or Design()
+        cases, says_nothing = Cases(groups, main <= at(NOTHING), design), main == at(NOTHING)
+        has = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(at(OTHER)))
+        has[says_nothing] = False
 
-        base = f"The base is {rows_text(bases.sum(), row_name)}, Other and repeats included."
-        left_out = {
-            "blanks": np.count_nonzero(main == n_labels + 1),
-            "non-answers": np.count_nonzero(main > n_labels + 1),
-        }
+        base = (
+            f"The base is {rows_text(np.count_nonzero(np.bincount(cases.rows)), row_name)}, Other and repeats included."
+        )
+        left_out = {"blanks": np.sum(main == at(BLANK)), "non-answers": np.sum(main == at(NON_ANSWER))}
         if named := [f"{kind} ({count:,})" for kind, count in left_out.items() if count]:
             base += f" It leaves out {' and '.join(named)}."
         notes = [base, *groups.notes]
@@ -176,36 +203,37 @@ class Tally:
             notes.append("Each counts for every category that it is about, so shares can add up to more than 100%.")
         if outline.nested:
             notes.append("A parent counts each row of its children once.")
-        if small := [name for name, rows in zip(groups.names, bases, strict=True) if 0 < rows < SMALL_BASE]:
+        if small := [name for name, rows in zip(groups.names, cases.bases, strict=True) if 0 < rows < SMALL_BASE]:
             notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
-        self._coding, self._untaught = coding, np.where(coding.is_corrected, -1, places)
-        self._taught = sum_by_group(coded, np.where(self._untaught < 0, places, -1), size)
-        method = ALL_TAUGHT if bases.any() and (self._untaught < 0).all() else UNCORRECTED
-        self.counted = Shares(outline, groups, counts, bases, method, tuple(notes), row_name=row_name)
+        self._coding, self._cases = coding, cases
+        self._is_open = ~(coding.is_corrected | says_nothing)[cases.rows]  # by case: the coder may be wrong about it
+        method = ALL_TAUGHT if cases.bases.any() and not self._is_open.any() else UNCORRECTED
+        self.counted = Shares(outline, groups, cases, has, says_nothing, method, tuple(notes), row_name=row_name)
 
     def corrected(self, sample: Mapping[int, Codes]) -> Shares:
         """Rows that the coder was taught count as they are. They aren't random, so the sample speaks for the rest."""
-        counted, rows = self.counted, [row for row in sample if self._untaught[row] >= 0]
+        counted, cases = self.counted, self._cases
         if counted.method == ALL_TAUGHT:
             return counted
-        if not rows or len(rows) < min(FEWEST_SAMPLED, self._totals.rows.sum()):
-            short = f"The random sample has {rows_text(len(rows))} here, and a correction needs {FEWEST_SAMPLED}."
-            return replace(counted, method=f"{UNCORRECTED} {short}")
+        drawn = np.flatnonzero(self._is_open & np.isin(cases.rows, list(sample)))
+        rows, places = cases.rows[drawn].tolist(), cases.places[drawn]
+        size, is_whole = len(set(rows)), len(drawn) == self._is_open.sum()
+        if not rows or (size < FEWEST_SAMPLED and not is_whole):
+            short = f"The random sample has {rows_text(size)} here, and a correction needs {FEWEST_SAMPLED}."
+            return replace(counted, method=Caution(UNCORRECTED, short))
         true = counted.outline.roll_up(membership_of([sample[row] for row in rows], self._coding.labels))
-        rest = estimate_shares(self._totals, self._untaught[rows], self._predicted[rows], true)
-        bases = np.where(counted.bases > 0, counted.bases, np.nan)[:, None]
-        sampled = np.bincount(self._untaught[rows], minlength=len(bases))
+        rest = estimate_shares(self._totals, places, self._predicted[rows], true, cases.weights[drawn])
+        totals = np.where(cases.totals > 0, cases.totals, np.nan)[:, None]
+        sampled = np.bincount(places, minlength=cases.n_groups)
         cautions = tuple(self._cautions(sampled, true.sum(axis=0)))
-        method = f"The shares are corrected with a random sample of {len(rows):,} {counted.row_name}."
-        method += " Ranges are 95% intervals."
-        if len(rows) < min(QUOTABLE_SAMPLE, self._totals.rows.sum()):
-            method += f" They are still wide: check at least {QUOTABLE_SAMPLE} before you quote a share."
+        method = f"The shares are corrected with a random sample of {size:,} {counted.row_name}."
+        wide = f"They are still wide: check at least {QUOTABLE_SAMPLE} before you quote a share."
         return replace(
             counted,
-            method=method,
+            method=Caution(f"{method} Ranges are 95% intervals.", wide * (size < QUOTABLE_SAMPLE and not is_whole)),
             notes=(*counted.notes, *cautions),
             cautions=cautions,
-            corrected=Estimates(*((self._taught + self._totals.rows[:, None] * end) / bases for end in rest)),
+            corrected=Estimates(*((self._known + self._totals.rows[:, None] * end) / totals for end in rest)),
             sampled=tuple(sampled.tolist()),
         )
 
@@ -214,19 +242,29 @@ class Tally:
         return self.counted.outline.roll_up(np.nan_to_num(self._coding.probabilities))
 
     @cached_property
+    def _known(self) -> np.ndarray:
+        return self._sum(self.counted.has, ~self._is_open)
+
+    @cached_property
     def _totals(self) -> Totals:
-        places, size = self._untaught, len(self.counted.bases)
-        return Totals(np.bincount(places[places >= 0], minlength=size), sum_by_group(self._predicted, places, size))
+        return Totals(
+            self._sum(np.ones(len(self._predicted)), self._is_open), self._sum(self._predicted, self._is_open)
+        )
+
+    def _sum(self, by_row: np.ndarray, among: np.ndarray) -> np.ndarray:
+        cases = self._cases
+        return sum_by_group(by_row[cases.rows], np.where(among, cases.places, -1), cases.n_groups, cases.weights)
 
     def _cautions(self, by_group: np.ndarray, by_label: np.ndarray) -> Iterator[str]:
         """From the sample's rows in each group, and with each label."""
-        counted, rest = self.counted, self._totals.rows
-        if known := counted.bases.sum() - rest.sum():
+        counted, cases = self.counted, self._cases
+        if known := np.count_nonzero(self._coding.is_corrected[np.unique(cases.rows)]):
             yield f"Taught codes count as they are ({rows_text(known)}), and are no part of the sample."
+        rest = np.bincount(cases.places[self._is_open], minlength=cases.n_groups)
         if thin := list(compress(counted.groups.names, by_group < np.minimum(THIN_SAMPLE, rest))):
             yield (
                 f"The sample has under {THIN_SAMPLE} rows of {listing(thin, 5)}: such a share leans on the whole "
-                "sample's correction, and its range is wide. A larger sample or fewer groups would narrow it."
+                "sample's correction, and its range is wide."
             )
         if rare := list(compress(counted.labels, by_label < THIN_SAMPLE / 2)):
-            yield f"The sample has few rows about {listing(rare, 5)}: quote the range, not the share alone."
+            yield f"The sample has few rows about {listing(rare, 5)}, so the range says more than the share."

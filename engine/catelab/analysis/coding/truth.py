@@ -12,7 +12,7 @@ from catelab.analysis.coding.dates import distinct_cells
 from catelab.coder.codes import Coding
 from catelab.coder.labels import Codes, as_codes, split_cell
 from catelab.errors import InputError
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Categories, plain
+from catelab.text.categories.codebook import OTHER, UNREAD, Categories, plain
 from catelab.text.corpus import RowStatus
 from catelab.text.stemming import stem_key
 from catelab.text.table import Table
@@ -32,7 +32,7 @@ class LabelColumn:
         self._names: list[list[str]] = []
         self._uses: Counter[str] = Counter()
         for cell, rows in zip(cells, np.bincount(self._positions).tolist(), strict=True):
-            names = [name for name in split_cell(cell, categories.labels) if name not in (BLANK, NON_ANSWER)]
+            names = [name for name in split_cell(cell, categories.labels) if name not in UNREAD]
             self._names.append(names)
             self._uses.update(dict.fromkeys(names, rows))
             if len(self._uses) > MOST_VALUES:
@@ -78,4 +78,4 @@ def thinned(truth: Truth, most: int) -> Truth:
 
 def checkable(coding: Coding) -> np.ndarray:
     """By row: it holds an answer, and the coder wasn't told its code."""
-    return ~np.isin(coding.status, (RowStatus.BLANK, RowStatus.NON_ANSWER)) & ~coding.is_corrected
+    return ~np.isin(coding.status, (RowStatus.BLANK, RowStatus.NON_ANSWER, RowStatus.NOTHING)) & ~coding.is_corrected

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
+from catelab.analysis.coding.design import Design, read_sources, source_columns
 from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns, over_time, periods_for, pooled
 from catelab.coder.codes import Coding
 from catelab.errors import InputError
@@ -35,6 +36,7 @@ class Choices:
     group_set: str | None = None  # a category set whose main codes are the groups, in place of a column
     tone: bool = False
     row_name: str | None = None  # in the plural
+    source: str | None = None  # a column: rows that share a cell of it aren't independent
 
     def __post_init__(self) -> None:
         if len(self.row_name or "") > LONGEST_ROW_NAME:
@@ -46,6 +48,7 @@ class Breakdown:
     periods: Groups | None = None
     groups: Groups | None = None
     question: AmbiguousDates | None = None  # why there are no periods
+    design: Design = field(default_factory=Design)
 
     @classmethod
     def of(cls, table: Table, choices: Choices, groups: Groups | None = None) -> Breakdown:
@@ -54,12 +57,13 @@ class Breakdown:
         dates = _column(table, choices.dates, dated)
         column = _column(table, choices.groups, [name for name in group_columns(table) if name not in dated])
         groups = groups or (by_column(table, column) if column else None)
+        design = design_of(table, choices)
         period, order = (choices.period, choices.date_order) if choices.dates in (dates, None) else (None, None)
         try:
             periods = _periods(table, dates, period, order) if dates else None
         except AmbiguousDates as question:
-            return cls(None, groups, question)
-        return cls(periods if periods and len(periods.names) > 1 else None, groups)
+            return cls(None, groups, question, design)
+        return cls(periods if periods and len(periods.names) > 1 else None, groups, design=design)
 
     @property
     def notes(self) -> list[str]:
@@ -74,6 +78,11 @@ class Breakdown:
     @cached_property
     def cells(self) -> Groups | None:
         return crossed(self.periods, self.groups) if self.periods and self.groups else None
+
+
+def design_of(table: Table, choices: Choices) -> Design:
+    source = _column(table, choices.source, source_columns(table))
+    return Design(sources=read_sources(table, source) if source else None, source_column=source)
 
 
 def by_codes(coding: Coding, strictness: float, name: str) -> Groups:

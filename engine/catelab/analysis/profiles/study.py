@@ -9,9 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from catelab.analysis.caution import Caution
+from catelab.analysis.coding.design import Cases
 from catelab.analysis.coding.groups import EMPTY, SMALL_BASE, Groups
 from catelab.analysis.coding.shares import Shares, check_rows, count_shares
 from catelab.analysis.profiles.breakdown import Breakdown
+from catelab.analysis.profiles.differences import Rates
 from catelab.analysis.profiles.mentions import Mentions
 from catelab.analysis.profiles.quotes import BEST_LENGTH, Quote, Quoter, tidied
 from catelab.analysis.profiles.subtopics import find_subtopics
@@ -32,8 +35,6 @@ FEWEST_PROFILED = SMALL_BASE
 QUOTES, TONE_QUOTES = 3, 2
 SHARED_QUOTE = 0.75
 """The worth of a quote that is about other categories too."""
-TONE_CHANCE = 0.25
-"""The words of praise and fault describe the two sides, and claim nothing, so they may be less sure than a group's."""
 COUNTS_COMPARED = (
     "Periods and groups are compared by the uncorrected counts, as the sample is too small to correct each."
 )
@@ -133,9 +134,18 @@ class Study:
         return bool(shares.bases[is_covered].sum() < shares.bases.sum() / 2)
 
     @property
-    def method(self) -> str:
+    def method(self) -> Caution:
         """Whether the shares are corrected."""
-        return " ".join([self.shares().method, *[COUNTS_COMPARED] * self.compares_counts])
+        own = self.shares().method
+        return Caution(
+            " ".join([own.fact, *[COUNTS_COMPARED] * self.compares_counts]), own.removeprefix(own.fact).strip()
+        )
+
+    def rates(self, hits: np.ndarray, among: np.ndarray, groups: Groups) -> Rates:
+        """By group, the share that some rows have of others."""
+        is_hit, counted = np.zeros((2, len(self.table)), bool)
+        is_hit[hits], counted[among] = True, True
+        return Rates.counted(is_hit, Cases(groups, counted, self.breakdown.design))
 
     def profile(self, label: str) -> Profile:
         return self._once(label, lambda: self._profile(label))
@@ -187,7 +197,7 @@ class Study:
 
     def _shares(self, groups: Groups | None, further: bool, corrected: bool) -> Shares:
         given: dict[str, Any] = {"further": further, "categories": self.coding.codebook, "row_name": self.row_name}
-        given["sample"] = self.quality.sample if corrected else None
+        given |= {"sample": self.quality.sample if corrected else None, "design": self.breakdown.design}
         key = groups, further, corrected
         return self._once(key, lambda: count_shares(self.coding, self.strictness, groups, **given))
 
@@ -207,6 +217,7 @@ class Study:
         if len(rows) < FEWEST_PROFILED:
             return Profile(label, len(rows), mentions.rows, quotes)
 
+        design = self.breakdown.design
         tones, specific, subtopics = self.tones_of(label), mentions.specific(self.model, plain(label)), []
         for terms, members in find_subtopics(self.model, specific):
             own, quote = mentions.rows[members], next(iter(quoter.pick(members, 1, terms)), None)
@@ -219,20 +230,23 @@ class Study:
             quotes,
             subtopics,
             self._tone_profile(label, specific, quoter),
-            compare_wording(corpus, mentions, groups, periods) if groups else None,
-            compare_wording(corpus, mentions, eras) if eras else None,
+            compare_wording(corpus, mentions, groups, periods, design) if groups else None,
+            compare_wording(corpus, mentions, eras, design=design) if eras else None,
         )
 
     def _tone_profile(self, label: str, mentions: Mentions, quoter: Quoter) -> ToneProfile | None:
         if not self.tones or (tones := self.tones_of(label)) is None:
             return None
         sides = Groups(["positive", "negative"], np.select([tones == POSITIVE, tones == NEGATIVE], [0, 1], -1))
-        wordings = compare_wording(self.model.corpus, mentions, sides, most_chance=TONE_CHANCE).groups or (None, None)
+        wordings = compare_wording(self.model.corpus, mentions, sides, design=self.breakdown.design).groups or (
+            None,
+            None,
+        )
         certainty = self.tones.certainty[mentions.rows][:, self._columns(label)].max(axis=1)
+        is_sure = self.tones.is_sure[mentions.rows][:, self._columns(label)].any(axis=1)
+        quotable = np.where(is_sure, sides.places[mentions.rows], -1)
         praise, fault = (
-            Side(
-                wording, quoter.pick(np.flatnonzero(sides.places[mentions.rows] == at), TONE_QUOTES, merit=certainty**4)
-            )
+            Side(wording, quoter.pick(np.flatnonzero(quotable == at), TONE_QUOTES, merit=certainty**4))
             for at, wording in enumerate(wordings)
         )
         return ToneProfile(self.tone_counts()[label], praise, fault)

@@ -11,6 +11,8 @@ import numpy as np
 from scipy.special import softmax
 
 from catelab.analysis.profiles.opinions import Opinions
+from catelab.analysis.profiles.quotes import BEST_LENGTH
+from catelab.analysis.profiles.rewording import plainly_worded
 from catelab.coder.codes import Coding
 from catelab.errors import InputError
 from catelab.progress import Progress, reporting, silent
@@ -20,7 +22,7 @@ from catelab.text.corpus import Corpus
 from catelab.text.table import Table
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.model import Model
-from catelab.training.pretrained.download import MULTILINGUAL_ENCODER
+from catelab.training.pretrained.download import MULTILINGUAL_ENCODER, check_revision
 from catelab.training.pretrained.encoder import is_available, load_encoder
 from catelab.training.pretrained.passages import MOST_TEXTS, is_foreign
 from catelab.training.pretrained.sentiment import fetch_sentiment_model, has_sentiment_model
@@ -55,6 +57,8 @@ AXIS_WEIGHT = 40
 CLAUSE_WEIGHT = 0.25
 """Of the sentiment model's reading of the clause alone, beside that of its context."""
 MIXED_MARGIN = 1
+SURE = 2
+"""The log odds that every reading of a text needs before it is quoted as praise or as a complaint."""
 TEMPERATURE = 6
 """Both models are far surer than they are right."""
 REACH, DOUBT = 0.25, 0.5
@@ -69,6 +73,7 @@ class Tones:
     labels: list[str]
     values: np.ndarray  # rows by labels: a position in TONES, or NO_CODE
     certainty: np.ndarray  # likewise, from 0 to 1
+    is_sure: np.ndarray  # likewise: the user said so, or every reading of it and of its whole text agrees
     taught: ToneCorrections
     by_sentiment_model: bool
 
@@ -87,6 +92,7 @@ class _Said(NamedTuple):
     column: int
     clause: str
     context: str
+    whole: str  # the text, if it is short enough to be quoted whole, and else the context
     sides: list[str]  # of a turn such as "but" in the context; just the context without one
 
 
@@ -101,6 +107,7 @@ class ToneReading:
     twins: np.ndarray  # the first entry with the same text and label
     vectors: np.ndarray
     chances: np.ndarray  # by TONES
+    unanimous: np.ndarray  # POSITIVE or NEGATIVE where all readings agree, and else NEUTRAL
     by_sentiment_model: bool
 
     def corrected(self, corrections: ToneCorrections, taught_on: ToneReading | None = None) -> Tones:
@@ -123,8 +130,10 @@ class ToneReading:
         certainty = np.zeros(values.shape, np.float32)
         values[self.rows, self.columns] = chances.argmax(axis=1)
         certainty[self.rows, self.columns] = chances.max(axis=1).clip(0, 1)
+        is_sure, agreed = np.zeros(values.shape, bool), self.unanimous == chances.argmax(axis=1)
+        is_sure[self.rows, self.columns] = agreed | np.isin(self.twins, list(told) if source is self else [])
         own = {key: corrections[key] for key in taught.values()} if source is self else {}
-        return Tones(self.labels, values, certainty, own, self.by_sentiment_model)
+        return Tones(self.labels, values, certainty, is_sure, own, self.by_sentiment_model)
 
     def _error_near(self, source: ToneReading, entries: np.ndarray, errors: np.ndarray) -> np.ndarray:
         """A Gaussian process of the models' errors, so that far from every correction nothing moves."""
@@ -158,6 +167,7 @@ def tone_encoder(model: Model) -> str:
         raise NoEncoder(f'Tone needs an encoder for the language of the text, such as "{MULTILINGUAL_ENCODER}".')
     if not is_available(source):
         raise NoEncoder(f'Tone needs the pretrained model "{source}", which is not on this machine.')
+    check_revision(source, model.plan.revision)
     return source
 
 
@@ -200,15 +210,16 @@ def read_tone(
     if len(table) > MOST_ROWS:
         raise InputError(f"Tone can be read in at most {MOST_ROWS:,} rows. Code a random sample of them.")
     said = list(_what_is_said(table, coding, strictness, corpus, progress))
-    passages = [passage for each in said for passage in (each.clause, each.context, *each.sides)]
+    passages = [passage for each in said for passage in (each.clause, each.context, each.whole, *each.sides)]
     places = {passage: at for at, passage in enumerate(dict.fromkeys(passages or [""]))}
     vectors, odds = opinions.read(list(places), progress)
     rows, columns = (np.array([each[field] for each in said], int) for field in (0, 1))
-    clauses, contexts = (np.array([places[str(each[field])] for each in said], int) for field in (2, 3))
+    clauses, contexts, wholes = (np.array([places[str(each[field])] for each in said], int) for field in (2, 3, 4))
     together = unit(vectors[clauses].astype(np.float32) + vectors[contexts])
 
     say = 1 if opinions.with_sentiment_model else 2  # alone, the encoder speaks for both
     scores = np.zeros((len(said), len(TONES)), np.float32)
+    unanimous = np.full(len(said), NEUTRAL)
     for column, label in enumerate(coding.labels):
         own = np.flatnonzero(columns == column)
         praise, fault, fact = (_meaning(opinions.encoder, label, phrases) for phrases in (_PRAISE, _FAULT, _FACTS))
@@ -216,6 +227,11 @@ def read_tone(
         leaning += say * _along(together[own], praise, fault)
         scores[own, POSITIVE], scores[own, NEGATIVE] = leaning, -leaning
         scores[own, NEUTRAL] = _along(together[own], fact, (praise + fault) / 2)
+        readings = [odds[at[own]] for at in (clauses, contexts, wholes)] * opinions.with_sentiment_model
+        readings += [_along(vectors[at[own]], praise, fault) for at in (clauses, contexts, wholes)]
+        unanimous[own] = np.select(
+            [np.min(readings, axis=0) > SURE, np.max(readings, axis=0) < -SURE], [POSITIVE, NEGATIVE]
+        )
         sides = np.array([places[side] for at in own for side in said[at].sides], int)
         starts = np.cumsum([0, *(len(said[at].sides) for at in own)])[:-1]
         by_side = odds[sides] + say * _along(vectors[sides], praise, fault)
@@ -225,14 +241,17 @@ def read_tone(
     firsts: dict[tuple[int, str, str], int] = {}
     twins = np.array([firsts.setdefault(each[1:4], at) for at, each in enumerate(said)], int)
     chances, vectors = softmax(scores / TEMPERATURE, axis=1), together.astype(np.float16)
-    return ToneReading(coding.labels, len(table), rows, columns, twins, vectors, chances, opinions.with_sentiment_model)
+    return ToneReading(
+        coding.labels, len(table), rows, columns, twins, vectors, chances, unanimous, opinions.with_sentiment_model
+    )
 
 
 def _what_is_said(
     table: Table, coding: Coding, strictness: float, corpus: Corpus, progress: Progress
 ) -> Iterator[_Said]:
     def cleaned(passage: str) -> str:
-        return clean(passage, corpus.settings, corpus.boilerplate).strip()[: 2 * SHORT_TEXT]
+        passage = clean(passage, corpus.settings, corpus.boilerplate).strip()[: 2 * SHORT_TEXT]
+        return passage if is_foreign(corpus) else plainly_worded(passage)
 
     membership = coding.membership(strictness)
     coded = np.flatnonzero(membership.any(axis=1)).tolist()
@@ -242,7 +261,8 @@ def _what_is_said(
         for column in np.flatnonzero(membership[row]).tolist():
             clause = spans.get(coding.labels[column], (0, min(len(text), SHORT_TEXT)))
             context = cleaned(text[slice(*context_of(text, clause, spans.values()))])
-            yield _Said(row, column, cleaned(text[slice(*clause)]), context, sides_of(context))
+            whole = cleaned(text) if len(text) <= BEST_LENGTH else context
+            yield _Said(row, column, cleaned(text[slice(*clause)]), context, whole, sides_of(context))
 
 
 def _meaning(encoder: str, label: str, phrases: Sequence[str]) -> np.ndarray:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
+from catelab.analysis.coding.design import Design
 from catelab.analysis.coding.groups import Groups
 from catelab.analysis.coding.inference import sum_by_group
 from catelab.analysis.profiles.mentions import Mentions
@@ -17,7 +20,7 @@ from catelab.text.corpus import Corpus
 
 FEWEST_TEXTS, FEWEST_USES = 15, 4
 TERMS_SHOWN = 6
-SHUFFLES = 100
+SHUFFLES, LENGTH_STRATA = 100, 10
 MOST_CHANCE = 0.05
 """The share of the listed terms that may be expected to be flukes."""
 STOCK_ANSWER = 4
@@ -56,7 +59,7 @@ class Wording:
 
 
 def compare_wording(
-    corpus: Corpus, mentions: Mentions, groups: Groups, periods: Groups | None = None, most_chance: float = MOST_CHANCE
+    corpus: Corpus, mentions: Mentions, groups: Groups, periods: Groups | None = None, design: Design | None = None
 ) -> Wording:
     """Each term is scored by Dunning's log-likelihood ratio, and judged against the scores of shuffled groups."""
     lengths = mentions.lengths
@@ -70,11 +73,12 @@ def compare_wording(
     places, sizes, rows = np.searchsorted(compared, places[kept]), sizes[compared], mentions.rows[kept]
     holds = mentions.holds[kept]
     terms = np.flatnonzero(holds.sum(axis=0) >= FEWEST_USES)
-    uses = _Uses(holds[:, terms].T.tocsr(), lengths[kept], len(compared))
+    uses = _Uses(holds[:, terms].T.tocsr(), lengths[kept], _length_strata(lengths[kept], places), len(compared))
     counts, scores = uses.scored(places)
-    chances = _false_discovery_rates(scores, uses, places)
+    sources = design.sources_within(groups) if design else None
+    chances = _false_discovery_rates(scores, uses, _shuffles(places, uses, rows if sources is None else sources[rows]))
     others = counts.sum(axis=0) - counts
-    marked = (chances <= most_chance) & (counts / sizes[:, None] > others / (len(rows) - sizes[:, None]))
+    marked = (chances <= MOST_CHANCE) & (counts / sizes[:, None] > others / (len(rows) - sizes[:, None]))
     within = uses.within(places, periods.places[rows]) > _Z_WITHIN if periods else np.zeros(scores.shape, bool)
 
     def wording(at: int) -> GroupWording:
@@ -97,19 +101,25 @@ def compare_wording(
 class _Uses:
     holders: sparse.csr_array  # terms by texts
     lengths: np.ndarray  # a group that writes more uses every word more, which is no difference of wording
+    strata: np.ndarray  # so a text is compared with texts of about its length
     n_groups: int
 
     def scored(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Groups by terms: the texts that use it, and its score, which is 0 unless they are more than expected."""
-        counts = (self.holders @ np.eye(self.n_groups, dtype=np.float32)[places]).T
-        share, totals = np.bincount(places, self.lengths) / self.lengths.sum(), counts.sum(axis=0)
-        scores, (g, t) = (
-            np.zeros(counts.shape),
-            np.nonzero((counts > share[:, None] * totals) & (counts >= FEWEST_USES)),
+        in_group = np.eye(self.n_groups, dtype=np.float32)[places]
+        written = sum_by_group(in_group * self.lengths[:, None], self.strata, self.strata.max() + 1)
+        counts = (self.holders @ in_group).T
+        expected = (self._by_stratum @ (written / written.sum(axis=1, keepdims=True).clip(1))).T
+        scores, (g, t) = np.zeros(counts.shape), np.nonzero((counts > expected + 1e-3) & (counts >= FEWEST_USES))
+        own, totals = counts[g, t], counts.sum(axis=0)[t]
+        scores[g, t] = 2 * (
+            xlogy(own, own / expected[g, t]) + xlogy(totals - own, (totals - own) / (totals - expected[g, t]))
         )
-        own, rest, expected = counts[g, t], totals[t] - counts[g, t], share[g] * totals[t]
-        scores[g, t] = 2 * (xlogy(own, own / expected) + xlogy(rest, rest / (totals[t] - expected)))
         return counts, scores
+
+    @cached_property
+    def _by_stratum(self) -> np.ndarray:
+        return self.holders @ np.eye(self.strata.max() + 1)[self.strata]
 
     def within(self, places: np.ndarray, periods: np.ndarray) -> np.ndarray:
         """Groups by terms: Cochran, Mantel and Haenszel's z, which compares texts only with those of their period."""
@@ -120,10 +130,26 @@ class _Uses:
         return ((excess - 0.5) / np.sqrt(variance.clip(1e-9))).T
 
 
-def _false_discovery_rates(scores: np.ndarray, uses: _Uses, places: np.ndarray) -> np.ndarray:
+def _length_strata(lengths: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The shortest texts are pooled until two groups have some: one group's stock answer needs a comparison too."""
+    edges = np.unique(np.quantile(lengths, np.linspace(0, 1, LENGTH_STRATA + 1)[1:-1]))
+    strata = np.searchsorted(edges, lengths)
+    return strata.clip(np.sort([strata[places == place].min() for place in np.unique(places)])[1])
+
+
+def _shuffles(places: np.ndarray, uses: _Uses, sources: np.ndarray) -> Iterator[np.ndarray]:
+    """Sources trade their groups, each with all its texts, among sources whose texts are about as long."""
+    _, firsts, source = np.unique(sources * uses.n_groups + places, return_index=True, return_inverse=True)
+    strata, random = (np.bincount(source, uses.strata) / np.bincount(source)).round(), np.random.default_rng(0)
+    in_order = places[firsts][np.argsort(strata, kind="stable")]
+    for _ in range(SHUFFLES):
+        yield in_order[np.argsort(np.argsort(strata + random.random(len(strata))))][source]
+
+
+def _false_discovery_rates(scores: np.ndarray, uses: _Uses, shuffles: Iterable[np.ndarray]) -> np.ndarray:
     """For each score: how many are as high when the groups are shuffled, as a share of how many really are."""
-    random, order = np.random.default_rng(0), np.argsort(-scores, axis=None, kind="stable")
-    ranked, tries = scores.ravel()[order], (uses.scored(random.permutation(places))[1] for _ in range(SHUFFLES))
+    order = np.argsort(-scores, axis=None, kind="stable")
+    ranked, tries = scores.ravel()[order], (uses.scored(places)[1] for places in shuffles)
     shuffled = np.sort(np.concatenate([each[each > 0] for each in tries]))
     flukes = 1 + len(shuffled) - np.searchsorted(shuffled, ranked - 1e-6)  # the one keeps a rate from being zero
     rates = np.where(ranked > 0, flukes / SHUFFLES / np.arange(1, len(ranked) + 1), 1)

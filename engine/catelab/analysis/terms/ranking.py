@@ -22,11 +22,15 @@ MOST_ECHOES = 2
 """Terms in a list that may contain one of its seeds."""
 
 
+def rankings_of(model: Model) -> list[str]:
+    return [ranking for ranking in RANKINGS if ranking != "paper" or model.plan.method.learns_kappa]
+
+
 def select_terms(model: Model, ranking: str, count: int) -> TermSets:
     """The best terms of each category, never a seed, a rejected term or a stop word."""
     if ranking not in RANKINGS:
         raise InputError(f'There is no ranking "{ranking}". Choose one of: {", ".join(RANKINGS)}.')
-    if ranking == "paper" and not model.plan.method.learns_kappa:
+    if ranking not in rankings_of(model):
         raise InputError('The paper\'s rule needs kappa, which only CatE learns. Rank by "evidence" or "similarity".')
     if not model.labels:
         return []

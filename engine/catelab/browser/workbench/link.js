@@ -17,10 +17,8 @@ export class Link {
     this.setName = setName;
     // Operations wait here for their receipts, so a reload sends them again.
     this.outbox = JSON.parse(sessionStorage.getItem(this.name) ?? "[]");
-    addEventListener("click", (/** @type {any} */ event) => event.target.closest?.("a") && this.hush(), {
-      capture: true,
-      signal: listening,
-    });
+    const onClick = (/** @type {any} */ event) => event.target.closest?.("a, button") && this.hush(); // Streamlit's own
+    addEventListener("click", onClick, { capture: true, signal: listening });
     listening.addEventListener("abort", () => {
       clearTimeout(this.timer);
       this.post = null;

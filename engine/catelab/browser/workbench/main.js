@@ -10,6 +10,8 @@ import { WordMap } from "./map.js";
 import { Separation } from "./separation.js";
 import { Progress, TopBar } from "./status.js";
 
+const RESTING = 1500; // milliseconds without a move, after which the pointer aims at nothing
+
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
   parentElement.bench ??= new Workbench(parentElement, data);
   const { bench } = parentElement;
@@ -23,6 +25,7 @@ class Workbench {
   focus = null; // the label of a category to look at alone
   remark = null; // of the server's, on the last operation
   said = {}; // the answers that were given here, by key and row
+  isAiming = false;
   settling = new Map();
   listening = new AbortController();
   leave = (_place) => {};
@@ -46,6 +49,9 @@ class Workbench {
     this.root.addEventListener("pointerdown", (event) => {
       this.held = !event.target.closest("select, input, textarea");
     });
+    // Nor do the lists while it moves among their words.
+    this.root.addEventListener("pointermove", (event) => this.aim(!!event.target.closest(".words")));
+    this.root.addEventListener("pointerleave", () => this.aim(false));
     const release = () => this.held && setTimeout(() => this.letGo());
     for (const type of ["pointerup", "pointercancel", "dragend"])
       addEventListener(type, release, { signal, capture: true });
@@ -65,6 +71,14 @@ class Workbench {
   open(place) {
     this.link.hush();
     this.leave(place);
+  }
+
+  aim(isAiming) {
+    const hasEnded = this.isAiming && !isAiming;
+    this.isAiming = isAiming;
+    clearTimeout(this.resting);
+    if (isAiming) this.resting = setTimeout(() => this.aim(false), RESTING);
+    if (hasEnded) this.draw();
   }
 
   letGo() {

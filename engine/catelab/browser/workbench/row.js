@@ -68,9 +68,24 @@ export class Row {
   }
 
   draw(data) {
-    const { bench, parts, element } = this;
-    const { label, seeds = [], rejected = [], forms = [] } = data;
+    const { seeds = [], rejected = [] } = data;
+    const holdsStill = this.bench.isAiming && this.data?.label === data.label;
     this.data = data;
+    if (!holdsStill) this.rebuild();
+    for (const { classList, dataset } of this.element.querySelectorAll("[data-term]")) {
+      classList.toggle("picked", this.bench.isPicked(dataset.term));
+      if (!classList.contains("term")) continue;
+      classList.toggle(
+        "accepted",
+        seeds.some(({ text }) => text === dataset.term),
+      );
+      classList.toggle("refused", rejected.includes(dataset.term));
+    }
+  }
+
+  rebuild() {
+    const { bench, parts, element, data } = this;
+    const { label, seeds = [], rejected = [], forms = [] } = data;
     this.list = bench.round?.lists[data.key];
     element.ariaLabel = label;
     element.style.cssText = `--colour: ${data.colour}; --depth: ${data.depth}`;
@@ -104,8 +119,6 @@ export class Row {
     redraw(parts.words, [label, this.list, edited, bench.view.banded, isAwaited], () =>
       isAwaited ? h("span.faint", "Finding its words…") : this.list && this.words(edited),
     );
-    for (const chip of element.querySelectorAll("[data-term]"))
-      chip.classList.toggle("picked", bench.isPicked(chip.dataset.term));
   }
 
   drawStanding() {

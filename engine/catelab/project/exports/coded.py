@@ -22,7 +22,7 @@ from catelab.project.exports.files import suffix_of
 from catelab.project.exports.methods import settings_of
 from catelab.project.exports.share_tables import quality_sheets, shares_sheet
 from catelab.project.exports.sheets import EXCEL_ROWS, SHEET_SUFFIXES, Cell, Coloured, Sheet, check_fits, write_sheets
-from catelab.text.categories.codebook import BLANK, NON_ANSWER, OTHER, Category
+from catelab.text.categories.codebook import BLANK, NON_ANSWER, NOTHING, OTHER, UNREAD, Category
 from catelab.text.corpus import STATUS_NAMES
 from catelab.text.table import Table, name_key, unique_names
 from catelab.training.model import Model
@@ -181,7 +181,7 @@ def _quotes(text: str, clauses: Mapping[str, Span]) -> str:
 
 
 def _weights(coding: Coding, row: int, codes: Sequence[str]) -> str:
-    found = ((code, _words(coding, row, code)) for code in codes if code not in (OTHER, BLANK, NON_ANSWER))
+    found = ((code, _words(coding, row, code)) for code in codes if code not in (OTHER, *UNREAD))
     return " | ".join(f"{code}: {words}" for code, words in found if words)
 
 
@@ -250,6 +250,7 @@ def _codebook(model: Model, coding: Coding, strictness: float) -> Sheet:
         rows.append((entry.label, meaning, *map("; ".join, lists), entry.parent))
     rows += [
         (OTHER, meaning_of_other),
+        (NOTHING, 'The text answers "no", "none" or "nothing". It counts in the base'),
         (BLANK, "There is no text"),
         (NON_ANSWER, 'The text declines to answer, such as "n/a"'),
     ]
@@ -262,9 +263,18 @@ def _counts(coding: Coding, strictness: float) -> Sheet:
     counts, base = np.bincount(coding.positions(strictness), minlength=len(codes)), int(mentions.bases[0])
     rows: list[Sequence[Cell]] = []
     for at, (code, count) in enumerate(zip(codes, counts.tolist(), strict=True)):
-        if at < len(mentions.labels):
+        if code not in (BLANK, NON_ANSWER):
             percent = round(100 * count / base, 1) if base else None
-            rows.append((code, count, percent, base, int(mentions.counts[0, at]), "uncorrected count"))
+            rows.append(
+                (
+                    code,
+                    count,
+                    percent,
+                    base,
+                    count if code == NOTHING else int(mentions.counts[0, at]),
+                    "uncorrected count",
+                )
+            )
         else:
             rows.append((code, count))
     return Sheet("Counts", ["category", "rows", "percent", "base", "rows_with_further", "method"], rows)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import filecmp
 import io
+import os
+import time
 import zipfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -63,13 +66,30 @@ def check_place(path: Path) -> None:
         raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it, or choose another.")
 
 
+def changed_at(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """A path of the same name in a scratch folder. If all goes well, every file in that folder moves beside `path`."""
+    """A path of the same name in a scratch folder. If all goes well, every file in that folder moves beside `path`.
+
+    The user has named `path` alone. The others get its time of change, by which the next such export knows them.
+    """
     with writing(path):
         check_place(path)
         with scratch_folder(path.parent) as folder:
             draft = folder / path.name
             yield draft
-            for file in sorted(folder.iterdir(), key=lambda file: file != draft):
+            files = sorted(folder.iterdir(), key=lambda file: file != draft)
+            for file in files[1:]:
+                old = path.with_name(file.name)
+                if changed_at(old) not in (None, changed_at(path)) and not filecmp.cmp(file, old, shallow=False):
+                    raise InputError(
+                        f"Writing {path.name} would also overwrite {old}, which did not come with it or has been "
+                        "changed since. Move that file, or choose another name."
+                    )
+            now = time.time_ns()
+            for file in files:
+                os.utime(file, ns=(now, now))
                 patiently(file.replace, path.parent / file.name)

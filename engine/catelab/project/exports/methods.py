@@ -120,13 +120,15 @@ def profile_methods(study: Study) -> str:
     ]
     if study.breakdown.periods or study.breakdown.groups:
         sentences += [
-            f"A difference between shares is reported if it is significant at {LEVEL:.0%} after Bonferroni's "
-            "correction for the pairs or periods that were compared in that category.",
-            "Words are scored by their log-likelihood ratio, allowing for the length of texts, and listed at a false "
+            f"A difference between shares is reported if Fisher's exact test finds it significant at {LEVEL:.0%}, "
+            "after Bonferroni's correction for the pairs or periods that were compared, and in the summary for the "
+            "categories too.",
+            "Words are scored by their log-likelihood ratio among texts of like length, and listed at a false "
             f"discovery rate of {MOST_CHANCE:.0%}, estimated from {SHUFFLES} shuffles of the groups.",
             "Comparisons within periods use Mantel and Haenszel's weights, at 5%." * bool(study.breakdown.cells),
-            f"The tests take the {study.row_name} to be independent: several from one author or occasion count as more "
-            "evidence than they are.",
+            f"The tests allow for the likeness of {study.row_name} with the same “{source}”, by effective sample sizes."
+            if (source := study.breakdown.design.source_column)
+            else f"The tests take the {study.row_name} to be independent.",
         ]
     return " ".join(filter(None, [*sentences, _tone_method(study.tones) if study.tones else ""]))
 

@@ -12,7 +12,7 @@ from catelab.analysis.coding.groups import Groups
 from catelab.analysis.profiles.findings import Finding, findings_of, summary
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import TONES
-from catelab.project.exports.files import suffix_of
+from catelab.project.exports.files import drafting, suffix_of
 from catelab.project.exports.share_tables import quality_sheets
 from catelab.project.exports.sheets import SHEET_SUFFIXES, Cell, Sheet, write_sheets
 
@@ -25,7 +25,9 @@ def write_profiles(path: Path, study: Study, labels: Sequence[str] = ()) -> list
     if suffix_of(path, SHEET_SUFFIXES) == ".xlsx":
         return write_sheets(path, [*sheets, *quality_sheets(study.quality, study.shares())])
     files = [path, *(path.with_stem(f"{path.stem}-{sheet.name.lower().replace(' ', '-')}") for sheet in sheets[1:])]
-    notes = [note for file, sheet in zip(files, sheets, strict=True) for note in write_sheets(file, [sheet])]
+    with drafting(path) as draft:
+        drafts = zip((draft.with_name(file.name) for file in files), sheets, strict=True)
+        notes = [note for file, sheet in drafts for note in write_sheets(file, [sheet])]
     return [*notes, f"{path.name} has the findings. Beside it are {', '.join(file.name for file in files[1:])}."]
 
 
@@ -122,10 +124,10 @@ def shares_table(
 ) -> Sheet:
     """As `--shares` writes it, with the intervals of the charts."""
     shares = study.shares(groups, further)
-    _, low, high = (end[np.flatnonzero(shares.bases)].ravel().tolist() for end in shares.ranges)
+    ranges = ([float(end[group, at]) for end in own.ranges[1:]] for group, own, at in shares.lines())
     rows = [
         [*(cell.item() if isinstance(cell, np.generic) else cell for cell in record.values()), *ends]
-        for record, *ends in zip(shares.records(), low, high, strict=True)
+        for record, ends in zip(shares.records(), ranges, strict=True)
         if not labels or record["category"] in labels
     ]
     return Sheet(

@@ -20,6 +20,8 @@ from catelab.text.table import Table
 from catelab.training.model import Model
 from catelab.training.pretrained.vector_files import write_vectors
 
+PROJECTOR_FILES = ("vectors.tsv", "metadata.tsv")
+
 _SUFFIXES = (".txt", ".vec", ".bin", ".npy")
 _LONGEST_LABEL = 200
 
@@ -66,8 +68,8 @@ def write_projector(
             raise InputError(f'"{path.name}" names no format for this export. Give a folder, or a name ending in .zip.')
         if not zipped:
             path.mkdir(exist_ok=True)
-    with drafting(path if zipped else path / "vectors.tsv") as draft:
-        files = [draft.with_name("vectors.tsv"), draft.with_name("metadata.tsv")]
+    with drafting(path if zipped else path / PROJECTOR_FILES[0]) as draft:
+        files = list(map(draft.with_name, PROJECTOR_FILES))
         with files[0].open("wb") as file:
             np.savetxt(file, vectors, "%.7g", "\t")
         header = [tuple(metadata)] if len(metadata) > 1 else []  # the Projector reads a lone column's header as a point

@@ -23,10 +23,10 @@ class Rounds:
     def new(self, set_name: str) -> Round:
         """The round that training would start now. It joins the history with its first checkpoint."""
         state = self._store.read()
-        text, settings, draft = state.current_text, state.settings, state.set(set_name).draft
+        text, settings, own = state.current_text, state.settings, state.set(set_name)
         plan = settings.resolve(self._contents.corpus(text).n_tokens)
         number, warm_up = state.rounds_made + 1, warm_up_item(text, plan)
-        return Round(number, set_name, draft, text, settings, plan, warm_up, time.time())
+        return Round(number, set_name, own.draft, text, settings, plan, warm_up, time.time(), after_undo=own.is_undone)
 
     def result(self, set_name: str | None = None, place: int | None = None) -> Round:
         """The latest finished round, of one set or of any; or else the one at that place in its set's history."""
@@ -58,10 +58,11 @@ class Rounds:
         """Bring back a round's text, settings and categories, and its model as a new round. None if that is pruned."""
 
         def change(state: State) -> State:
-            text_of = next((each.number for each in state.rounds if each.text == state.text != old.text), None)
-            setup = Setup(state.settings, text_of) if text_of or state.settings != old.settings else None
+            text = state.text if state.text != old.text else None
+            is_same = not text and (state.settings, state.set(old.set_name).draft) == (old.settings, old.draft)
+            setup = None if is_same else Setup(state.settings, text, is_restore=True)
             changed = state.with_set(old.set_name, state.set(old.set_name).with_draft(old.draft, setup))
-            changed = replace(changed, text=old.text, settings=old.settings, active_set=old.set_name)
+            changed = replace(changed.with_text_back(old.text), settings=old.settings, active_set=old.set_name)
             again = replace(old, number=state.rounds_made + 1, started=time.time(), restored_from=number)
             return changed.with_round(replace(again, comparison=False)) if old.model else changed
 
@@ -71,11 +72,21 @@ class Rounds:
             state = self._store.update(change)
         return state.latest() if old.model else None
 
-    def restore_text(self, number: int) -> None:
+    def delete(self, number: int) -> None:
+        """With its baselines. An earlier text goes with the last round that was trained on it."""
+
+        def change(state: State) -> State:
+            own = state.round(number)
+            if own == state.latest(own.set_name) and own.text == state.text:
+                raise InputError("This is the set's current round. Restore another one before you delete it.")
+            beside = (each for each in state.rounds if each.comparison and each.set_name == own.set_name)
+            numbers = [number, *(each.number for each in beside if (each.text, each.draft) == (own.text, own.draft))]
+            left = state.without_rounds(numbers)
+            gone = state.earlier_texts.keys() - left.earlier_texts.keys()
+            return left.without_texts(gone) if gone else left
+
         with self._store.working():
-            text = self._store.read().round(number).text
-            self._contents.stage_corpus(text, silent)
-            self._store.set(text=text)
+            self._store.update(change)
 
     def _of_stored(self, round: Round, load: Callable[[Round], Loaded]) -> Loaded:
         """A run in progress may replace an item between our reading its name and its files."""

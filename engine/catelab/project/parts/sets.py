@@ -7,15 +7,17 @@ from dataclasses import replace
 from functools import reduce
 
 from catelab.errors import InputError
-from catelab.project.storage.drafts import CategorySet, Draft
+from catelab.progress import silent
+from catelab.project.storage.contents import Contents
+from catelab.project.storage.drafts import CategorySet, Draft, Setup
 from catelab.project.storage.state import State, checked_name
 from catelab.project.storage.store import Store
 from catelab.text.categories.codebook import Categories
 
 
 class Sets:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, contents: Contents) -> None:
+        self._store, self._contents = store, contents
 
     def categories(self, set_name: str) -> Categories:
         return self._store.read().set(set_name).categories
@@ -32,14 +34,21 @@ class Sets:
         self._change(set_name, change)
 
     def undo(self, set_name: str) -> None:
-        """Undoing a restore brings the settings back too. For its text, see `CategorySet.last_replaced`."""
+        """Undoing a restore brings the text and the settings back too."""
 
         def change(state: State) -> State:
-            own = state.set(set_name)
-            settings = (own.last_replaced and own.last_replaced.settings) or state.settings
-            return replace(state.with_set(set_name, own.undone()), settings=settings)
+            setup = state.set(set_name).last_replaced or Setup()
+            state = state.with_text_back(setup.text) if setup.text else state
+            return replace(
+                state.with_set(set_name, state.set(set_name).undone()), settings=setup.settings or state.settings
+            )
 
-        self._store.update(change)
+        if (setup := self._store.read().set(set_name).last_replaced) and setup.text:
+            with self._store.working():
+                self._contents.stage_corpus(setup.text, silent)
+                self._store.update(change)
+        else:
+            self._store.update(change)
 
     def set_exact(self, set_name: str, exact: bool) -> None:
         self._change(set_name, lambda old: replace(old, exact=exact))

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from catelab.progress import Progress, silent
 from catelab.project.storage.contents import Contents
-from catelab.project.storage.state import Round, Text
+from catelab.project.storage.items import Item, Text
+from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store
 from catelab.text.corpus import NEW_TEXT, Corpus, TextSettings
 from catelab.text.table import Table, release_dropped_tables
@@ -50,4 +53,21 @@ class Texts:
             corpus = self._contents.stage_corpus(text, progress)
             if check:
                 check(corpus)
-            self._store.set(text=text)
+            self._store.update(partial(_with_text, text))
+
+    def bring_back(self, text: Text, progress: Progress = silent) -> None:
+        """One of `State.earlier_texts`."""
+        with self._store.working():
+            self._contents.stage_corpus(text, progress)
+            self._store.update(lambda state: state.with_text_back(text).changed_by_user("text"))
+
+    def delete(self, table: Item) -> None:
+        """One of `State.earlier_texts`, with its rounds and corrections."""
+        with self._store.working():
+            self._store.update(lambda state: state.without_texts(state.earlier_texts.keys() & {table}))
+
+
+def _with_text(text: Text, state: State) -> State:
+    if state.text and state.text.table != text.table:  # what was worked out from the old one must not be handed on
+        state = replace(state, warm_up=None, opinions={})
+    return replace(state if text == state.text else state.changed_by_user("text"), text=text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import sys
 import time
 from collections.abc import Callable
@@ -26,9 +25,10 @@ from catelab.project.running import replay, runner
 from catelab.project.running.following import Following
 from catelab.project.running.pacing import Pace
 from catelab.project.storage.contents import warm_up_item
-from catelab.project.storage.state import Item, Round
+from catelab.project.storage.items import Item
+from catelab.project.storage.state import Round
 from catelab.project.views.results import Results, stored_results
-from catelab.tasks import Task
+from catelab.tasks import Task, log_failure
 from catelab.training.methods import Method
 from catelab.training.model import Model
 from catelab.training.warmup import WarmUp, warm_up
@@ -234,7 +234,7 @@ class Job:
         except OSError as error:
             outcome = {"error": f"The work failed. {cause_of(error)} {UNHARMED}"}
         except Exception:  # a page must never wait for a thread that has died
-            logging.getLogger(__name__).exception("A job failed")
+            log_failure("A job")
             outcome = {"error": f"The work failed unexpectedly; the app's terminal has the details. {UNHARMED}"}
         return outcome
 

@@ -24,6 +24,7 @@ from catelab.training.model import Model
 from catelab.training.passes import compile_kernels
 from catelab.training.pretrained import encoder
 from catelab.training.pretrained import start as pretrained
+from catelab.training.pretrained.download import revision_of
 from catelab.training.settings import Plan, Settings
 from catelab.training.warmup import WarmUp, warm_up
 
@@ -71,9 +72,11 @@ def load_kernels_meanwhile() -> Thread:
     return thread
 
 
-def fetch_start(plan: Plan, progress: Progress) -> None:
+def fetch_start(plan: Plan, progress: Progress) -> Plan:
+    """Returns the plan with the revision that came."""
     if plan.pretrained and pretrained.is_encoder(plan.pretrained):
         encoder.fetch(plan.pretrained, progress)
+    return replace(plan, revision=revision_of(plan.pretrained))
 
 
 def run(
@@ -172,7 +175,8 @@ class _Run:
             return self._project.contents.model(round)
         if after is None:
             check_categories(self._corpus, round.draft.categories, round.plan)
-        fetch_start(round.plan, self._progress)
+        if (plan := fetch_start(round.plan, self._progress)) != round.plan:
+            round = self._round = replace(round, plan=plan, warm_up=warm_up_item(round.text, plan))
         if after and (after.categories, after.plan) == (round.draft.categories, round.plan):
             return after  # at most the answers are new, and the rest of what it learned stands
         warm = warmed_up(self._project, round, self._progress)

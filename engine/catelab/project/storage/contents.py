@@ -22,15 +22,16 @@ from catelab.progress import Progress, silent
 from catelab.project.memory import Memory
 from catelab.project.storage.code_files import load_codes, save_codes
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
+from catelab.project.storage.items import Item, Text, item_for
 from catelab.project.storage.model_files import load_model, save_model
-from catelab.project.storage.state import Item, Round, State, Text, item_for
+from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store, new_item
 from catelab.project.storage.upgrade import upgraded_codes
 from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus
 from catelab.text.table import Table
 from catelab.training.model import Model
-from catelab.training.pretrained.download import is_available
+from catelab.training.pretrained.download import is_available, revision_of
 from catelab.training.pretrained.passages import Passages, read_passages
 from catelab.training.settings import Plan
 from catelab.training.warmup import WarmUp
@@ -66,7 +67,8 @@ class Contents:
             raise InputError("The model of this round was removed to save space. Restore the round first.")
         path = self._store.path(round.model)
         model = self.memory.recall("models", path, lambda: load_model(path, self.corpus(round.text)))
-        if model.lacks_passages and is_available(str(model.plan.pretrained)):
+        source, revision = str(model.plan.pretrained), model.plan.revision
+        if model.lacks_passages and is_available(source) and revision in (None, revision_of(source)):
             return self.memory.keep("models", path, model.but(passages=self.passages(round, progress)))
         return model
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any, TypeVar
 
 from catelab.coder.labels import Codes, Told, as_codes
 from catelab.errors import InputError
+from catelab.project.storage.items import Text
 from catelab.text.categories.codebook import OTHER, Categories
 from catelab.training.settings import Settings
+
+T = TypeVar("T")
 
 UNDO_STEPS = 50
 
@@ -85,8 +89,9 @@ class Setup:
     """What a step replaced beside the categories: restoring a round, or answering a question."""
 
     settings: Settings | None = None
-    text_of: int | None = None  # a round that has the text
+    text: Text | None = None
     verdict: Verdict | None = None
+    is_restore: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,7 @@ class CategorySet:
     verdicts: dict[str, dict[str, dict[int, bool]]] = field(default_factory=dict)  # by table, key and row
     exact: bool = False  # it codes by exactly its dictionary, and not by the coder
     dropped: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by key: candidates that aren't offered again
+    is_undone: bool = False  # the last thing that the user did was an undo
 
     @property
     def categories(self) -> Categories:
@@ -115,7 +121,31 @@ class CategorySet:
         if draft == self.draft and not replacing:
             return self
         replaced = (*self.replaced, replacing)[-UNDO_STEPS:] if replacing or any(self.replaced) else ()
-        return replace(self, draft=draft, earlier=(*self.earlier, self.draft)[-UNDO_STEPS:], replaced=replaced)
+        earlier = (*self.earlier, self.draft)[-UNDO_STEPS:]
+        return replace(self, draft=draft, earlier=earlier, replaced=replaced, is_undone=False)
+
+    def forgetting(self, name: str) -> CategorySet:
+        """No step of undo brings this field of its `Setup` back any more."""
+        blanks: dict[str, Any] = {name: None}
+        return replace(
+            self, replaced=tuple(each and replace(each, **blanks) for each in self.replaced), is_undone=False
+        )
+
+    def without(self, tables: Collection[str]) -> CategorySet:
+        """Steps of undo and dropped candidates go too, as they may hold words of these tables."""
+
+        def others(by_table: dict[str, T]) -> dict[str, T]:
+            return {table: own for table, own in by_table.items() if table not in tables}
+
+        return CategorySet(
+            self.draft,
+            corrections=others(self.corrections),
+            answers=others(self.answers),
+            offers=tuple(offer for offer in self.offers if offer.table not in tables),
+            correction_offers=tuple(offer for offer in self.correction_offers if offer.table not in tables),
+            verdicts=others(self.verdicts),
+            exact=self.exact,
+        )
 
     def set_aside_since(self, before: Draft, table: str) -> int:
         """How many rows that the user coded have lost a code since, because its category is gone."""
@@ -155,7 +185,8 @@ class CategorySet:
         if not self.earlier:
             raise InputError("There is no edit to undo. To go further back, restore a round from the history.")
         verdict = self.last_replaced.verdict if self.last_replaced else None
-        undone = replace(self, draft=self.earlier[-1], earlier=self.earlier[:-1], replaced=self.replaced[:-1])
+        *earlier, draft = self.earlier
+        undone = replace(self, draft=draft, earlier=tuple(earlier), replaced=self.replaced[:-1], is_undone=True)
         return undone.with_verdicts([verdict]) if verdict else undone
 
 

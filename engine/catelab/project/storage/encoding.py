@@ -13,12 +13,12 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.project.storage.state import State
-from catelab.project.storage.upgrade import upgraded_state
+from catelab.project.storage.upgrade import upgraded_record, upgraded_state
 
 FORMAT = 4
 """Of the whole folder. Raise it with any change that an earlier release could not read, and keep reading the old."""
 
-MALFORMED = (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError)
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError, msgspec.ValidationError)
 
 T = TypeVar("T")
 
@@ -49,8 +49,10 @@ def encode(state: State) -> bytes:
 def decode(data: bytes, file: Path) -> Manifest:
     """Raises one of MALFORMED if it is damaged."""
     record = json.loads(data)
-    if (version := record["catelab_format"]) <= FORMAT:
-        return Manifest(version, _typed(record, State) if version == FORMAT else upgraded_state(_typed(record, State)))
+    if (version := record["catelab_format"]) == FORMAT:
+        return Manifest(version, _typed(record, State))
+    if version < FORMAT:
+        return Manifest(version, upgraded_state(_typed(upgraded_record(record), State)))
     raise NewerFormat(
         f"{file} was saved by a newer catelab (format {version}; this one reads {FORMAT}). Upgrade catelab to open it."
     )

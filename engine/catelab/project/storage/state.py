@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, NewType
-
-from msgspec import Meta
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from catelab.analysis.profiles.breakdown import Choices
 from catelab.errors import InputError
 from catelab.project.storage.drafts import CategorySet, Draft
-from catelab.text.corpus import TextSettings
+from catelab.project.storage.items import Item, Text, item_for
 from catelab.training.methods import Method
 from catelab.training.settings import Plan, Settings
 
@@ -20,36 +17,11 @@ KEPT_MODELS = 3
 LONGEST_NAME = 200
 DEFAULT_SET = "Categories"
 
-ITEM_PATTERN = r"[a-z]+-[0-9a-f]{20}"
-
-Item = NewType("Item", Annotated[str, Meta(pattern=rf"\A{ITEM_PATTERN}\Z")])
-"""The name of a folder in the store. Its contents never change."""
-
-
-def item_for(kind: str, *recipe: object) -> Item:
-    """The same recipe gives the same name, which is how work that was done before is found."""
-    return Item(f"{kind}-{hashlib.sha256(json.dumps(recipe, default=asdict).encode()).hexdigest()[:20]}")
-
 
 def checked_name(name: str) -> str:
     if not 0 < len(name := " ".join(name.split())) <= LONGEST_NAME:
         raise InputError(f"The name is {'too long' if name else 'empty'}. Type 1 to {LONGEST_NAME} characters.")
     return name
-
-
-@dataclass(frozen=True)
-class Text:
-    """A table, and how it becomes a corpus."""
-
-    table: Item
-    columns: tuple[str, ...]
-    settings: TextSettings
-    # Stored, and not compared, because a release with one more text setting would work out another name.
-    corpus: Item = field(compare=False)
-
-    @classmethod
-    def of(cls, table: Item, columns: tuple[str, ...], settings: TextSettings) -> Text:
-        return cls(table, columns, settings, item_for("corpus", table, columns, settings))
 
 
 @dataclass(frozen=True)
@@ -73,6 +45,7 @@ class Round:
     codes: Item | None = None  # where the scores of its own rows are kept. They outlive the model
     answers: str = ""  # the digest of those that it was taught
     upgraded: bool = False  # an earlier release trained it
+    after_undo: bool = False
 
     @property
     def finished(self) -> bool:
@@ -81,11 +54,8 @@ class Round:
     @property
     def passages(self) -> Item | None:
         """Where the encoder's vectors of the text are kept, once they are made. Rounds on one text share them."""
-        return (
-            item_for("passages", self.text.corpus, self.plan.pretrained, "own pooling")
-            if self.plan.pretrained
-            else None
-        )
+        recipe = self.text.corpus, self.plan.pretrained, "own pooling", *filter(None, [self.plan.revision])
+        return item_for("passages", *recipe) if self.plan.pretrained else None
 
     @property
     def iterations_left(self) -> int:
@@ -107,6 +77,8 @@ class State:
     profile_choices: Choices = field(default_factory=Choices)
     tones: dict[str, dict[str, dict[int, str]]] = field(default_factory=dict)  # the user's: by table, category key, row
     opinions: dict[str, Item] = field(default_factory=dict)  # what the tone's models have read, by their names
+    set_aside: tuple[Text, ...] = ()  # texts that had no round yet when another one was brought back
+    inputs: Item | None = None  # marks of the files that it was made from
 
     def __post_init__(self) -> None:
         if self.active_set not in self.sets or any(each.set_name not in self.sets for each in self.rounds):
@@ -148,6 +120,38 @@ class State:
     def with_set(self, name: str, changed: CategorySet) -> State:
         return replace(self, sets=self.sets | {name: changed})
 
+    @property
+    def earlier_texts(self) -> dict[Item, Text]:
+        """By table, each that isn't the current one, as it was last prepared."""
+        texts = (*(each.text for each in self.rounds), *self.set_aside)
+        return {text.table: text for text in texts if text.table != self.current_text.table}
+
+    def with_text_back(self, text: Text) -> State:
+        """The text that makes room for it stays in the project."""
+        held = {each.text.table for each in self.rounds} | {text.table}
+        aside = (each for each in (*self.set_aside, self.current_text) if each.table not in held)
+        return replace(self, text=text, set_aside=tuple(aside))
+
+    def changed_by_user(self, what: Literal["text", "settings"]) -> State:
+        """From now on, no undo of an earlier restore takes that away."""
+        return replace(self, sets={name: own.forgetting(what) for name, own in self.sets.items()})
+
+    def without_rounds(self, numbers: Collection[int]) -> State:
+        kept = (each for each in self.rounds if each.number not in numbers)
+        rounds = (replace(each, restored_from=None) if each.restored_from in numbers else each for each in kept)
+        return replace(self, rounds=tuple(rounds))
+
+    def without_texts(self, tables: Collection[Item]) -> State:
+        """With nothing left that was made of these earlier texts, but the categories."""
+        return replace(
+            self.without_rounds([each.number for each in self.rounds if each.text.table in tables]),
+            sets={name: own.without(tables) for name, own in self.sets.items()},
+            tones={table: own for table, own in self.tones.items() if table not in tables},
+            set_aside=tuple(text for text in self.set_aside if text.table not in tables),
+            warm_up=None,
+            opinions={},
+        )
+
     def with_round(self, new: Round) -> State:
         """Add a round or bring it up to date, and let go of the models that are no longer worth their space."""
         rounds = {each.number: each for each in (*self.rounds, new)}.values()
@@ -164,6 +168,7 @@ class State:
     def items(self) -> frozenset[Item]:
         """Everything in the store that is still wanted. Tables can't be made again, so any mention keeps one."""
         wanted = [self.warm_up, *self.opinions.values(), *((self.text.table, self.text.corpus) if self.text else ())]
+        wanted += [self.inputs, *(text.table for text in self.set_aside)]
         for each in self.rounds:
             wanted += [each.text.table, each.codes, *each.snapshots.values()]
             wanted += [each.model, each.text.corpus, each.warm_up, each.passages] if each.model else []

@@ -19,7 +19,8 @@ from catelab.disk import cause_of, patiently, writing
 from catelab.errors import InputError
 from catelab.progress import Stopped
 from catelab.project.storage.encoding import FORMAT, MALFORMED, Manifest, NewerFormat, decode, encode
-from catelab.project.storage.state import Item, State
+from catelab.project.storage.items import Item
+from catelab.project.storage.state import State
 
 MANIFEST, BACKUP = "project.json", "project.backup.json"
 ITEMS = "items"

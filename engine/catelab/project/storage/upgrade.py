@@ -15,9 +15,19 @@ from catelab.coder.labels import as_codes
 from catelab.coder.scoring import Scored, assembled
 from catelab.project.storage.code_files import UNREADABLE
 from catelab.project.storage.drafts import CategorySet, Offer
-from catelab.project.storage.state import State, item_for
+from catelab.project.storage.items import item_for
+from catelab.project.storage.state import State
 from catelab.text.categories.codebook import OTHER
 from catelab.training.model import Model
+
+
+def upgraded_record(record: dict[str, Any]) -> dict[str, Any]:
+    """Format 3's undo of a restore named the text by a round that has it."""
+    texts = {round["number"]: round["text"] for round in record.get("rounds", ())}
+    for own in record.get("sets", {}).values():
+        for setup in filter(None, own.get("replaced", ())):
+            setup["text"] = texts.get(setup.get("text_of"))
+    return record
 
 
 def upgraded_state(state: State) -> State:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from catelab.analysis.caution import Caution
 from catelab.analysis.coding.checks import Check, Given, check_codes
 from catelab.analysis.coding.groups import Groups, count_values
 from catelab.analysis.coding.probe import Probe, probe
@@ -33,16 +34,17 @@ from catelab.project.views.comparing import fair_baseline
 from catelab.project.views.dictionary import appendix_of, describing_model
 from catelab.project.views.tones import opinions_for, storing, tone_corrections
 from catelab.text.building import encode_texts
-from catelab.text.categories.codebook import OTHER, Categories
+from catelab.text.categories.codebook import OTHER, UNREAD, Categories
 from catelab.text.table import Table
 from catelab.training.methods import method_of
 from catelab.training.model import Model
 
 T = TypeVar("T")
 
-UPGRADED = (
+UPGRADED = Caution(
+    "",
     "An earlier catelab trained this round. These codes were worked out anew by today's coder, so they may differ "
-    "from those you saw then. Train again to bring the lists in line with them."
+    "from those you saw then. Train again to bring the lists in line with them.",
 )
 
 _MOST_CELLS = 10 * MOST_VALUES  # different ones in a label column, where labels come in many combinations
@@ -105,11 +107,11 @@ class Coded:
         )
 
     def counts(self, further: bool = True) -> dict[str, int]:
-        """Rows by code, parents included. Blanks and non-answers are listed only if there are some."""
+        """Rows by code, parents included. Those of rows without a text to code are listed only if there are some."""
         shares = count_shares(self.coding, self.strictness, further=further, categories=self.categories)
         codes = self.coding.codes
         main = np.bincount(self.coding.positions(self.strictness), minlength=len(codes)).tolist()
-        unanswered = {code: rows for code, rows in zip(codes[-2:], main[-2:], strict=True) if rows}
+        unanswered = {code: rows for code, rows in zip(codes, main, strict=True) if rows and code in UNREAD}
         return dict(zip(shares.labels, shares.counts[0].tolist(), strict=True)) | unanswered
 
     def quality(self) -> Quality:
@@ -121,7 +123,7 @@ class Coded:
 
         return self.remember("quality", judge)
 
-    def _cautions(self) -> list[str]:
+    def _cautions(self) -> list[Caution]:
         round, is_stored = self.round, self.coding.scored and not self.coding.scored.weights.any()
         found = about_reading(round.plan, self.project.contents.corpus(round.text)) if round.model else []
         return [UPGRADED] * (round.upgraded and not is_stored) + found
@@ -285,7 +287,7 @@ class Counted(Coded):
         key = "check", _fingerprint(truth), coder.key
         return self.remember(key, lambda: check_codes(truth, coder.coding, methods))
 
-    def _cautions(self) -> list[str]:
+    def _cautions(self) -> list[Caution]:
         return []
 
 

@@ -15,7 +15,8 @@ from catelab.progress import Progress, silent
 from catelab.project.parts.codes import Codes
 from catelab.project.parts.rounds import Rounds
 from catelab.project.storage.contents import Contents
-from catelab.project.storage.state import Round, Text
+from catelab.project.storage.items import Text
+from catelab.project.storage.state import Round
 from catelab.project.storage.store import Store
 from catelab.tasks import Task, task_for
 from catelab.text.building import encode_texts

@@ -15,7 +15,7 @@ from catelab.analysis.signs import Sign
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms.lists import Band, Term
 from catelab.errors import InputError
-from catelab.project.edits import differences, some
+from catelab.project.edits import cause_of
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.results import Results
@@ -123,7 +123,7 @@ def _before(project: Project, results: Results, shown: Snapshot) -> tuple[Snapsh
         return (earlier[-1], f"Since iteration {earlier[-1].iteration}.") if earlier else (None, "")
     if not (found := round_before(project, results.round)):
         return None, ""
-    return found[1], f"You {some(differences(found[0], results.round), between='; ') or 'trained again'}."
+    return found[1], cause_of(project.state, found[0], results.round)
 
 
 def _separation(snapshot: Snapshot) -> dict[str, Any]:

@@ -98,8 +98,6 @@ class Inbox:
                 round = project.state.round(number) if number else project.rounds.new(name)
                 self._project.codes.judge_one(round, operation.label, operation.row, operation.is_yes)
             case "undo":
-                if (setup := self._project.state.set(name).last_replaced) and setup.text_of:
-                    self._project.rounds.restore_text(setup.text_of)
                 sets.undo(name)
             case _:
                 sets.edit(name, *self._respelling(operation, now) or [partial(_edited, operation, now)])

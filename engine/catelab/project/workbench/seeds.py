@@ -91,7 +91,7 @@ class SeedBook:
         ]
         undone = edits_between(earlier[-1], draft) if earlier else []
         replaced = self._own.last_replaced or Setup()
-        undone += ["the restored round's settings and text"] * bool(replaced.settings)
+        undone = ["the restore"] if replaced.is_restore or replaced.settings else undone
         undone += ["your last answer"] * bool(replaced.verdict)
         undo = (some(undone, between="; ") or "the last edit") if earlier else None
         return {"rows": rows, "undo": undo, "answered": replaced.verdict and asdict(replaced.verdict)}

@@ -16,6 +16,9 @@ MAX_DEPTH = 12
 OTHER = "Other"
 BLANK = "(blank)"
 NON_ANSWER = "(non-answer)"
+NOTHING = "(nothing)"
+UNREAD = (NOTHING, BLANK, NON_ANSWER)
+"""The codes of rows that have nothing for the coder to read."""
 
 Reach = Literal["words", "topic"]
 """A category takes the texts that speak of it, or its whole topic."""
@@ -51,7 +54,7 @@ def _without(terms: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
 def _checked_label(typed: str) -> str:
     if not (label := _one_line(typed)):
         raise InputError("A category has no label. Type a name for it, or remove it.")
-    if label.lower() in (OTHER.lower(), BLANK, NON_ANSWER):
+    if label.lower() in (OTHER.lower(), *UNREAD):
         raise InputError(
             f'"{label}" is the code for documents that fit no category, and is given automatically. '
             "Remove this category, or give it another label."

@@ -9,6 +9,7 @@ from statistics import mode
 from typing import Any
 
 from catelab.errors import InputError
+from catelab.text.reading import limits
 from catelab.text.reading.decoding import open_text, read_text
 from catelab.text.reading.header import find_header, tabulate
 from catelab.text.reading.mending import RowReader
@@ -38,6 +39,7 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     if separator != ONE_COLUMN and (len(separator) != 1 or separator in '"\\\r\n'):
         raise InputError(f'"{separator}" can\'t separate columns. Choose one character, such as a comma, or "none".')
     reader = _row_reader(sample, _NEVER_TYPED if separator == ONE_COLUMN else separator, options)
+    _check_cells(source, options, reader)
     with open_text(source, options.encoding) as file:
         table = tabulate(reader.rows(islice(file, 1, None), 2) if declared else reader.rows(file), options)
     table = table.with_options(separator=separator, mend=reader.mend if reader.could_mend else None)
@@ -55,6 +57,18 @@ def looks_tabular(sample: str) -> bool:
         if width > 1 and rows and sum(fitting) >= _EVEN_SHARE * len(fitting):
             return True
     return False
+
+
+def _check_cells(source: Source, options: ReadOptions, reader: RowReader) -> None:
+    """Counting rows is far quicker than keeping their cells. Only a large or wide file needs it."""
+    limits.COLUMNS.check(reader.width)
+    if source.size * reader.width > limits.CELLS.most:
+        with open_text(source, options.encoding) as file:
+            if sum(1 for _ in file) * reader.width <= limits.CELLS.most:
+                return
+        with open_text(source, options.encoding) as file:  # a cell may hold line breaks
+            for height, _ in enumerate(filter(None, csv.reader(file, delimiter=reader.separator, **reader.style))):
+                limits.CELLS.check(height * reader.width)
 
 
 def _row_reader(sample: str, separator: str, options: ReadOptions) -> RowReader:

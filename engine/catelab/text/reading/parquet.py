@@ -1,6 +1,7 @@
 """Parquet."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -26,14 +27,16 @@ def read_parquet(source: Source, options: ReadOptions) -> Table:
         # A long value that is stored once may fill a million rows, so it is measured before it is repeated.
         repeating = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
         reader = pq.ParquetFile(file, read_dictionary=list(repeating), buffer_size=limits.MB, pre_buffer=False)
-        return Table(stack(_tables(reader.iter_batches(_BATCH_ROWS, use_threads=False))))
+        batches, size = partial(reader.iter_batches, _BATCH_ROWS, use_threads=False), 0
+        for batch in batches():
+            # As text, a cell takes eight bytes besides its own.
+            size += sum(map(_unpacked_size, batch.columns)) + 8 * batch.num_rows * about.num_columns
+            limits.UNPACKED_BYTES.check(size)
+        return Table(stack(_tables(batches())))
 
 
 def _tables(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-    size = 0
     for batch in batches:
-        size += sum(map(_unpacked_size, batch.columns))
-        limits.UNPACKED_BYTES.check(size)
         table = pa.Table.from_batches([batch])
         while any(pa.types.is_struct(field.type) for field in table.schema):
             table = table.flatten()

@@ -7,13 +7,15 @@ import importlib.util
 import re
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
+from typing import cast
 
 from catelab.disk import cause_of
 from catelab.errors import InputError
-from catelab.progress import Progress, silent
+from catelab.progress import Progress, Stopped, silent
 from catelab.training.choices import DEFAULT_ENCODER
 from catelab.training.pretrained.usage import OTHER_FILES, POOLING_FILE, Usage, read_usage
 
@@ -32,9 +34,33 @@ _GRAPHS = ("onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _NEEDS = f"It needs {_TOKENIZER}, and {' or '.join(_GRAPHS)} with any weights that are kept beside it."
 _WEIGHTS_FILE = re.compile(rb"\n\x08location\x12(.)(?=(\w[\w.-]*))", re.DOTALL)  # ONNX's external_data entry
-_REPORT_SECONDS = 0.2
+_REPORT_SECONDS, _STOPPING_SECONDS = 0.2, 1
 
 Files = tuple[Path, Path]
+
+
+class DownloadFailed(InputError):
+    pass
+
+
+def revision_of(source: str | None) -> str | None:
+    """What tells an encoder's weights from others of its name: the hub's commit, or for a folder their digest."""
+    if not source or source in REVISIONS or Path(source).expanduser().is_file() or not is_available(source):
+        return REVISIONS.get(source or "")
+    tokenizer, graph = cast(Files, local_files(source))
+    if not Path(source).expanduser().is_dir():
+        return tokenizer.parent.name
+    files = [tokenizer, graph, *map(graph.with_name, _weight_files(graph, graph.stat().st_mtime_ns))]
+    return "".join(_digest(file, file.stat().st_mtime)[:12] for file in files)
+
+
+def check_revision(source: str, revision: str | None) -> None:
+    """Other weights would give other codes, in silence."""
+    if revision and (found := revision_of(source)) and found != revision:
+        raise InputError(
+            f'This round was trained with another version of the pretrained model "{source}" than is on this machine. '
+            "Put that version back, or train again."
+        )
 
 
 def is_available(name: str) -> bool:
@@ -119,26 +145,44 @@ def cached_file(name: str, file: str) -> Path | None:
 
 def download_file(name: str, file: str, progress: Progress) -> Path | None:
     """None if the model has no such file."""
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import constants, errors, hf_hub_download
     from tqdm import tqdm
 
-    share, outcome = 0.0, Future[str]()
+    share, outcome, is_over = 0.0, Future[str](), Event()
 
     class Recorder(tqdm):
+        def update(self, n: float | None = 1) -> bool | None:
+            if is_over.is_set():
+                raise Stopped
+            return super().update(n)
+
         def display(self, *args: object, **kwargs: object) -> None:
             """Runs on the hub's own threads and holds tqdm's lock, so it must never raise."""
             nonlocal share
             share = max(share, self.n / self.total if self.total else 0)
 
     def transfer() -> None:
+        get = partial(hf_hub_download, name, file, revision=REVISIONS.get(name), tqdm_class=Recorder)
         try:
-            outcome.set_result(hf_hub_download(name, file, revision=REVISIONS.get(name), tqdm_class=Recorder))
-        except Exception as error:  # the hub's client raises many unrelated types
+            try:
+                outcome.set_result(get(token=False))  # a stale token would be refused even for a public model
+            except errors.RepositoryNotFoundError:
+                outcome.set_result(get(token=None))
+        except BaseException as error:  # the hub's client raises many unrelated types
             outcome.set_exception(error)
 
+    blobs = Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")]), "blobs")
+    others = set(blobs.glob("*.incomplete"))
     Thread(target=transfer, daemon=True).start()
-    while not wait([outcome], _REPORT_SECONDS).done:
-        progress("Downloading the pretrained model", min(share, 0.99))
+    try:
+        while not wait([outcome], _REPORT_SECONDS).done:
+            progress("Downloading the pretrained model", min(share, 0.99))
+    finally:
+        is_over.set()
+        wait([outcome], _STOPPING_SECONDS)
+        for unfinished in set(blobs.glob("*.incomplete")) - others:
+            with suppress(OSError):
+                unfinished.unlink()
     if isinstance(error := outcome.exception(), errors.RemoteEntryNotFoundError):
         return None
     if error:
@@ -166,13 +210,15 @@ def download_failure_cause(error: BaseException) -> str:
         return f"Hugging Face is busy or out of order (HTTP {status}). Try again later."
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
         return f"It could not be saved in Hugging Face's cache (HF_HOME). {cause_of(error)}"
+    if "Proxy" in type(error).__name__:  # the hub's HTTP library differs from release to release
+        return f"A proxy on the way refused the connection ({error}). Ask whoever runs the network."
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         return "The connection's certificate is not trusted. Behind a proxy, point SSL_CERT_FILE to its certificate."
     return "The connection failed or broke off. Check that this machine is not offline, and try again."
 
 
 def _failure(name: str, cause: str) -> InputError:
-    return InputError(
+    return DownloadFailed(
         f'The pretrained model "{name}" could not be downloaded. {cause} '
         "You can also name a folder that holds a model, or train without one."
     )

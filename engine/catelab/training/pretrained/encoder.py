@@ -10,7 +10,7 @@ import numpy as np
 
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.training.pretrained.download import fetch, is_available, local_files, usage_of
+from catelab.training.pretrained.download import fetch, is_available, local_files, revision_of, usage_of
 from catelab.training.pretrained.usage import POOLINGS, Usage
 from catelab.training.vectors import unit
 
@@ -31,7 +31,7 @@ _INPUTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 class Encoder:
     """Turns texts into unit vectors. One that is too long for the model is read in parts, which are averaged."""
 
-    def __init__(self, name: str, usage: Usage) -> None:
+    def __init__(self, name: str, usage: Usage, revision: str | None = None) -> None:
         files = local_files(name)
         if files is None:
             raise InputError(f'The pretrained model "{name}" is not on this machine. Download it, or train without it.')
@@ -59,7 +59,7 @@ class Encoder:
                 f'The pretrained model "{name}" needs a pooling, a layer or an input that catelab can\'t give it. '
                 "Choose another, or export it to ONNX whole, with the output sentence_embedding."
             )
-        self._usage = usage
+        self._usage, self.revision = usage, revision
         self._opening, self._closing = self._frame()
 
     def encode(
@@ -104,7 +104,7 @@ class Encoder:
 
 
 def load_encoder(name: str) -> Encoder:
-    return _loaded(name, usage_of(name) or Usage())
+    return _loaded(name, usage_of(name) or Usage(), revision_of(name))
 
 
 _loaded = lru_cache(1)(Encoder)  # kept in memory, since every edit of the categories has a few phrases to encode

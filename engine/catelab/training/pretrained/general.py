@@ -33,6 +33,14 @@ def general_vectors(terms: Sequence[str]) -> np.ndarray:
     return unit(sums @ table[used.astype(int)].astype(np.float32))
 
 
+def is_usually_capitalised(word: str) -> bool:
+    """Then it takes fewer pieces with its capital."""
+    lower, title = (
+        len(_source()[1].encode(each, add_special_tokens=False).ids) for each in (word.lower(), word.title())
+    )
+    return title < lower
+
+
 def vocabulary_vectors(corpus: Corpus) -> np.ndarray:
     """Those of a corpus's terms, kept for as long as the corpus is."""
     if corpus not in _KNOWN:

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from catelab.errors import InputError
 from catelab.progress import Progress, silent
-from catelab.training.pretrained.download import cached_file, download_failure_cause, download_file
+from catelab.training.pretrained.download import DownloadFailed, cached_file, download_failure_cause, download_file
 
 SENTIMENT_MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 MEGABYTES = 270
@@ -35,9 +35,9 @@ def fetch_sentiment_model(progress: Progress = silent) -> None:
     try:
         found = all(cached_file(SENTIMENT_MODEL, f) or download_file(SENTIMENT_MODEL, f, progress) for f in _FILES)
     except InputError as error:
-        raise InputError(f"{failed} {download_failure_cause(error.__cause__ or error)}") from error
+        raise DownloadFailed(f"{failed} {download_failure_cause(error.__cause__ or error)}") from error
     if not found:
-        raise InputError(f"{failed} Hugging Face, or a proxy on the way, lacks one of its files.")
+        raise DownloadFailed(f"{failed} Hugging Face, or a proxy on the way, lacks one of its files.")
 
 
 class SentimentModel:

@@ -67,12 +67,15 @@ def _suggestion(view: RowView, look: Look) -> dict[str, Any]:
 
 
 def _changes(log: list[dict[str, Any]], stored: Stored) -> dict[int, Codes | None]:
-    """A browser may deliver an answer long after it was given. It counts unless the row was coded anew meanwhile."""
+    """An answer that comes late, or one that is taken back, gives way if the row was coded anew meanwhile."""
     changes: dict[int, Codes | None] = {}
     for entry in (entry for entry in log if not entry["skip"]):
-        row = entry["row"]
-        if set((changes[row] if row in changes else stored(row)) or ()) == set(entry.get("was") or ()):
-            changes[row] = entry["codes"] and tuple(entry["codes"])
+        row, codes = entry["row"], entry["codes"] and tuple(entry["codes"])
+        now = set((changes[row] if row in changes else stored(row)) or ())
+        if (codes and not entry.get("late")) or now == set(entry.get("was") or ()):
+            changes[row] = codes
+        elif codes and now != set(codes):
+            st.toast(f"Row {row + 1:,} was coded again after this answer was given, and keeps its newer codes.")
     return changes
 
 

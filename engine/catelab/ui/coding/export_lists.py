@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -9,17 +10,15 @@ from typing import Any, Literal
 import streamlit as st
 
 from catelab.analysis.profiles.tone import can_read_tone
+from catelab.progress import Progress, silent
 from catelab.project import exports
 from catelab.project.exports import file_name
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
 from catelab.ui.coding.share_charts import choices_of
-from catelab.ui.shell.export_button import export_button, long_export
+from catelab.ui.shell.export_button import MANY_ROWS, Writer, export_button, long_export
 from catelab.ui.shell.frame import next_step
-
-MANY_ROWS = 50_000
-"""A longer table is written first, with progress and a Stop button, and downloaded then."""
 
 _VECTORS = {"word2vec text": ".txt", "word2vec binary": ".bin", "NumPy": ".npy", "Embedding Projector": ".zip"}
 _VECTOR_WRITERS = {
@@ -56,21 +55,23 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
             "**A report** in one file that opens offline in any browser: the findings, a profile of each category, "
             "and the method. It has the periods, groups and tone that you chose on Profiles."
         )
-        name = file_name(title, "-report.html")
         choices = choices_of(coded)
-        export_button(
-            "Download the report",
-            name,
-            lambda path: coded.write_report(path, title, coded.study(choices)),
-            f"{key} report",
-        )
+
+        def write(path: Path, progress: Progress = silent) -> list[str]:
+            return coded.write_report(path, title, coded.study(choices, progress))
+
+        _export("report", coded, file_name(title, "-report.html"), write, f"{key} report", choices)
 
 
 def _table_export(what: str, coded: Coded, name: str, key: str, guard: bool = True, **style: Any) -> None:
     tone = choices_of(coded).tone and can_read_tone(coded.model)
-    write = partial(coded.write_table, guard=guard, tone=tone)
-    if len(coded.table) > MANY_ROWS:
-        long_export(what, name, write, key, (coded.key, guard, tone and repr(coded.project.state.tones)), **style)
+    _export(what, coded, name, partial(coded.write_table, guard=guard, tone=tone), key, guard, **style)
+
+
+def _export(what: str, coded: Coded, name: str, write: Writer, key: str, version: Hashable, **style: Any) -> None:
+    tone = choices_of(coded).tone and can_read_tone(coded.model)
+    if tone or len(coded.table) > MANY_ROWS:
+        long_export(what, name, write, key, (coded.key, version, tone and repr(coded.project.state.tones)), **style)
     else:
         export_button(f"Download the {what}", name, write, key, **style)
 
@@ -109,12 +110,15 @@ def vector_exports(project: Project, round: Round, coded: Coded | None) -> None:
     what = st.radio("Vectors of", [*kinds, "categories"] if coded else kinds, 0, str.capitalize, horizontal=True)
     suffix = _VECTORS[st.radio("Format", list(_VECTORS), horizontal=True)]
 
-    def write(path: Path) -> list[str]:
-        model = project.rounds.model(round)
+    def write(path: Path, progress: Progress = silent) -> list[str]:
+        model = project.rounds.model(round, progress)
         if suffix != ".zip":
             return _VECTOR_WRITERS[what](path, model)
         coding = coded.coding if coded else None
         return exports.write_projector(path, model, what, project.texts.table(round), coding, project.codes.strictness)
 
     name = file_name(project.state.name, f"-{what}{suffix}")
+    if len(project.texts.table(round)) > MANY_ROWS:
+        long_export("vectors", name, write, "vectors", (round.model, name))
+        return
     export_button("Download the vectors", name, write, "vectors", zipped=suffix == ".npy" and what != "documents")

@@ -60,7 +60,10 @@ def choose(coded: Coded, **changes: Any) -> None:
 
 def awaited_study(coded: Coded, choices: Choices) -> Study:
     purpose, work = ("study", coded.project.folder, coded.source), partial(coded.study, choices)
-    return awaited("Reading the texts", lambda: task_for(purpose, (coded.key, choices), work))
+    return awaited(
+        "Reading the tone" if choices.tone else "Reading the texts",
+        lambda: task_for(purpose, (coded.key, choices), work),
+    )
 
 
 def say_method(coded: Coded) -> None:
@@ -102,6 +105,12 @@ def split_controls(coded: Coded, study: Study) -> None:
             f"{choices.group_set} (category set)" if choices.group_set in sets else (groups and groups.column) or _NONE
         )
         _select(coded, "Groups", options | {_NONE: {"groups": "", "group_set": None}}, shown)
+    if (periods or groups) and (others := [name for name in table.columns if name not in table.text_columns]):
+        options = {name: {"source": name} for name in others} | {_NONE: {"source": ""}}
+        about = (
+            "Texts from one speaker, speech or respondent are alike, so they count as less evidence of a difference."
+        )
+        _select(coded, "Same source", options, study.breakdown.design.source_column or _NONE, 150, about)
 
 
 def ask_about_dates(coded: Coded, study: Study) -> None:
@@ -163,12 +172,14 @@ def csv_button(coded: Coded, sheet: Sheet, key: str) -> None:
     )
 
 
-def _select(coded: Coded, label: str, options: dict[str, Any], shown: str | None, width: int = 200) -> None:
+def _select(
+    coded: Coded, label: str, options: dict[str, Any], shown: str | None, width: int = 200, help: str = ""
+) -> None:
     """`options` has the changes that each one makes to the choices."""
     key = f"{label} {hash(coded.source)}"
     st.session_state[key] = shown if shown in options else None
     change = lambda: choose(coded, **options.get(st.session_state[key], {}))  # noqa: E731
-    st.selectbox(label, list(options), key=key, on_change=change, width=width)
+    st.selectbox(label, list(options), key=key, on_change=change, width=width, help=help or None)
 
 
 def _unsaved(coded: Coded) -> str:

@@ -21,8 +21,8 @@ _TAKEN = "texts taken"  # part of the inputs' keys, so that they start empty onc
 def example_card(session: Session, is_next_step: bool) -> None:
     st.subheader("Or try the example", anchor=False)
     st.markdown(
-        f"**{EXAMPLE_NAME}** since 1790, a paragraph a document, with two category sets ready to train: "
-        "countries and policy areas. Nothing is downloaded."
+        f"**{EXAMPLE_NAME}** since 1790, a paragraph a document, with three category sets ready to train: "
+        "countries, policy areas and foreign affairs. Nothing is downloaded."
     )
     with st.container(horizontal=True):
         opening = st.button(
@@ -77,10 +77,10 @@ def take_text(session: Session, uploads: list[Upload]) -> None:
         first_rows(table)
         show_notes(table.notes)
         with next_step:
-            _destination(session, table)
+            _destination(session, table, uploads)
 
 
-def _destination(session: Session, table: Table) -> None:
+def _destination(session: Session, table: Table, uploads: list[Upload]) -> None:
     project = session.project
     choices = {"Start a new project": False, "Replace this project's text": True}
     if project and project.state.text:
@@ -99,9 +99,11 @@ def _destination(session: Session, table: Table) -> None:
         with friendly():
             if project and replacing:
                 project.texts.change(table, progress=progress_bar("text"))
-                _finish(session.project_id)
+                id = str(session.project_id)
             else:
-                _finish(start_project(session.library, name, table, progress_bar("text")))
+                id = start_project(session.library, name, table, progress_bar("text"))
+            session.library.open(id).inputs.add(uploads)
+            _finish(id)
 
 
 def _finish(project_id: str | None) -> None:

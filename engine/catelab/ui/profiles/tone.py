@@ -11,8 +11,9 @@ from catelab.analysis.profiles.tone import NO_CODE, TONES, NoEncoder, Tones, sui
 from catelab.errors import InputError
 from catelab.figures.tone_chart import TONE_COLOURS
 from catelab.project.views.coded import Coded
-from catelab.project.views.tones import correct_tones
+from catelab.project.views.tones import correct_tones, tone_corrections
 from catelab.text.clauses import context_of
+from catelab.text.table import counted
 from catelab.training.pretrained.sentiment import MEGABYTES, fetch_sentiment_model, has_sentiment_model
 from catelab.ui.coding.share_charts import choices_of, choose
 from catelab.ui.shell.escaping import html_text, markdown_text
@@ -21,6 +22,7 @@ from catelab.ui.shell.waiting import progress_bar
 from catelab.ui.workbench.screen import open_pretrained_offer
 
 _UNSURE, _YOURS = "least certain", "yours"
+_LISTED = "tones listed"  # in the session: what was asked for, and its rows, which then keep their places
 _AT_A_TIME = 6
 
 
@@ -66,14 +68,29 @@ def tone_review(coded: Coded, study: Study, label: str) -> None:
             views = [_UNSURE, *(TONES[tone] for tone in TONE_COLOURS), _YOURS]
             view = st.segmented_control("Show", views, default=_UNSURE, required=True, format_func=str.capitalize)
             search = st.text_input("That contain", width=240)
+            if st.button("Update the findings", icon=":material/refresh:", help="This sorts the list afresh too."):
+                st.session_state.pop(_LISTED, None)
         with friendly():
-            rows = _rows(coded, tones, label, view, search)
-            st.caption(
-                f"{min(len(rows), _AT_A_TIME)} of {len(rows):,}. Press the right tone, also where the model has it: "
-                "similar clauses follow your answers."
-            )
-            for row in rows[:_AT_A_TIME].tolist():
-                _card(coded, study, tones, row, label)
+            asked = coded.key, label, view, search
+            if st.session_state.get(_LISTED, [None])[0] != asked:
+                st.session_state[_LISTED] = asked, _rows(coded, tones, label, view, search)
+            _cards(coded, study, tones, st.session_state[_LISTED][1], label)
+
+
+@st.fragment  # so that an answer moves nothing on the page
+@friendly()
+def _cards(coded: Coded, study: Study, tones: Tones, rows: np.ndarray, label: str) -> None:
+    st.caption(
+        f"{counted(len(rows), 'text')}. Press the right tone, also where the model has it: similar clauses follow "
+        "your answers. Press it again to take it back."
+    )
+    cards, pages = st.container(), -(-len(rows) // _AT_A_TIME)
+    page = st.pagination(pages, key=f"tone page {hash(st.session_state[_LISTED][0])}") if pages > 1 else 1
+    told = tone_corrections(coded.project, coded.round)
+    with cards:
+        for row in rows[(page - 1) * _AT_A_TIME :][:_AT_A_TIME].tolist():
+            read = None if (row, label) in tones.taught else TONES[tones.values[row, tones.labels.index(label)]]
+            _card(coded, study, row, label, read, told.get((row, label)))
 
 
 def _rows(coded: Coded, tones: Tones, label: str, view: str, search: str) -> np.ndarray:
@@ -86,22 +103,22 @@ def _rows(coded: Coded, tones: Tones, label: str, view: str, search: str) -> np.
     return rows[np.argsort(tones.certainty[rows, column], kind="stable")]
 
 
-def _card(coded: Coded, study: Study, tones: Tones, row: int, label: str) -> None:
+def _card(coded: Coded, study: Study, row: int, label: str, read: str | None, told: str | None) -> None:
+    """`read` is the model's tone, and `told` the user's."""
     text, clause = study.passage(row, label)
     start, end = context_of(text, clause or (0, 0))
     marked = [(clause[0] - start, clause[1] - start, label)] if clause and start <= clause[0] else []
-    current, correct = TONES[tones.values[row, tones.labels.index(label)]], friendly(st.toast)(correct_tones)
     with st.container(
         border=True, horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key=f"tone-{row}"
     ):
         st.html(f'<div dir="auto" style="overflow-wrap:anywhere">{html_text(text[start:end], marked)}</div>')
-        answers: dict[str, str | None] = {TONES[tone].capitalize(): TONES[tone] for tone in TONE_COLOURS}
-        for name, tone in (answers | ({"Remove": None} if (row, label) in tones.taught else {})).items():
+        st.caption(":green[:material/check:] Yours" if told else " ", width=70)
+        for tone in (TONES[at] for at in TONE_COLOURS):
             st.button(
-                name,
-                f"tone {row} {name}",
-                on_click=correct,
-                args=(coded.project, coded.round, {(row, label): tone}),
-                type="primary" if tone == current else "secondary" if tone else "tertiary",
+                tone.capitalize(),
+                f"tone {row} {tone}",
+                on_click=friendly(st.toast)(correct_tones),
+                args=(coded.project, coded.round, {(row, label): None if tone == told else tone}),
+                type="primary" if tone == (told or read) else "secondary",
                 size="small",
             )

@@ -18,6 +18,9 @@ from catelab.ui.shell.frame import friendly
 
 Writer = Callable[[Path], list[str]]
 
+MANY_ROWS = 50_000
+"""A download gives up after three minutes, so files of more rows go by `long_export`."""
+
 _POLL_SECONDS = 0.5
 _HIDDEN = "<style>[class*='st-key-held_'], div:has(> [class*='st-key-held_']) { display: none; }</style>"
 

@@ -125,9 +125,12 @@ def need_categories(session: Session) -> Categories:
 
 def need_result(session: Session) -> Results:
     """The active set's round in training, or else its latest."""
-    need_text(session)
+    project = need_text(session)
     with friendly():
-        return session.job.results(session.set_name) or _no_result(session)
+        results = session.job.results(session.set_name) or _no_result(session)
+        if results.round.text.table != project.texts.current.table:
+            empty_state("The text was replaced, and the new one has not been trained yet.", "train", "Train")
+        return results
     return empty_state("The saved results can't be shown. Training makes them afresh.", "train", "Train")
 
 

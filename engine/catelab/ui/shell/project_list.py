@@ -33,8 +33,13 @@ def project_row(session: Session, entry: Entry) -> None:
             go_to("train" if entry.rounds else "text")
         if st.button("Rename", key=f"rename {entry.id}", type="tertiary", disabled=is_unreadable):
             _rename(library, entry)
-        with st.container(width="content"):
-            name, write = file_name(entry.name, SUFFIX), partial(_pack, library, entry.id)
+        with st.container(width="content", horizontal=True, vertical_alignment="center"):
+            with_earlier = bool(entry.earlier_texts) and st.checkbox(
+                "With earlier texts",
+                key=f"earlier {entry.id}",
+                help="Otherwise the download holds only the current text, and the rounds that were trained on it.",
+            )
+            name, write = file_name(entry.name, SUFFIX), partial(_pack, library, entry.id, with_earlier)
             export_button("Download", name, write, f"download {entry.id}", type="tertiary", disabled=is_unreadable)
         if st.button("Delete", key=f"delete {entry.id}", type="tertiary"):
             _delete(session, entry)
@@ -49,8 +54,8 @@ def import_dialog(library: Library) -> None:
         st.rerun()
 
 
-def _pack(library: Library, id: str, path: Path) -> list[str]:
-    library.download(id, path)
+def _pack(library: Library, id: str, earlier_texts: bool, path: Path) -> list[str]:
+    library.download(id, path, earlier_texts)
     return []
 
 

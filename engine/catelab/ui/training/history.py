@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -12,7 +13,8 @@ from catelab.analysis.changes import Changes, changes_between, newcomers
 from catelab.analysis.snapshot import SNAPSHOT_TERMS, Snapshot
 from catelab.analysis.terms.ranking import RANKINGS
 from catelab.figures.style import Look
-from catelab.project.edits import differences, some
+from catelab.progress import Progress, silent
+from catelab.project.edits import cause_of, some
 from catelab.project.exports import file_name
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job
@@ -20,12 +22,15 @@ from catelab.project.storage.state import Round
 from catelab.project.views.coded import Coded
 from catelab.project.views.results import is_outdated
 from catelab.project.workbench.lists import round_before
+from catelab.text.table import counted
 from catelab.ui.shell.colours import look_for
 from catelab.ui.shell.escaping import markdown_text
-from catelab.ui.shell.export_button import export_button
+from catelab.ui.shell.export_button import MANY_ROWS, export_button, long_export
 from catelab.ui.shell.frame import friendly
 from catelab.ui.training.run_controls import action
 from catelab.ui.training.term_board import Chip, Row, term_board, term_chip
+
+T = TypeVar("T")
 
 PAGE = 6
 
@@ -43,10 +48,35 @@ def round_list(project: Project, job: Job, rounds: Sequence[Round]) -> None:
             detail = f"{started:%d %b, %H:%M} · {round.plan.method.title}"
             name.markdown(f"**Round {project.state.place_of(round)}**  \n:gray[{detail}]")
             with story, friendly():
-                st.markdown(f"{_cause(project, before, round)}  \n:gray[{_effect(project, snapshot, round)}]")
+                cause = markdown_text(cause_of(project.state, before, round))
+                st.markdown(f"{cause}  \n:gray[{_effect(project, snapshot, round)}]")
             with button:
                 _restore(project, job, round, round is rounds[-1])
                 _codes(project, round)
+                if round is not rounds[-1]:
+                    warning = "This deletes the round's results. Its text goes too, if nothing else uses it."
+                    _delete(job, f"round {round.number}", warning, project.rounds.delete, round.number)
+
+
+def earlier_texts(project: Project, job: Job) -> None:
+    if not (texts := project.state.earlier_texts):
+        return
+    st.subheader("Earlier texts", anchor=False)
+    for item, text in texts.items():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"), friendly():
+            table = project.contents.table(text)
+            rounds = counted(sum(each.text.table == item for each in project.state.history()), "round")
+            name = markdown_text(some(table.names) or "A text")
+            st.markdown(f"**{name}** :gray[{counted(len(table), 'row')} · {rounds}]", width="stretch")
+            action("Use it again", project.texts.bring_back, text, key=f"use {item}", disabled=job.status.running)
+            warning = f"This deletes the text with its {rounds} and your codes of it, and clears Undo."
+            _delete(job, item, warning, project.texts.delete, item)
+
+
+def _delete(job: Job, key: str, warning: str, delete: Callable[[T], None], which: T) -> None:
+    with st.popover("Delete", type="tertiary", key=f"delete {key}", disabled=job.status.running):
+        st.markdown(warning)
+        action("Delete for good", delete, which, key=f"delete {key} for good", type="primary")
 
 
 def two_rounds(project: Project, rounds: Sequence[Round]) -> None:
@@ -91,14 +121,6 @@ def _changes_table(changes: Changes, look: Look) -> None:
         term_board(rows, "changes", ["Came", "Went", "Moved here"])
 
 
-def _cause(project: Project, before: Round | None, round: Round) -> str:
-    if round.restored_from:
-        return f"You restored round {project.state.place_of(project.state.round(round.restored_from))}."
-    if before is None:
-        return "The first round." if project.state.place_of(round) == 1 else "No round before it was finished."
-    return f"You {markdown_text(some(differences(before, round), between='; ')) or 'trained again without a change'}."
-
-
 def _effect(project: Project, before: Snapshot | None, round: Round) -> str:
     snapshot = project.rounds.snapshot(round)
     paused = "" if round.finished else f"Reached iteration {round.iteration} of {round.plan.iterations}. "
@@ -108,12 +130,16 @@ def _effect(project: Project, before: Snapshot | None, round: Round) -> str:
 
 
 def _codes(project: Project, round: Round) -> None:
-    def write(path: Path) -> list[str]:
-        return Coded.of(project, round).write_table(path)
+    def write(path: Path, progress: Progress = silent) -> list[str]:
+        return Coded.of(project, round, progress).write_table(path, progress=progress)
 
     if round.finished and round.draft.categories and (round.model or project.contents.has_codes(round)):
         name = file_name(project.state.name, f"-round-{project.state.place_of(round)}.csv")
-        export_button("Its codes", name, write, f"codes of {round.number}", type="tertiary", icon=":material/download:")
+        key, style = f"codes of {round.number}", dict[str, Any](type="tertiary", icon=":material/download:")
+        if len(project.texts.table(round)) > MANY_ROWS:
+            long_export("codes", name, write, key, project.codes.told(round).digest, **style)
+        else:
+            export_button("Its codes", name, write, key, **style)
 
 
 def _restore(project: Project, job: Job, round: Round, is_latest: bool) -> None:

@@ -37,9 +37,8 @@ def expert_settings(session: Session, project: Project, offer_pretrained: Callab
         st.session_state[_OPEN] = False
         offer_pretrained()
 
-    with st.popover("Settings", icon=":material/tune:", key=_OPEN, on_change="rerun") as popover:
-        if not popover.open:
-            return
+    # Drawn while closed too: the run that opening it asks for can be lost among the workbench's polls.
+    with st.popover("Settings", icon=":material/tune:", key=_OPEN, on_change="rerun"):
         _fields(project)
         with st.container(horizontal=True):
             job, name = session.job, session.set_name

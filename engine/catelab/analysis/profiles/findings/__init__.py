@@ -34,11 +34,17 @@ def summary(study: Study) -> list[Finding]:
     other, between = study.profile(OTHER), "between groups" + " of one period" * bool(study.breakdown.cells)
     return _findings(
         (HOW_MUCH, _sizes(study, labels)),
-        (CHANGE, _clearest([share_change(study, label) for label in labels], "No category's share changed clearly.")),
+        (
+            CHANGE,
+            _clearest(
+                [share_change(study, label, len(labels)) for label in labels], "No category's share changed clearly."
+            ),
+        ),
         (
             WHO,
             _clearest(
-                [group_gap(study, label) for label in labels], f"No category's share shows a clear gap {between}."
+                [group_gap(study, label, len(labels)) for label in labels],
+                f"No category's share shows a clear gap {between}.",
             ),
         ),
         (TONE, liking(study)),
@@ -59,7 +65,7 @@ def findings_of(study: Study, label: str) -> list[Finding]:
         (NEW if label == OTHER else SAID, _subtopics(study, profile)),
         (CHANGE, [*change, *subtopic_changes(study, profile), *newest_words(profile.by_era)]),
         (WHO, [*who, *latest_group_gap(study, label), *subtopic_gap(study, profile), *group_words(profile.by_group)]),
-        (TONE, [*tone_balance(study, profile), *worst_subtopic(profile), *tone_differences(study, label)]),
+        (TONE, [*tone_balance(study, profile), *worst_subtopic(study, profile), *tone_differences(study, label)]),
     )
 
 
@@ -79,6 +85,8 @@ def _sizes(study: Study, labels: list[str]) -> Iterator[str]:
         )
         other = f"Another {_share(study, OTHER)} fit no category." if overall.best[0, -1] else ""
         yield " ".join(filter(None, (opening, other, overall.overlap)))
+    if nothing := overall.nothing:
+        yield f"{share_text(nothing.shares[0, 0])} answer only “no”, “none” or “nothing”."
     if thin := [quoted(label) for label in study.ranked_labels[:-1] if label not in labels]:
         named = listed(thin) if len(thin) <= MOST_NAMED else f"{len(thin)} categories"
         yield f"There are too few {study.row_name} about {named} to say more."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from catelab.analysis.coding.groups import SMALL_BASE
+from catelab.analysis.coding.groups import SMALL_BASE, Groups
 from catelab.analysis.coding.shares import share_text
 from catelab.analysis.profiles.differences import (
     FEWEST_PERIODS,
@@ -21,6 +21,7 @@ from catelab.analysis.profiles.findings.phrases import (
     BARELY,
     TERMS_NAMED,
     Claim,
+    highest_beside,
     quoted,
     quoted_terms,
     the_share,
@@ -29,11 +30,11 @@ from catelab.analysis.profiles.study import Profile, Study
 from catelab.analysis.profiles.wording import Wording
 
 
-def group_gap(study: Study, label: str) -> Claim | None:
-    """The clearest gap that time doesn't explain, or else how the two largest groups compare."""
+def group_gap(study: Study, label: str, n_tried: int = 1) -> Claim | None:
+    """A clear gap that time doesn't explain, or else how the two largest groups compare. It names the highest group."""
     groups, periods, cells = study.breakdown.groups, study.breakdown.periods, study.breakdown.cells
     at = study.labels.index(label)
-    if not groups or not (found := gaps(rates := Rates.of(study.shares(groups), at))):
+    if not groups or not (found := gaps(rates := Rates.of(study.shares(groups), at), n_tried)):
         return None
 
     def within(gap: Gap) -> Gap | None:
@@ -47,15 +48,21 @@ def group_gap(study: Study, label: str) -> Claim | None:
 
     largest = max(found, key=lambda gap: rates.base[gap.first] + rates.base[gap.second])
     gap = next((gap for gap in found if gap.is_clear and lasts(gap)), largest)
+    claim = _gap_claim(the_share(study, label), groups, periods, gap, within(gap))
+    return claim._replace(sentence=claim.sentence + highest_beside(gap, found[0], groups))
+
+
+def _gap_claim(subject: str, groups: Groups, periods: Groups | None, gap: Gap, fair: Gap | None) -> Claim:
+    """`fair` is the gap within periods."""
     higher = f"{groups.names[gap.first]} ({share_text(gap.first_share)})"
     lower = f"{groups.names[gap.second]} ({share_text(gap.second_share)})"
     if not gap.is_clear:
-        return Claim(f"{the_share(study, label)} does not differ clearly between {higher} and {lower}.", 0)
-    sentence = f"{the_share(study, label)} is higher for {higher} than for {lower}"
+        return Claim(f"{subject} does not differ clearly between {higher} and {lower}.", 0)
+    sentence = f"{subject} is higher for {higher} than for {lower}"
     if not periods:
         return Claim(f"{sentence}.", gap.strength)
     same = f"within the same {periods.period}"
-    if not (fair := within(gap)):
+    if not fair:
         return Claim(f"{sentence}, but they can't be compared {same}, so this may be a matter of time.", BARELY)
     figures = f"({share_text(fair.first_share)} against {share_text(fair.second_share)})"
     if not fair.is_clear:
@@ -87,16 +94,16 @@ def subtopic_gap(study: Study, profile: Profile) -> Iterator[str]:
     groups, cells = study.breakdown.groups, study.breakdown.cells
     if not groups or len(groups.names) < 2:
         return
-    found, places, size = {}, groups.places[profile.described], len(groups.names)
+    found, size = {}, len(groups.names)
     for each in profile.subtopics:
-        rates = Rates.counted(hits := np.isin(profile.described, each.rows), places, size)
+        rates = study.rates(each.rows, profile.described, groups)
         largest = np.argsort(-rates.base, kind="stable")[:2]
         first, second = sorted(largest.tolist(), key=lambda group: -rates.value[group])
         gap = gap_between(rates, first, second, len(profile.subtopics))
         if not gap.is_clear or rates.base[largest].min() < SMALL_BASE:
             continue
         if cells:
-            by_cell = Rates.counted(hits, cells.places[profile.described], len(cells.names))
+            by_cell = study.rates(each.rows, profile.described, cells)
             fair = gap_within_periods(by_cell, size, first, second)
             if not (fair and fair.is_clear and fair.first_share > fair.second_share):
                 continue

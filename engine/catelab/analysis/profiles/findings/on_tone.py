@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from catelab.analysis.coding.groups import SMALL_BASE, Groups
+from catelab.analysis.coding.groups import Groups
 from catelab.analysis.coding.shares import share_text
 from catelab.analysis.profiles.differences import (
-    Rates,
+    clear_peak,
     first_to_last,
     gaps,
 )
 from catelab.analysis.profiles.findings.phrases import (
     MOST_NAMED,
+    highest_beside,
     moved,
     quoted,
     quoted_terms,
@@ -29,7 +31,9 @@ def liking(study: Study) -> Iterator[str]:
     """The categories with most complaints, each with what is praised and faulted."""
     counts = study.tone_counts()
     for label in sorted(counts, key=lambda label: -counts[label][NEGATIVE])[:MOST_NAMED]:
-        yield " ".join([*tone_balance(study, study.profile(label)), *tone_differences(study, label)])
+        yield " ".join(
+            [*tone_balance(study, study.profile(label)), *tone_differences(study, label, min(len(counts), MOST_NAMED))]
+        )
 
 
 def tone_balance(study: Study, profile: Profile) -> Iterator[str]:
@@ -42,25 +46,31 @@ def tone_balance(study: Study, profile: Profile) -> Iterator[str]:
             yield f"{kind} {'says' if side is tone.praise else 'say'} {quoted_terms(side.wording, TONE_TERMS)}."
 
 
-def worst_subtopic(profile: Profile) -> Iterator[str]:
-    fair = (each for each in profile.subtopics if len(each.rows) >= SMALL_BASE)
-    shares = {each.name: each.tones[NEGATIVE] / len(each.rows) for each in fair if each.tones is not None}
-    if len(shares) > 1 and max(shares.values()) > 0:
-        worst = max(shares, key=shares.__getitem__)
-        yield f"The most negative subtopic is {quoted(worst)}, at {share_text(shares[worst])}."
+def worst_subtopic(study: Study, profile: Profile) -> Iterator[str]:
+    """If it is clearly more negative than the others together."""
+    if (tones := study.tones_of(profile.label)) is None or not profile.subtopics:
+        return
+    places = np.full(len(tones), -1)
+    for at, each in enumerate(profile.subtopics):
+        places[each.rows] = at
+    subtopics = Groups([each.name for each in profile.subtopics], places)
+    if (worst := clear_peak(rates := study.rates(tones == NEGATIVE, tones >= 0, subtopics))) is not None:
+        yield f"The most negative subtopic is {quoted(subtopics.names[worst])}, at {share_text(rates.value[worst])}."
 
 
-def tone_differences(study: Study, label: str) -> Iterator[str]:
+def tone_differences(study: Study, label: str, n_tried: int = 1) -> Iterator[str]:
     if (tones := study.tones_of(label)) is None:
         return
-
-    def negative(groups: Groups) -> Rates:
-        return Rates.counted(tones == NEGATIVE, np.where(tones >= 0, groups.places, -1), len(groups.names))
-
-    if (groups := study.breakdown.groups) and (found := gaps(negative(groups))) and (gap := found[0]).is_clear:
+    negative, groups, eras = (
+        partial(study.rates, tones == NEGATIVE, tones >= 0),
+        study.breakdown.groups,
+        study.breakdown.eras,
+    )
+    found = gaps(negative(groups), n_tried) if groups else []
+    if groups and (gap := next((each for each in found if each.is_clear), None)):
         yield (
             f"The negative share is higher for {groups.names[gap.first]} ({share_text(gap.first_share)}) than for "
-            f"{groups.names[gap.second]} ({share_text(gap.second_share)})."
+            f"{groups.names[gap.second]} ({share_text(gap.second_share)}).{highest_beside(gap, found[0], groups)}"
         )
-    if (eras := study.breakdown.eras) and (move := first_to_last(negative(eras))) and move.is_clear:
+    if eras and (move := first_to_last(negative(eras), n_tried)) and move.is_clear:
         yield f"The negative share {moved(move, eras)}."

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from catelab.analysis.coding.groups import Groups
+from catelab.analysis.coding.groups import SMALL_BASE, Groups
 from catelab.analysis.coding.shares import share_text
 from catelab.analysis.profiles.differences import (
     Rates,
@@ -27,12 +27,13 @@ from catelab.analysis.profiles.wording import Wording
 from catelab.text.categories.codebook import OTHER
 
 
-def share_change(study: Study, label: str) -> Claim | None:
+def share_change(study: Study, label: str, n_tried: int = 1) -> Claim | None:
+    """It tries two claims: a rise or fall, and a peak."""
     periods, eras, at = study.breakdown.periods, study.breakdown.eras, study.labels.index(label)
-    if not periods or not eras or not (gap := first_to_last(Rates.of(study.shares(eras), at))):
+    if not periods or not eras or not (gap := first_to_last(Rates.of(study.shares(eras), at), 2 * n_tried)):
         return None
     by_period = Rates.of(study.shares(periods), at)
-    peak = clear_peak(by_period)
+    peak = clear_peak(by_period, 2 * n_tried) if np.count_nonzero(by_period.base >= SMALL_BASE) > 2 else None
     if gap.is_clear:
         sentence = f"{the_share(study, label)} {moved(gap, eras)}."
     else:
@@ -48,9 +49,9 @@ def subtopic_changes(study: Study, profile: Profile, ways: Sequence[bool] = (Tru
     """The one that grew most clearly, and the one that shrank most clearly."""
     if not (eras := study.breakdown.eras):
         return
-    places, moves = eras.places[profile.described], {}
+    moves = {}
     for each in profile.subtopics:
-        rates = Rates.counted(np.isin(profile.described, each.rows), places, len(eras.names))
+        rates = study.rates(each.rows, profile.described, eras)
         if (gap := first_to_last(rates, len(profile.subtopics))) and gap.is_clear:
             moves[each.name] = gap
     within = "Among those that fit no category" if profile.label == OTHER else f"Within {quoted(profile.label)}"

@@ -27,6 +27,14 @@ def moved(gap: Gap, eras: Groups) -> str:
     return f"{verb} from {share_in(gap.first_share, eras, gap.first)} to {share_in(gap.second_share, eras, gap.second)}"
 
 
+def highest_beside(gap: Gap, top: Gap, groups: Groups) -> str:
+    """A further sentence, if the gap that is named leaves out the highest group, which is `top`'s first."""
+    if top.first_share <= gap.first_share:
+        return ""
+    doubt = "a matter of time" if top.is_clear else "chance"
+    return f" It is highest for {groups.names[top.first]} ({share_text(top.first_share)}), which may be {doubt}."
+
+
 def the_share(study: Study, label: str) -> str:
     return f"The {'uncorrected ' * study.compares_counts}share of {quoted(label)}"
 

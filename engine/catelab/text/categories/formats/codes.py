@@ -16,7 +16,7 @@ from catelab.text.table import listing
 
 JOINER = " / "
 LONGEST_DESCRIPTION = 100_000
-_AUTOMATIC = (codebook.OTHER.lower(), codebook.BLANK, codebook.NON_ANSWER)
+_AUTOMATIC = (codebook.OTHER.lower(), *codebook.UNREAD)
 _CATCH_ALL = re.compile(
     r"(?:all )?(?:others?|misc\.?|miscellaneous|uncategori[sz]ed|unclassified|none of (?:the above|these)|sonstiges?"
     r"|autres?|otr[oa]s?|altro|outros?|overige?|övrigt|inne|другое|прочее|其他|その他)"

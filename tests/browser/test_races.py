@@ -178,9 +178,10 @@ def test_two_tabs_and_a_reload_during_a_run_lose_no_edit(page, wire, visit, serv
 def test_a_list_holds_still_under_a_moving_pointer(page, visit, server, trained):
     visit("train", trained)
     expect(chips(page, "food").first).to_be_visible()
-    listed, first = chips(page, "food").all_inner_texts(), row(page, "food").locator(".chip.term").first
+    first = row(page, "food").locator(".chip.term").first
     first.hover()
     first.locator(".quick").last.click()
+    listed = chips(page, "food").all_inner_texts()
     until(page, lambda: first.hover() or server.library.open(trained).state.rounds_made > 1)
     expect(first).to_contain_class("refused")
     assert chips(page, "food").all_inner_texts() == listed

@@ -17,9 +17,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, TransformerTags, check_random_state
 
-from catelab.analysis.coding.groups import by_column, over_time
+from catelab.analysis.coding.dates import Order
 from catelab.analysis.coding.truth import Truth
-from catelab.analysis.profiles.breakdown import Breakdown, row_name
+from catelab.analysis.profiles.breakdown import row_name
 from catelab.analysis.profiles.opinions import Opinions
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import ToneCorrections, fetch_tone_models, opinions_of, read_tone
@@ -28,7 +28,15 @@ from catelab.analysis.snapshot import take_snapshot
 from catelab.analysis.terms.lists import TermList, first_terms, term_lists
 from catelab.analysis.terms.ranking import rankings_of
 from catelab.api.dictionary import Dictionary
-from catelab.api.inputs import CategoryNames, Column, categories_of, is_missing, labels_of, table_of, with_column
+from catelab.api.inputs import (
+    CategoryNames,
+    Column,
+    Splits,
+    categories_of,
+    is_missing,
+    labels_of,
+    table_of,
+)
 from catelab.coder.coder import with_answers
 from catelab.coder.codes import STRICTNESS, Coding, code_rows, code_texts
 from catelab.coder.labels import Told, answers_in
@@ -247,14 +255,18 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         tone: bool = False,
         rows_are: str | None = None,
         exact: bool = False,
+        weights: Column | None = None,
+        source: Column | None = None,
+        date_order: Order | None = None,
     ) -> dict[str, pd.DataFrame]:
         """Tables on the training texts: "findings", "subtopics", "quotes", "tone", "wording" and the shares.
 
-        They cover these categories, or all and Other. `by` and `dates` give each text's group and date, or name a
-        column of a loaded project. `tone` needs `pretrained`, and for English downloads a sentiment model once.
+        They cover these categories, or all and Other. `by`, `dates`, `weights` and `source` give a value for each text,
+        or name a column of a loaded project.
+        `tone` needs `pretrained`, and for English downloads a sentiment model once.
         `exact` codes by exactly the dictionary.
         """
-        study = self._study(by, dates, period, tone, rows_are, exact)
+        study = self._study(Splits(by, dates, period, date_order, weights, source), tone, rows_are, exact)
         tables = profile_tables(study, [study.label_named(label) for label in categories])
         return {name: pd.DataFrame(list(sheet.rows), columns=list(sheet.header)) for name, sheet in tables.items()}
 
@@ -269,10 +281,13 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         tone: bool = False,
         rows_are: str | None = None,
         exact: bool = False,
+        weights: Column | None = None,
+        source: Column | None = None,
+        date_order: Order | None = None,
     ) -> None:
         """Write the findings and every category's profile as one HTML file. The keywords are those of `profile`."""
         study, entries = (
-            self._study(by, dates, period, tone, rows_are, exact),
+            self._study(Splits(by, dates, period, date_order, weights, source), tone, rows_are, exact),
             self.dictionary()._appendix() if exact else None,
         )
         write_study_report(Path(path), title, study, entries=entries)
@@ -311,17 +326,9 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
         if model.plan.method.learns_kappa:
             self.kappa_ = model.vectors.kappa
 
-    def _study(
-        self, by: Column | None, dates: Column | None, period: str | None, tone: bool, rows_are: str | None, exact: bool
-    ) -> Study:
-        model, table = self._fitted(), self._kept_table("A profile quotes the texts")
-        if period and dates is None:
-            raise InputError('A period needs dates. Give each text\'s date too: dates=frame["date"].')
-        groups = None if by is None else by_column(*with_column(table, by, "group"))
-        periods = None
-        if dates is not None:
-            table, name = with_column(table, dates, "date")
-            periods = over_time(table, name, period)
+    def _study(self, splits: Splits, tone: bool, rows_are: str | None, exact: bool) -> Study:
+        model = self._fitted()
+        table, breakdown = splits.applied_to(self._kept_table("A profile quotes the texts"))
         coding, strictness, tones = code_rows(model, self._told), self._strictness, None
         if exact:
             coding, strictness = self.dictionary()._code(None), STRICTNESS
@@ -336,7 +343,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             tones = reading.corrected(self._tone_corrections)
         for note in notes:
             warnings.warn(note, stacklevel=3)
-        given = quality, Breakdown(periods, groups), tones, rows_are or row_name(table)
+        given = quality, breakdown, tones, rows_are or row_name(table)
         return Study(table, coding, model, strictness, *given)
 
     def _fitted(self) -> Model:

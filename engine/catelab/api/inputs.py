@@ -7,9 +7,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
+from catelab.analysis.coding.dates import Order
+from catelab.analysis.coding.groups import by_column
+from catelab.analysis.coding.periods import over_time
+from catelab.analysis.profiles.breakdown import Breakdown, Choices, design_of
 from catelab.coder.labels import Codes, cell_names, read_labels
 from catelab.errors import InputError
 from catelab.text.categories.codebook import OTHER, Categories, Details, plain
@@ -18,6 +23,35 @@ from catelab.text.table import Table, strings, unique_names
 
 CategoryNames = Mapping[str, Details] | Iterable[str] | PathLike[str] | Categories
 Column = str | Iterable[object]
+
+
+class Splits(NamedTuple):
+    by: Column | None
+    dates: Column | None
+    period: str | None
+    date_order: Order | None
+    weights: Column | None
+    source: Column | None
+
+    def applied_to(self, table: Table) -> tuple[Table, Breakdown]:
+        """The table with any columns that were given as values."""
+        if self.period and self.dates is None:
+            raise InputError('A period needs dates. Give each text\'s date too: dates=frame["date"].')
+        names = {}
+        for role, column in {
+            "group": self.by,
+            "date": self.dates,
+            "weight": self.weights,
+            "source": self.source,
+        }.items():
+            if column is not None:
+                table, name = with_column(table, column, role)
+                names[role] = table.spelling(name)
+        return table, Breakdown(
+            over_time(table, names["date"], self.period, self.date_order) if "date" in names else None,
+            by_column(table, names["group"]) if "group" in names else None,
+            design=design_of(table, Choices(source=names.get("source"), weight=names.get("weight"))),
+        )
 
 
 def categories_of(given: CategoryNames) -> Categories:

@@ -20,7 +20,7 @@ REJECTION = 0.25
 """What a category's rejected terms count against its vector."""
 
 CORE, NEIGHBOUR = 30, 10
-"""A name's closest texts, and which of each one's neighbours tells how densely they lie."""
+"""A name's closest texts, and which of each one's neighbours tells how densely they lie. Fewer in a tiny text."""
 
 PARAPHRASES, PHRASE = (0.6, 0.8), 0.4
 """A name is narrow if that cosine reaches these, as for one request in many wordings; and so far if it is a phrase."""
@@ -38,8 +38,8 @@ class ByMeaning:
     def fit(cls, model: Model, sample: Documents, centre: np.ndarray) -> ByMeaning:
         encoded = np.array([_encoded(model, model.categories[label], centre) for label in model.labels])
         names = joined(encoded, model.seed_directions)
-        cores = np.argsort(-_closeness(names, sample)[0], axis=1)[:, :CORE]
-        place = max(0, len(sample) - NEIGHBOUR)
+        cores = np.argsort(-_closeness(names, sample)[0], axis=1)[:, : min(CORE, 1 + len(sample) // 4)]
+        place = max(0, len(sample) - min(NEIGHBOUR, 2 + len(sample) // 12))
         density = np.array(
             [np.partition(sample.vectors[core] @ sample.vectors.T, place)[:, place].mean() for core in cores]
         )
@@ -81,7 +81,7 @@ def _encoded(model: Model, category: Category, centre: np.ndarray) -> np.ndarray
     encoder, short = load_encoder(str(model.plan.pretrained)), model.passages.word_centre
     kinds = (
         ([category.label], short, 1.0),
-        ([seed for seed in category.seeds if seed != plain(category.label)], short, 1.0),
+        ([seed for seed in category.seeds if plain(seed) != plain(category.label)], short, 1.0),
         ([category.description] * bool(category.description), centre, 1.0),
         (list(category.examples), centre, 1.0),
         (list(category.rejected), short, -REJECTION),

@@ -31,6 +31,9 @@ DECISIVENESS = 3
 CLUSTER_ODDS = 20
 """Margin for each unit of cosine by which a cluster leads."""
 
+FEW_TOKENS = 2000
+"""So small a text teaches nothing by which to overrule a seed."""
+
 CHOSEN = {"words": -20.0, "topic": 20.0}
 """The log-odds of the whole topic where the analyst has chosen the reach, which no answers can outweigh."""
 
@@ -57,6 +60,7 @@ class Classifier:
     weights: Weights
     of_reach: Features
     topic_odds: np.ndarray  # by category, as a column: the log-odds that it means its whole topic
+    seed_floor: np.float32  # the least margin of a text that holds a seed
     regression: Regression | None = None  # the words' columns, and then the topics'
 
     def reaches(self, documents: Documents) -> Reaches:
@@ -103,6 +107,8 @@ class Classifier:
         if self.regression:
             words, topic = self.learned_features(first, self.regression.predict(documents))
             found = Reaches(weighed(words, self.weights["words"]), weighed(topic, self.weights["topic"]))
+        has_seed = features[0]["no seed"][: len(first.words)] == 0
+        found = found._replace(words=np.where(has_seed, found.words.clip(self.seed_floor), found.words))
         if not self.by_meaning:
             return found
         # A request has no wider topic, and shares its words with its neighbours. Only its cluster tells it from them.
@@ -133,7 +139,8 @@ def seed_classifier(model: Model, reader: Reader, sample: Documents, weights: We
     for at, label in enumerate(model.labels):
         topic_odds[at] = CHOSEN.get(model.categories[label].reach or "", topic_odds[at])
     by_words = ByWords.fit(model, cues, sample)
-    return Classifier(reader, cues, by_words, by_topic, by_meaning, weights, of_reach, topic_odds)
+    seed_floor = np.float32(1 - SURE * max(0, np.log(model.corpus.n_tokens / FEW_TOKENS)))
+    return Classifier(reader, cues, by_words, by_topic, by_meaning, weights, of_reach, topic_odds, seed_floor)
 
 
 def breadth_at(topic_odds: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from catelab.coder.weights import Features
 from catelab.text.building import encode_texts
-from catelab.text.categories.codebook import plain
+from catelab.text.categories.codebook import as_seed
 from catelab.text.stemming import stem_key
 from catelab.training.model import Model
 from catelab.training.vectors import flatten, unit
@@ -74,7 +74,7 @@ class Cues(NamedTuple):
         muted = [_muted(model, cue, rejected) for cue, rejected in zip(each, model.rejected_ids, strict=True)]
         names = np.arange(len(each))
         for at, (label, seeds) in enumerate(zip(model.labels, model.seed_ids, strict=True)):
-            first = [model.corpus.index.get(seed) for seed in (plain(label), *model.categories[label].seeds)]
+            first = [model.corpus.index.get(seed) for seed in (as_seed(label), *model.categories[label].seeds)]
             if (
                 len(seeds + described[at]) > 1
                 and (name := next((term for term in first if term in seeds), None)) is not None

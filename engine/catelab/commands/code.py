@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
     if options.tone:
         tone_encoder(coded.model)
     if options.corpus:
-        table = read_corpus(options, coded.round.text.columns)
+        table = read_corpus(options, coded.table)
         with progress_bars() as progress:
             coded, unknown_share = coded.applied_to(table, "given files", progress)
         tell(None if coded.coding.is_exact else f"{unknown_share:.1%} of the words are unknown to the model.")

@@ -5,10 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from catelab.analysis.coding.dates import AmbiguousDates, date_columns
-from catelab.analysis.coding.groups import Groups, by_column, crossed, over_time
+from catelab.analysis.coding.groups import Groups, by_column, crossed
+from catelab.analysis.coding.periods import over_time
 from catelab.analysis.coding.truth import checkable
+from catelab.analysis.profiles.breakdown import design_of
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import fetch_tone_models
 from catelab.coder.labels import read_labels
@@ -46,6 +49,15 @@ def with_options(coded: Coded, options: Namespace) -> Coded:
             cause = "only rows that the model was taught" if sample else "no labels"
             raise InputError(f'"{column}" holds {cause}. Code 100 or more other rows, picked at random, in it.')
         coded = replace(coded, sample=sample)
+    given: dict[str, Any] = {
+        name: column and coded.table.spelling(column)
+        for name in ("source", "weight")
+        if (column := getattr(options, name)) is not None
+    }
+    coded = replace(
+        coded, chosen=replace(coded.choices, **given, date_order=options.date_order or coded.choices.date_order)
+    )
+    design_of(coded.table, coded.choices, find_sources=False)
     _splits(coded, options)  # a mistake shows now, and not after the tone has been read
     tell(*(f"Warning: {warning}" for warning in coded.quality().warnings))
     if options.tone:
@@ -66,7 +78,7 @@ def check_grouping(options: Namespace, is_used: bool) -> None:
 
 def study_of(coded: Coded, options: Namespace) -> Study:
     """What the options leave open is as it was chosen in the app. A column of dates is read as such."""
-    choices, splits = coded.project.state.profile_choices, _splits(coded, options)
+    choices, splits = coded.choices, _splits(coded, options)
     dated = date_columns(coded.table)
     times = [each for each in splits if each.period] or [each for each in splits if each.column in dated]
     if times:
@@ -74,8 +86,6 @@ def study_of(coded: Coded, options: Namespace) -> Study:
         choices = replace(choices, dates=times[0].column, period=period)
     groups = _together([each for each in splits if each not in times[:1]])
     choices = replace(choices, tone=options.tone or choices.tone, row_name=options.rows_are or choices.row_name)
-    if options.source is not None:
-        choices = replace(choices, source=options.source and coded.table.spelling(options.source))
     with progress_bars() as progress:
         return coded.study(choices, progress, groups, insist=options.tone)
 
@@ -83,7 +93,12 @@ def study_of(coded: Coded, options: Namespace) -> Study:
 def write_shares(path: Path, coded: Coded, options: Namespace) -> list[str]:
     shares = coded.shares(_together(_splits(coded, options)))
     remedy = [] if shares.corrected else ["To correct them, code a random sample: on Check, or with --sample-column."]
-    return [*exports.write_shares(path, shares, coded.quality()), shares.method, *remedy]
+    return [
+        *exports.write_shares(path, shares, coded.quality()),
+        shares.method,
+        *shares.notes[: 1 + len(shares.groups.notes)],
+        *remedy,
+    ]
 
 
 def _splits(coded: Coded, options: Namespace) -> list[Groups]:
@@ -95,9 +110,9 @@ def _splits(coded: Coded, options: Namespace) -> list[Groups]:
         dated = date_columns(table)
         columns.remove(dates := next((name for name in columns if name in dated), columns[0]))
         try:
-            splits.append(over_time(table, dates, options.period, coded.project.state.profile_choices.date_order))
+            splits.append(over_time(table, dates, options.period, coded.choices.date_order))
         except AmbiguousDates as question:
-            raise InputError(f"{question} Write the dates like 2024-03-31, or answer in the app.") from question
+            raise InputError(f"{question} Answer with --date-order {' or '.join(question.choices)}.") from question
     splits += [by_column(table, name) for name in columns]
     if options.by_set:
         with progress_bars() as progress:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from catelab.commands.console import progress_bars, tell
+from catelab.errors import InputError
 from catelab.text.corpus import Corpus
 from catelab.text.non_answers import taken_as_non_answers
 from catelab.text.reading import read_table
@@ -15,15 +16,19 @@ _AS_GIVEN = ("encoding", "sheet", "header_row", "header_rows", "unit", "layout",
 _MOST_NAMED = 10
 
 
-def read_corpus(options: Namespace, usual_columns: tuple[str, ...] = ()) -> Table:
+def read_corpus(options: Namespace, like: Table | None = None) -> Table:
+    """Unless the options say otherwise, the text is found as in the table that it is `like`."""
+    if options.question and options.text_column:
+        raise InputError("--text-column joins columns, and --question keeps them apart. Give only one of the two.")
     how = ReadOptions(
         separator="\t" if options.separator == r"\t" else options.separator,
         text_columns=tuple(options.text_column),
+        questions=tuple(options.question),
         without_speakers=tuple(options.without_speaker),
         **{name: getattr(options, name) for name in _AS_GIVEN},
     )
     with progress_bars() as progress:
-        table = read_table(options.corpus, how, usual_columns, progress)
+        table = read_table(options.corpus, how, ReadOptions() if like is None else like.usual, progress)
     if (layout := table.options.layout) not in (None, "prose") and not how.layout:
         tell(f"Read as {LAYOUTS[layout].lower()}, in {len(table):,} rows. --layout prose reads it as running text.")
     tell(*table.notes, *table.warnings)

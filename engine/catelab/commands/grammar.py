@@ -183,6 +183,12 @@ def _sharing(parser: ArgumentParser) -> None:
         metavar="COLUMN",
         help='what rows share, such as a speaker, for the tests; "" for none; default: detected',
     )
+    add("--weight", metavar="COLUMN", help='survey weights, for every share; "" for none')
+    add(
+        "--date-order",
+        choices=("dmy", "mdy", "ymd"),
+        help="for dates like 03/04/24, if they don't settle it themselves",
+    )
     add("--period", metavar="NAME", help="read a --by as dates: day, week, month, quarter, year, decade or century")
     add(
         "--tone",
@@ -213,6 +219,7 @@ def _guard(parser: ArgumentParser) -> None:
 def _reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading files (detected unless given)").add_argument
     add("--text-column", action="append", default=[], metavar="NAME", help="repeat it to join several columns")
+    add("--question", action="append", default=[], metavar="NAME", help="a column of open answers; repeat it for each")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header-row", type=int, metavar="N", help="counted from 1; 0 for no header")
     add("--header-rows", type=int, metavar="N", help="how many rows deep the header is")

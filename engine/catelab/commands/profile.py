@@ -31,7 +31,7 @@ def run(options: Namespace) -> None:
     coded = with_options(chosen_codes(project, options), options)
     study = study_of(coded, options)
     labels = list(dict.fromkeys(map(study.label_named, options.categories)))
-    tell(*study.notes, study.method)
+    tell(*study.notes, *study.notes_on_splits, study.method)
     if options.format == "json":
         tables = {name: records(sheet) for name, sheet in profile_tables(study, labels).items()}
         print(json.dumps(tables, ensure_ascii=False, indent=2))

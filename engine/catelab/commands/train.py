@@ -171,9 +171,11 @@ def _set_up(project: Project, options: Namespace) -> str:
 
 def _table(project: Project, options: Namespace) -> Table | None:
     if options.corpus:
-        return read_corpus(options, project.texts.current.columns if project.state.text else ())
+        return read_corpus(options, project.texts.table() if project.state.text else None)
     if options.example:
         return example_table()
+    if options.question:
+        raise InputError("--question says how to read a file. Name the CORPUS again.")
     if not (options.text_column or options.without_speaker):
         return None
     table = project.texts.table().with_text_columns(options.text_column or project.texts.current.columns)

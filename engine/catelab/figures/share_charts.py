@@ -78,7 +78,7 @@ def _overall(shares: Shares, look: Look) -> go.Figure:
         text.text = [f"   {share_text(nothing.best[0, 0])} ({_detail(nothing, 0, 0)})"]
         traces += [trace.update(y=[len(order)]) for trace in (bar, text)]
         ticks, reach = [*ticks, *nothing.labels], np.append(reach, nothing.best)
-    kind = "Corrected" if shares.corrected else "Uncorrected"
+    kind = ("Corrected" if shares.corrected else "Uncorrected") + ", weighted" * shares.cases.is_weighted
     return look.figure(
         traces,
         height=90 + (32 if len(order) <= 20 else 22) * len(ticks),
@@ -248,7 +248,7 @@ def _hover(shares: Shares, group: int, at: int) -> str:
         return f"{title}<br>No {plot_text(shares.row_name)}"
     if shares.corrected:
         title += f"<br>Corrected: {shares.best[group, at]:.1%} ({_detail(shares, group, at)})"
-    return f"{title}<br>Uncorrected: {count / base:.1%}, {count:,} of {base:,}"
+    return f"{title}<br>Uncorrected: {shares.shares[group, at]:.1%}, from {count:,} of {base:,}"
 
 
 def _detail(shares: Shares, group: int, at: int) -> str:

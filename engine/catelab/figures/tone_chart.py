@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -16,12 +16,12 @@ TONE_COLOURS = {POSITIVE: "#2A7F8E", NEUTRAL: "#B9BEC6", MIXED: "#E5B25D", NEGAT
 _LEAST_LABELLED = 0.05
 
 
-def tone_figure(counts: Mapping[str, np.ndarray], look: Look) -> go.Figure:
-    """`counts` has each label's rows by TONES."""
+def tone_figure(counts: Mapping[str, np.ndarray], by_label: Sequence[np.ndarray], look: Look) -> go.Figure:
+    """`counts` has each label's rows by TONES, and `by_label` their shares."""
     names = [f"{plot_text(label, 40)} (n = {own.sum():,})" for label, own in counts.items()]
     bars = []
     for tone, colour in TONE_COLOURS.items():
-        shares = [float(own[tone] / own.sum()) for own in counts.values()]
+        shares = [float(own[tone]) for own in by_label]
         bar = go.Bar(x=shares, y=list(range(len(names))), orientation="h", name=TONES[tone], marker={"color": colour})
         bar.text = [f"{share:.0%}" if share >= _LEAST_LABELLED else "" for share in shares]
         bar.hovertext = [f"{TONES[tone]}: {own[tone]:,} of {own.sum():,}" for own in counts.values()]

@@ -76,7 +76,7 @@ def build_corpus(texts: Texts, settings: TextSettings = NEW_TEXT, progress: Prog
     repeats = _repeated_answers(scanned)
     is_content = np.zeros(len(words), dtype=bool)
     for i in np.flatnonzero(word_counts + repeats >= min_count).tolist():
-        is_content[i] = not (words[i] in stops or (words[i],) in own or stop_words.is_junk(words[i]))
+        is_content[i] = not ((word := words[i].lower()) in stops or (word,) in own or stop_words.is_junk(word))
     phrases = np.empty((0, MAX_PHRASE_WORDS), dtype=np.int32)
     if settings.phrases:
         phrases = learn_phrases(scanned, word_counts, is_content, min_count)

@@ -44,6 +44,7 @@ class TextSettings:
     answers: tuple[str, ...] = ()  # whole texts that are answers, whatever they look like
     symbols: bool = False  # emoji, emoticons, hashtags and handles can be seeds
     nothing_answers: bool = False  # "No" and "Nothing" are answers, and count in the base
+    capitals: bool = False  # "IT" is another word than "it", and in Turkish "I" is "ı"
 
     def __post_init__(self) -> None:
         if self.min_count is not None and self.min_count < 1:
@@ -52,7 +53,7 @@ class TextSettings:
             object.__setattr__(self, name, tuple(getattr(self, name)))
 
 
-NEW_TEXT = TextSettings(missing_codes=True, symbols=True, nothing_answers=True)
+NEW_TEXT = TextSettings(missing_codes=True, symbols=True, nothing_answers=True, capitals=True)
 
 
 class RowStatus(IntEnum):

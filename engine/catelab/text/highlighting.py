@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from catelab.text.tokenising import is_unspaced, tokenise, word_spans
+from catelab.text.tokenising import folded, is_unspaced, tokenise, word_spans
+from catelab.text.word_lists import ACRONYMS
 
 _SENTENCE_END = regex.compile(
     r"""
@@ -23,7 +24,7 @@ _BETWEEN_HYPHENS = regex.compile(r"[^\-‐‑]+")
 def find_spans(text: str, terms: Iterable[str]) -> list[tuple[int, int, str]]:
     """The start, end and term of each use, in order and without overlaps. The longest term at a place wins.
 
-    A hyphen counts as a space, as it does for seeds.
+    A hyphen counts as a space, and accents don't count, as for seeds.
     """
     wanted = {_key(words): term for term in terms if (words := tokenise(term, symbols=True))}
     prefixes = {key[:length] for key in wanted for length in range(1, len(key) + 1)}
@@ -39,7 +40,7 @@ def find_spans(text: str, terms: Iterable[str]) -> list[tuple[int, int, str]]:
                 key += _key([following])
             if key not in prefixes:
                 break
-            if key in wanted:
+            if key in wanted and (wanted[key] not in ACRONYMS or text[start:end] == wanted[key]):
                 longest = (start, end, wanted[key])
         if longest:
             spans.append(longest)
@@ -69,4 +70,4 @@ def _part_spans(text: str) -> Iterator[tuple[int, int, str]]:
 def _key(words: list[str]) -> str:
     """Words run together. Chinese ones get no space, as a term may be cut differently alone than in a sentence."""
     parts = (part for word in words for part in word.split("-"))
-    return "".join(part if is_unspaced(part) else f" {part} " for part in parts)
+    return "".join(part if is_unspaced(part) else f" {folded(part)} " for part in parts)

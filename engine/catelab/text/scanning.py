@@ -17,7 +17,7 @@ from catelab.mapping import Spool
 from catelab.text.cleaning import clean
 from catelab.text.corpus import BREAK, RowStatus, TextSettings
 from catelab.text.non_answers import status_test
-from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs
+from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs, with_acronyms
 
 BATCH_BYTES = 1 << 23
 MAX_CACHED_CHUNKS = 500_000
@@ -47,14 +47,14 @@ class _WordIds(dict[str, int]):
 class _ChunkIds(dict[str, tuple[int, ...]]):
     """Remembers the word ids of each chunk, so that the tokeniser sees it only once."""
 
-    def __init__(self, word_ids: _WordIds, symbols: bool) -> None:
-        self._word_id, self._symbols = word_ids.__getitem__, symbols
+    def __init__(self, word_ids: _WordIds, settings: TextSettings) -> None:
+        self.word_ids, self.settings = word_ids, settings
 
     def __missing__(self, chunk: str) -> tuple[int, ...]:
         words: list[str] = []
         for part in chunk.split():  # Arrow cuts only at ASCII white space
-            words += chunk_words(part, self._symbols)
-        ids = tuple(map(self._word_id, words))
+            words += chunk_words(part, self.settings.symbols)
+        ids = tuple(map(self.word_ids.__getitem__, with_acronyms(chunk, words)))
         if len(chunk) <= MAX_CACHED_LENGTH:
             if len(self) >= MAX_CACHED_CHUNKS:
                 self.clear()
@@ -65,7 +65,7 @@ class _ChunkIds(dict[str, tuple[int, ...]]):
 def scan(texts: Iterable[str], settings: TextSettings, boilerplate: frozenset[str], known: Iterable[str] = ()) -> Scan:
     """Read every row. The `known` words keep their ids, and new ones follow them."""
     word_ids = _WordIds({GAP: BREAK} | {word: i for i, word in enumerate(known)})
-    chunk_ids = _ChunkIds(word_ids, settings.symbols)
+    chunk_ids = _ChunkIds(word_ids, settings)
     status_of = status_test(settings)
     row_status, digest = array("B"), sha256()
 
@@ -128,10 +128,12 @@ def _word_ids(batch: list[bytes], chunk_ids: _ChunkIds) -> Iterator[tuple[memory
     # Arrays enter and leave Arrow as buffers, because its converters import pandas.
     byte_offsets = np.cumsum([0, *map(len, batch)], dtype=np.int64)
     texts = pa.LargeStringArray.from_buffers(len(batch), pa.py_buffer(byte_offsets), pa.py_buffer(b"".join(batch)))
-    lists = pc.ascii_split_whitespace(pc.ascii_lower(texts))
+    lists = pc.ascii_split_whitespace(texts if chunk_ids.settings.capitals else pc.ascii_lower(texts))
     encoded = lists.values.dictionary_encode()
     chunks = np.from_dlpack(encoded.indices).view(np.int32)
-    entries = list(map(chunk_ids.__getitem__, encoded.dictionary.to_pylist()))
+    distinct = encoded.dictionary.to_pylist()
+    chunks = _without_shouting(chunks, distinct) if chunk_ids.settings.capitals else chunks
+    entries = list(map(chunk_ids.__getitem__, distinct))
 
     sizes = np.fromiter(map(len, entries), dtype=np.int32, count=len(entries))
     table = np.fromiter(chain.from_iterable(entries), dtype=np.int32)
@@ -148,3 +150,15 @@ def _word_ids(batch: list[bytes], chunk_ids: _ChunkIds) -> Iterator[tuple[memory
 
     is_word = words != BREAK
     return zip(by_text(is_word | np.append(False, is_word[:-1])), by_text(is_word), strict=True)
+
+
+def _without_shouting(chunks: NDArray[np.int32], distinct: list[str]) -> NDArray[np.int32]:
+    """Beside another word in capitals, "IT" is no acronym. Such chunks get a lower-case twin in `distinct`."""
+    is_upper = np.array([len(chunk) > 1 and chunk.isascii() and chunk.isupper() for chunk in distinct])
+    upper = np.flatnonzero(is_upper[chunks])
+    pairs = upper[np.flatnonzero(np.diff(upper) == 1)]
+    shouted, chunks = np.union1d(pairs, pairs + 1), chunks.copy()
+    originals, twins = np.unique(chunks[shouted], return_inverse=True)
+    chunks[shouted] = len(distinct) + twins
+    distinct += [distinct[at].lower() for at in originals.tolist()]
+    return chunks

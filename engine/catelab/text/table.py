@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -11,7 +12,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from catelab.errors import InputError
 from catelab.mapping import map_file
@@ -45,6 +48,7 @@ class ReadOptions:
     layout: Layout | None = None  # of a file that could hold running text
     mend: bool | None = None  # rows that a stray quotation mark or separator has broken
     without_speakers: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()  # columns whose cells are each a text of their own, in place of `text_columns`
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,10 @@ class Table:
     notes: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()  # notes on text that may be garbled, lost or merged
+    levels: Mapping[str, tuple[str, ...]] = field(
+        default_factory=dict
+    )  # by column: its values, in the file's own order
+    wide_columns: tuple[str, ...] = ()  # the file's own, if its `options.questions` have been stacked
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> Table:
@@ -79,6 +87,30 @@ class Table:
 
     def column(self, name: str) -> list[str]:
         return self.data[self.spelling(name)].to_pylist()
+
+    def distinct(self, name: str) -> tuple[list[str], np.ndarray]:
+        """A column's distinct cells in order of first use, and each row's position among them."""
+        cells = pc.unique(column := self.data[self.spelling(name)])
+        return cells.to_pylist(), pc.index_in(column, cells).to_numpy()
+
+    def count_values(self, name: str, most: int) -> int:
+        """The column's different cells, or some number over `most`: a column of ids needn't be read to its end."""
+        at_first = len(self.data[name][: 2 * most].unique())
+        return at_first if at_first > most else len(self.data[name].unique())
+
+    @property
+    def question_column(self) -> str | None:
+        """If each row is one of a respondent's answers, the table ends in the respondent, this and the answer."""
+        return self.columns[-2] if self.wide_columns else None
+
+    @property
+    def usual(self) -> ReadOptions:
+        """How to find the text in another file of its kind."""
+        return (
+            ReadOptions(questions=self.options.questions)
+            if self.wide_columns
+            else ReadOptions(text_columns=self.text_columns)
+        )
 
     def find(self, *names: str) -> str | None:
         """The first of these columns that it has, as it spells it."""
@@ -182,6 +214,11 @@ def listing(names: Sequence[str], most: int = 30) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rows_text(count: int | np.integer, name: str = "rows") -> str:
+    """`name` is in the plural."""
+    return f"1 {re.sub('s$', '', re.sub('ies$', 'y', name))}" if count == 1 else f"{count:,} {name}"
 
 
 def places(noun: str, numbers: Sequence[int | str], most: int = 5) -> str:

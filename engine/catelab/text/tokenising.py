@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
+from catelab.text.word_lists import ACRONYMS
+
 GAP = ""
 """Stands among words for punctuation, which no phrase may cross."""
 
@@ -43,9 +45,11 @@ _SYMBOL = regex.compile(
 _MAY_START_SYMBOL = re.compile(r"[:;<#@$]|[^\x00-\x7f]")  # far quicker than the pattern above
 _SYMBOL_VARIANT = regex.compile(rf"{_DRESS}|-|(?<=[()])[()]")
 _SIGN = regex.compile(r"[#@\p{Sc}]")
-_RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "İ": "i", "\u00ad": None})
+_RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "\u00ad": None})
 _ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "mt", "ft", "prof"])
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
+_LETTERS, _TURKISH = re.compile(r"\w+"), re.compile(r"\b\w*[ıİşŞğĞ]\w*")
+_SKIPPED, _PERSON = re.compile("[\u0300-\u036f]|\u200d[♀♂]"), re.compile("^[👨👩](?=\u200d)")
 _CHUNK = re.compile(r"\S+")
 _PLAIN_MARKS = '"()[]<>{},.:;!?*|-_=/\\~^$%@`'
 _UNSPACED_LETTER = regex.compile(rf"[{_UNSPACED}]")
@@ -110,6 +114,27 @@ def word_spans(text: str, *, symbols: bool = False) -> Iterator[tuple[int, int, 
             at = end
 
 
+def lowered(text: str) -> str:
+    """By Turkish rules in a word that has one of its letters."""
+    if not text.isascii():
+        text = _TURKISH.sub(lambda word: word[0].replace("I", "ı"), text)
+    return text.lower().replace("i\u0307", "i")
+
+
+def folded(word: str) -> str:
+    """Without what people skip or vary: the accents of Latin, Greek and Cyrillic letters, and an emoji's gender."""
+    if word.isascii():
+        return word
+    bare = _SKIPPED.sub("", unicodedata.normalize("NFD", word)).replace("ı", "i")
+    return _PERSON.sub("🧑", unicodedata.normalize("NFC", bare))
+
+
+def with_acronyms(chunk: str, words: list[str]) -> list[str]:
+    """A chunk's words, with those in capitals that are typed so and would otherwise pass for ordinary words."""
+    typed = ACRONYMS.intersection(_LETTERS.findall(chunk)) if not chunk.islower() else ()
+    return [word.upper() if word.upper() in typed else word for word in words] if typed else words
+
+
 def is_sign(word: str) -> bool:
     """Whether it is #, @ or a currency sign, which mean too little to be terms unless a seed asks for them."""
     return len(word) == 1 and bool(_SIGN.match(word))
@@ -162,7 +187,7 @@ def _is_abbreviation(chunk: str) -> bool:
 
 def _spelling(word: str) -> str:
     if not word.isascii():
-        composed = unicodedata.normalize("NFC", word).translate(_RESPELLING)
+        composed = lowered(unicodedata.normalize("NFC", word)).translate(_RESPELLING)
         # A few compatibility characters unfold into several words.
         word = "".join(unicodedata.normalize("NFKC", composed).split())
     word = word.lower()

@@ -44,6 +44,12 @@ CONTENT_WORDS = _words("""
 """)
 """Nouns and adjectives that the library's lists hold, and that an analyst may well be looking for."""
 
+ACRONYMS = frozenset(word.upper() for word in ENGLISH if 1 < len(word) < 4 and word.isalpha()) | _words("""
+    ACT ADD AID AIDS AIM APE ARM ART BAT CAP CARE CAT COP DOT ERA FAST GAP ICE LED MAD MAP NICE PAN PET PIN POP RAM SAD
+    SAP SAT SEAL SIM SNAP STAR START STEM SWIFT TIN VAT WHO WIC YES ZIP
+""")
+"""Ordinary words that can be something else in capitals."""
+
 CONNECTORS = _words("of the and & d' de la le du des del di da do van von der für y et und")
 """The only stop words allowed inside a phrase."""
 

@@ -2,6 +2,7 @@ import pytest
 import samples
 
 from catelab.analysis.coding.dates import AmbiguousDates, date_columns, read_dates
+from catelab.analysis.coding.periods import over_time
 from catelab.errors import InputError
 
 
@@ -37,6 +38,19 @@ def days(cells, order=None):
         ("04-MAR-70", "1970-03-04", "day"),
         ("2024.3.4", "2024-03-04", "day"),
         ("03/03/2024", "2024-03-03", "day"),
+        ("15/06/55", "1955-06-15", "day"),
+        ("02/Mär/24 9:00 AM", "2024-03-02", "day"),
+        ("Dienstag, 2. Januar 2024 um 10:00:12 Mitteleuropäische Normalzeit", "2024-01-02", "day"),
+        ("mar. 9 janv. 2024 à 10h30", "2024-01-09", "day"),
+        ("5 марта 2024 г.", "2024-03-05", "day"),
+        ("14 października 2024", "2024-10-14", "day"),
+        ("3 Şubat 2024 Cumartesi", "2024-02-03", "day"),
+        ("25.3.2024 klo 14.05", "2024-03-25", "day"),
+        ("25.03.2024", "2024-03-25", "day"),
+        ("2024. 3. 4. 오후 3:00", "2024-03-04", "day"),
+        ("2024-Mar-04", "2024-03-04", "day"),
+        ("Jan-24", "2024-01-01", "month"),
+        ("03/2024", "2024-03-01", "month"),
     ],
 )
 def test_forms(cell, day, finest):
@@ -63,10 +77,9 @@ def test_mixed_orders_short_years_and_weekdays_are_questions_too(cells):
         days(cells)
 
 
-def test_unreadable_cells_are_told_from_empty_ones():
+def test_unreadable_cells_have_no_date():
     dates = read_dates(table_of(when=["2024-02-29", "2023-02-29", " ", "soon", "soon"]), "when")
-    assert dates.unreadable.tolist() == [False, True, False, True, True]
-    assert dates.examples == ("2023-02-29", "soon")
+    assert dates.days.astype(str).tolist() == ["2024-02-29", *["NaT"] * 4]
     with pytest.raises(InputError, match="no years or dates"):
         days(["soon"])
 
@@ -84,3 +97,25 @@ def test_other_numbers_and_names_are_not_dates(cell):
 def test_a_count_is_a_date_only_in_a_column_that_is_named_like_one():
     table = table_of(Date=["45296", "45311"], income=["45296", "45311"], created_utc=["1709546400", "1709546401"])
     assert date_columns(table) == ["Date", "created_utc"]
+
+
+def test_ids_and_durations_are_no_dates_and_births_come_last():
+    numbers = ["45296", "45311"]
+    table = table_of(dob=["1950-01-01"] * 2, candidate_id=["1999", "2001"], response_time_ms=numbers, StartDate=numbers)
+    assert date_columns(table) == ["StartDate", "dob"]
+
+
+def test_short_years_are_not_scattered_over_decades():
+    assert days(["02/01/24", "15/02/24", "28/03/24"]) == ["2024-01-02", "2024-02-15", "2024-03-28"]
+
+
+def test_a_placeholder_or_a_bare_year_forbids_no_months():
+    cells = ["1900-01-01", "2024", *(f"2024-0{month}-15" for month in (1, 2, 3) for _ in range(10))]
+    months = over_time(table_of(when=cells), "when", "month")
+    assert months.names == ["Jan 2024", "Feb 2024", "Mar 2024"]
+    assert months.notes[1].endswith('2 rows, such as "1900-01-01", "2024".')
+
+
+def test_what_excel_half_swapped_is_swapped_back():
+    assert days(["2024-05-01", "2024-11-02", "14/01/2024", "20/02/2024"])[:2] == ["2024-01-05", "2024-02-11"]
+    assert days(["2024-01-05", "2024-02-11", "14/01/2024", "20/02/2024"])[:2] == ["2024-01-05", "2024-02-11"]

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 import samples
 
-from catelab.analysis.coding.groups import MOST_GROUPS, by_column, group_columns, over_time
-from catelab.analysis.coding.shares import count_shares
+from catelab.analysis.coding.answers import in_order
+from catelab.analysis.coding.design import Design
+from catelab.analysis.coding.groups import MOST_GROUPS, by_column, crossed, group_columns
+from catelab.analysis.coding.periods import over_time
+from catelab.analysis.coding.shares import Tally, count_shares
 from catelab.coder.codes import Coding
 from catelab.errors import InputError
 from catelab.figures.share_charts import shares_figure
@@ -88,8 +91,7 @@ def test_gaps_stay_and_undated_rows_are_counted():
     table, coding = coded("abaa", day=["2024-01-07", "2024-01-15", "", "soon"])
     shares = shares_over_time(table, coding, "day", period="week")
     assert (shares.groups.names, shares.bases.tolist()) == (["1 Jan 2024", "8 Jan 2024", "15 Jan 2024"], [1, 0, 1])
-    assert "is empty: 1 row" in shares.notes[1]
-    assert 'not a date: 1 row, such as "soon"' in shares.notes[2]
+    assert 'column "day"' in shares.notes[1] and '2 rows, such as "an empty cell", "soon"' in shares.notes[2]
     assert shares_over_time(table, coding, "day", period="quarter").groups.names == ["Q1 2024"]
 
 
@@ -155,3 +157,65 @@ def test_figures_keep_user_text_as_text():
         drawn = str(shares_figure(shares, look_of({"b": 0})).to_dict())
         assert "&lt;b&gt;a" in drawn
         assert "<b>a<" not in drawn and "<a " not in drawn
+
+
+@pytest.mark.parametrize(
+    ("cells", "bases"),
+    [
+        (["North", "north ", "NORTH.", "North", "N. East", "N East", "NEast"], {"North": 4, "N. East": 3}),
+        (["Bus", "Ferry;Bus", "Ferry; Train;", "bus"], {"Bus": 3, "Ferry": 2, "Train": 1}),
+        (["Bus", "Ferry, Bus", "Ferry"], {"Bus": 2, "Ferry": 2}),
+        (["Paris, France", "Lyon, France", "Paris, Texas"], {"Paris, France": 1, "Lyon, France": 1, "Paris, Texas": 1}),
+        (["1.5", "15", "15.0", "0,5", "2,5"], {"0,5": 1, "1.5": 1, "2,5": 1, "15": 2}),
+    ],
+)
+def test_groups_are_as_people_mean_them(cells, bases):
+    table, coding = coded("a" * len(cells), kind=cells, year=["2024"] * len(cells))
+    shares = shares_by(table, coding, "kind")
+    assert dict(zip(shares.groups.names, shares.bases.tolist(), strict=True)) == bases
+    both = crossed(over_time(table, "year"), shares.groups)
+    assert count_shares(coding, groups=both).bases.tolist() == shares.bases.tolist()
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        "Strongly disagree|Disagree|Neither agree nor disagree|Somewhat agree|Agree|Strongly agree|Don't know",
+        "Very dissatisfied|Somewhat dissatisfied|Satisfied|Very satisfied|(empty)",
+        "Not at all important|Not very important|Moderately important|Very important|Extremely important",
+        "Never|Rarely|Sometimes|Often|Always",
+        "Very poor|Poor|Fair|Good|Very good|Excellent",
+        "sehr unzufrieden|eher unzufrieden|teils/teils|eher zufrieden|sehr zufrieden",
+        "Under 18|18-24|25 to 64|65+|Prefer not to say",
+        "Less than £9,000|£9,000 to £19,999|£20,000 or more",
+    ],
+)
+def test_a_scale_keeps_its_order(scale):
+    assert in_order(sorted(scale.split("|"))) == scale.split("|")
+
+
+def test_weights_ids_and_births_are_no_groups():
+    cells = ["1", "2"] * 3
+    assert group_columns(coded("a" * 6, Weight=cells, user_id=cells, birth_year=cells, width=cells)[0]) == ["width"]
+
+
+def test_weighted_shares_are_those_of_rs_survey_package():
+    """Its figures, from `svymean` and Wilson's `svyciprop` in version 4.5, without and with clusters."""
+    rows = np.arange(200)
+    coding = coded("".join(np.where((rows // 10 * 7 + rows % 10) % 20 < 6, "a", "o")))[1]
+    plain, clustered = (count_shares(coding, design=Design(1.0 + rows % 4, each)) for each in (None, rows // 10))
+    assert [end[0, 0] for end in plain.ranges] == pytest.approx([0.3, 0.2351, 0.3741], abs=1e-3)
+    errors = [np.sqrt(0.3 * 0.7 / shares.sizes[0, 0]) for shares in (plain, clustered)]
+    assert errors == pytest.approx([0.0356, 0.0542], abs=2e-4)
+
+
+def test_weighted_corrected_shares_cover_the_weighted_truth():
+    random = np.random.default_rng(0)
+    is_a = random.random(3000) < 0.3
+    weights = random.lognormal(0, 0.5, 3000) * np.where(is_a, 2, 1)
+    coding = coded("".join(np.where(is_a & (random.random(3000) < 0.6), "a", "o")))[1]
+    tally, truth = Tally(coding, 0.5, None, True, None, design=Design(weights)), np.average(is_a, weights=weights)
+    drawn = (random.choice(3000, 150, replace=False).tolist() for _ in range(300))
+    found = [tally.corrected({row: (LABELS[0] if is_a[row] else "Other",) for row in rows}).corrected for rows in drawn]
+    value, low, high = np.array(found)[:, :, 0, 0].T
+    assert value.mean() == pytest.approx(truth, abs=0.01) and 0.92 <= np.mean((low < truth) & (truth < high)) < 0.99

@@ -10,7 +10,8 @@ import samples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catelab.analysis.coding.groups import Groups, by_column, over_time, pooled
+from catelab.analysis.coding.groups import Groups, by_column
+from catelab.analysis.coding.periods import over_time, pooled
 from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
 from catelab.analysis.profiles.findings import CHANGE, HOW_MUCH, TONE, WHO, findings_of, summary
 from catelab.analysis.profiles.mentions import Mentions
@@ -187,7 +188,7 @@ def test_a_category_with_few_texts_says_so_and_claims_nothing(model):
 def test_the_findings_say_why_shares_add_up_to_more_than_everything(model):
     codes = {row: ("food", "staff") if row < 360 else ("price",) for row in range(len(TEXTS))}
     study = study_of(model, code_rows(model, Told.of(codes, model.labels)))
-    assert "add up to 130%, as some reviews are about several categories" in said(summary(study), HOW_MUCH)
+    assert "add up to 130%, as some reviews mention several categories" in said(summary(study), HOW_MUCH)
 
 
 def test_another_sets_codes_serve_as_groups(coding):

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from catelab.analysis.coding.dates import distinct_cells
-from catelab.analysis.coding.groups import EMPTY
+from catelab.analysis.coding.answers import EMPTY
 from catelab.analysis.coding.shares import check_rows
 from catelab.coder.codes import STRICTNESS, Coding
 from catelab.errors import InputError
@@ -42,7 +41,7 @@ class Page(NamedTuple):
 
 def column_values(table: Table, column: str, most: int = 200) -> list[str]:
     """A column's most common values, to choose from."""
-    cells, positions = distinct_cells(table, column)
+    cells, positions = table.distinct(column)
     ranked = np.argsort(-np.bincount(positions), kind="stable")[:most]
     return list(dict.fromkeys(cells[at].strip() or EMPTY for at in ranked))
 
@@ -61,7 +60,7 @@ def find_rows(table: Table, coding: Coding, query: Query, strictness: float = ST
     if tuple(query.scores) != Query.scores:
         keep &= (scores >= query.scores[0]) & (scores <= query.scores[1])
     if query.column and query.values:
-        cells, positions = distinct_cells(table, query.column)
+        cells, positions = table.distinct(query.column)
         keep &= np.array([(cell.strip() or EMPTY) in query.values for cell in cells], bool)[positions]
     if query.corrected_only:
         keep &= coding.is_corrected

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from catelab.analysis.coding.dates import distinct_cells
 from catelab.analysis.coding.groups import MOST_GROUPS, Groups
 from catelab.analysis.coding.inference import sum_by_group
-from catelab.text.table import Table
+from catelab.analysis.coding.roles import is_named
+from catelab.errors import InputError
+from catelab.text.table import Table, listing, rows_text
 
 FEWEST_SOURCES = 5
 
@@ -23,10 +25,20 @@ _SOURCE = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    weights: np.ndarray | None = None  # by row, with a mean of one. 0 leaves the row out
+    weights: np.ndarray | None = None  # by row, and 0 leaves it out
     sources: np.ndarray | None = None  # by row, numbered from 0
+    respondents: np.ndarray | None = None  # by row, likewise, if each has answered several questions
     weight_column: str | None = None
     source_column: str | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        if self.weights is None:
+            return []
+        unweighted = f" Left out for want of a weight: {rows_text(n)}." if (n := np.sum(self.weights == 0)) else ""
+        return [
+            f'Shares are weighted by "{self.weight_column}", with ranges and tests by the effective base.{unweighted}'
+        ]
 
     def sources_within(self, groups: Groups) -> np.ndarray | None:
         """None where most groups are one source each, as when speakers are compared: the claim is then about them."""
@@ -42,7 +54,7 @@ def source_columns(table: Table) -> list[str]:
     named, in_runs = {}, {}
     for column in table.columns:
         if column not in table.text_columns:
-            cells, positions = distinct_cells(table, column)
+            cells, positions = table.distinct(column)
             if _SOURCE.fullmatch(column.lower()) and FEWEST_SOURCES <= len(cells) < len(table):
                 named[column] = len(cells)
             elif MOST_GROUPS < len(cells) <= len(table) / 2 and np.count_nonzero(np.diff(positions)) < 1.1 * len(cells):
@@ -52,30 +64,71 @@ def source_columns(table: Table) -> list[str]:
 
 def read_sources(table: Table, column: str) -> np.ndarray:
     """A row whose cell is empty is a source of its own."""
-    cells, positions = distinct_cells(table, column)
+    cells, positions = table.distinct(column)
     is_empty = np.array([not cell.strip() for cell in cells])[positions]
     return np.unique(np.where(is_empty, -1 - np.arange(len(table)), positions), return_inverse=True)[1]
 
 
+def weight_columns(table: Table) -> list[str]:
+    return [name for name in table.columns if name not in table.text_columns and is_named(table, name, "weight")]
+
+
+def read_weights(table: Table, column: str) -> np.ndarray:
+    """With a mean of one. A cell that is empty or "NA" has none."""
+    cells, positions = table.distinct(column)
+    values = np.full(len(cells), np.nan)
+    for at, cell in enumerate(map(str.strip, cells)):
+        with suppress(ValueError):
+            number = cell.replace(",", "" if "." in cell else ".")
+            values[at] = 0 if cell.lower() in ("", ".", "na", "n/a", "nan") else float(number)
+    wrong = [cell for cell, value in zip(cells, values, strict=True) if not 0 <= value < np.inf]
+    if wrong or not values.any():
+        raise InputError(
+            f'"{column}" holds {listing(wrong or cells, 3)}, and so no weights. Choose a column of positive numbers.'
+        )
+    weights = values[positions]
+    return weights / weights[weights > 0].mean()
+
+
 class Cases:
-    """What shares count: each of some rows once in each of its groups, with its weight."""
+    """What shares count: each of some rows, or else their respondents, once in each of its groups."""
 
     def __init__(self, groups: Groups, counted: np.ndarray, design: Design) -> None:
         weights = np.ones(len(counted)) if design.weights is None else design.weights
         rows, places = groups.pairs
         kept = counted[rows] & (weights[rows] > 0)
         self.rows, self.places, self._groups, self._design = rows[kept], places[kept], groups, design
-        self.weights, self.n_groups = weights[self.rows], len(groups.names)
+        self.n_groups, self._answers = len(groups.names), None
+        if design.respondents is not None:
+            keys = design.respondents[self.rows] * self.n_groups + self.places
+            _, firsts, of_answer = np.unique(keys, return_index=True, return_inverse=True)
+            if len(firsts) < len(keys):
+                self._answers, self.rows, self.places = (self.rows, of_answer), self.rows[firsts], self.places[firsts]
+        self.weights = weights[self.rows]
         self.bases = np.bincount(self.places, minlength=self.n_groups)
         self.totals = np.bincount(self.places, self.weights, self.n_groups)
 
+    @property
+    def joins_answers(self) -> bool:
+        return self._answers is not None
+
+    @property
+    def is_weighted(self) -> bool:
+        return self._design.weights is not None
+
+    def of(self, hits: np.ndarray) -> np.ndarray:
+        """From truth values by row to those by case. A respondent has the codes of all their answers."""
+        if self._answers is None:
+            return hits[self.rows]
+        return sum_by_group(hits[self._answers[0]], self._answers[1], len(self.rows)) > 0
+
     def counts(self, hits: np.ndarray) -> np.ndarray:
-        """From truth values, rows by codes, to groups by codes."""
-        return sum_by_group(hits[self.rows], self.places, self.n_groups).astype(int)
+        """From truth values, cases by codes, to groups by codes."""
+        return sum_by_group(hits, self.places, self.n_groups).astype(int)
 
     def shares(self, hits: np.ndarray) -> np.ndarray:
         """Likewise. NaN for a group without cases."""
-        sums = sum_by_group(hits[self.rows], self.places, self.n_groups, self.weights)
+        sums = sum_by_group(hits, self.places, self.n_groups, self.weights)
         return sums / np.where(self.totals > 0, self.totals, np.nan)[:, None]
 
     @cached_property
@@ -101,7 +154,7 @@ class Cases:
             return np.repeat(self.effective_bases[:, None], hits.shape[1], axis=1)
         (of_case, places), shares, n = self._clusters, np.nan_to_num(self.shares(hits)), self.n_groups
         variance, mass = shares * (1 - shares), np.bincount(of_case, self.weights)
-        residuals = sum_by_group(hits[self.rows], of_case, len(mass), self.weights) - mass[:, None] * shares[places]
+        residuals = sum_by_group(hits, of_case, len(mass), self.weights) - mass[:, None] * shares[places]
         squares = np.bincount(self.places, self.weights**2, n).clip(1e-12)[:, None]
         pairs = np.bincount(places, mass**2, n)[:, None] - squares
         sources = self.n_sources.clip(2)[:, None]

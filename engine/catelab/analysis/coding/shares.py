@@ -12,14 +12,14 @@ import numpy as np
 
 from catelab.analysis.caution import Caution
 from catelab.analysis.coding.design import Cases, Design
-from catelab.analysis.coding.groups import SMALL_BASE, Groups, rows_text
+from catelab.analysis.coding.groups import SMALL_BASE, Groups
 from catelab.analysis.coding.inference import Estimates, Totals, estimate_shares, sum_by_group, wilson
 from catelab.analysis.coding.outline import Outline, membership_of
 from catelab.coder.codes import STRICTNESS, Coding
 from catelab.coder.labels import Codes
 from catelab.errors import InputError
 from catelab.text.categories.codebook import BLANK, NON_ANSWER, NOTHING, OTHER, Categories
-from catelab.text.table import Table, listing
+from catelab.text.table import Table, listing, rows_text
 
 FEWEST_SAMPLED = 20
 """A smaller sample would add more noise to the shares than it took error away."""
@@ -39,8 +39,8 @@ class Shares:
     outline: Outline
     groups: Groups
     cases: Cases
-    has: np.ndarray  # rows by labels: whether it has the code
-    says_nothing: np.ndarray  # by row: it answers "no" or "nothing", and so is in the base without any code
+    has: np.ndarray  # cases by labels: whether it has the code
+    says_nothing: np.ndarray  # by case: it answers "no" or "nothing", and so is in the base without any code
     method: Caution  # whether the shares are corrected, and how
     notes: tuple[str, ...]  # what the bases leave out, and what to read with care
     corrected: Estimates | None = None
@@ -75,7 +75,7 @@ class Shares:
     @cached_property
     def nothing(self) -> Shares | None:
         """With the one label NOTHING, if any row answers so. Those need no correction."""
-        if not self.says_nothing[self.cases.rows].any():
+        if not self.says_nothing.any():
             return None
         outline, has = Outline([NOTHING], [0], [None], []), self.says_nothing[:, None]
         return replace(self, outline=outline, has=has, says_nothing=np.zeros(len(has), bool), corrected=None)
@@ -91,7 +91,7 @@ class Shares:
         total = sum(share for share, depth in zip(self.best[0], self.outline.depths, strict=True) if not depth)
         if not total >= 1.005:
             return ""
-        return f"The shares add up to {total:.0%}, as some {self.row_name} are about several categories."
+        return f"The shares add up to {total:.0%}, as some {self.row_name} mention several categories."
 
     @cached_property
     def ranges(self) -> Estimates:
@@ -111,6 +111,7 @@ class Shares:
             *corrected,
             "method",
             *["parent"] * self.outline.nested,
+            *["effective_base"] * self.cases.is_weighted,
             *["period"] * self._by_period,
         ]
 
@@ -127,8 +128,16 @@ class Shares:
                 ends = (end[g, c] for end in own.corrected)
                 cells += [own.shares[g, c], *ends, self.sampled[g], "corrected by a random sample"]
             else:
-                cells += [own.shares[g, c], None, None, None, None, "uncorrected count"]
+                cells += [
+                    own.shares[g, c],
+                    None,
+                    None,
+                    None,
+                    None,
+                    "uncorrected count" + ", weighted" * self.cases.is_weighted,
+                ]
             cells += [own.outline.parents[c]] * self.outline.nested
+            cells += [round(float(self.cases.effective_bases[g]), 1)] * self.cases.is_weighted
             if self.groups.parts and self._by_period:
                 periods, groups = (part.names for part in self.groups.parts)
                 cells = [groups[g % len(groups)], *cells[1:], periods[g // len(groups)]]
@@ -188,17 +197,20 @@ class Tally:
     ) -> None:
         outline, main = Outline.of(coding.labels, categories), coding.positions(strictness)
         groups, at, design = groups or Groups.whole(len(main)), coding.codes.index, design or Design()
-        cases, says_nothing = Cases(groups, main <= at(NOTHING), design), main == at(NOTHING)
+        cases = Cases(groups, main <= at(NOTHING), design)
         has = outline.roll_up(coding.membership(strictness) if further else main[:, None] == range(at(OTHER)))
-        has[says_nothing] = False
+        has[main == at(NOTHING)] = False
+        has = cases.of(has)
+        has[:, -1] &= ~has[:, :-1].any(axis=1)  # a respondent is Other only if none of their answers has a category
+        says_nothing = has.sum(axis=1) == 0
 
-        base = (
-            f"The base is {rows_text(np.count_nonzero(np.bincount(cases.rows)), row_name)}, Other and repeats included."
-        )
+        units = cases.rows if design.respondents is None else design.respondents[cases.rows]
+        row_name = row_name if design.respondents is None else "respondents"
+        base = f"The base is {rows_text(np.count_nonzero(np.bincount(units)), row_name)}, Other and repeats included."
         left_out = {"blanks": np.sum(main == at(BLANK)), "non-answers": np.sum(main == at(NON_ANSWER))}
         if named := [f"{kind} ({count:,})" for kind, count in left_out.items() if count]:
             base += f" It leaves out {' and '.join(named)}."
-        notes = [base, *groups.notes]
+        notes = [" ".join([base, *design.notes]), *groups.notes]
         if further:
             notes.append("Each counts for every category that it is about, so shares can add up to more than 100%.")
         if outline.nested:
@@ -206,7 +218,7 @@ class Tally:
         if small := [name for name, rows in zip(groups.names, cases.bases, strict=True) if 0 < rows < SMALL_BASE]:
             notes.append(f"Read with care, as the base is under {SMALL_BASE}: {listing(small, 5)}.")
         self._coding, self._cases = coding, cases
-        self._is_open = ~(coding.is_corrected | says_nothing)[cases.rows]  # by case: the coder may be wrong about it
+        self._is_open = ~(coding.is_corrected[cases.rows] | says_nothing)  # by case: the coder may be wrong about it
         method = ALL_TAUGHT if cases.bases.any() and not self._is_open.any() else UNCORRECTED
         self.counted = Shares(outline, groups, cases, has, says_nothing, method, tuple(notes), row_name=row_name)
 
@@ -215,6 +227,10 @@ class Tally:
         counted, cases = self.counted, self._cases
         if counted.method == ALL_TAUGHT:
             return counted
+        if cases.joins_answers:
+            return replace(
+                counted, method=Caution(UNCORRECTED, "The sample is of answers, and corrects the shares by question.")
+            )
         drawn = np.flatnonzero(self._is_open & np.isin(cases.rows, list(sample)))
         rows, places = cases.rows[drawn].tolist(), cases.places[drawn]
         size, is_whole = len(set(rows)), len(drawn) == self._is_open.sum()
@@ -222,7 +238,7 @@ class Tally:
             short = f"The random sample has {rows_text(size)} here, and a correction needs {FEWEST_SAMPLED}."
             return replace(counted, method=Caution(UNCORRECTED, short))
         true = counted.outline.roll_up(membership_of([sample[row] for row in rows], self._coding.labels))
-        rest = estimate_shares(self._totals, places, self._predicted[rows], true, cases.weights[drawn])
+        rest = estimate_shares(self._totals, places, self._predicted[drawn], true, cases.weights[drawn])
         totals = np.where(cases.totals > 0, cases.totals, np.nan)[:, None]
         sampled = np.bincount(places, minlength=cases.n_groups)
         cautions = tuple(self._cautions(sampled, true.sum(axis=0)))
@@ -239,7 +255,7 @@ class Tally:
 
     @cached_property
     def _predicted(self) -> np.ndarray:
-        return self.counted.outline.roll_up(np.nan_to_num(self._coding.probabilities))
+        return self.counted.outline.roll_up(np.nan_to_num(self._coding.probabilities))[self._cases.rows]
 
     @cached_property
     def _known(self) -> np.ndarray:
@@ -247,13 +263,11 @@ class Tally:
 
     @cached_property
     def _totals(self) -> Totals:
-        return Totals(
-            self._sum(np.ones(len(self._predicted)), self._is_open), self._sum(self._predicted, self._is_open)
-        )
+        return Totals(self._sum(np.ones(len(self._is_open)), self._is_open), self._sum(self._predicted, self._is_open))
 
-    def _sum(self, by_row: np.ndarray, among: np.ndarray) -> np.ndarray:
+    def _sum(self, by_case: np.ndarray, among: np.ndarray) -> np.ndarray:
         cases = self._cases
-        return sum_by_group(by_row[cases.rows], np.where(among, cases.places, -1), cases.n_groups, cases.weights)
+        return sum_by_group(by_case, np.where(among, cases.places, -1), cases.n_groups, cases.weights)
 
     def _cautions(self, by_group: np.ndarray, by_label: np.ndarray) -> Iterator[str]:
         """From the sample's rows in each group, and with each label."""

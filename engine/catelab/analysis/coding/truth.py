@@ -8,7 +8,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from catelab.analysis.coding.dates import distinct_cells
 from catelab.coder.codes import Coding
 from catelab.coder.labels import Codes, as_codes, split_cell
 from catelab.errors import InputError
@@ -27,7 +26,7 @@ class LabelColumn:
     """A column's cells, split into names as they are for training."""
 
     def __init__(self, table: Table, column: str, categories: Categories) -> None:
-        cells, self._positions = distinct_cells(table, column)
+        cells, self._positions = table.distinct(column)
         self._categories = categories
         self._names: list[list[str]] = []
         self._uses: Counter[str] = Counter()

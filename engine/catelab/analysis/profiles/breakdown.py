@@ -9,8 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from catelab.analysis.coding.dates import AmbiguousDates, Order, date_columns, read_dates
-from catelab.analysis.coding.design import Design, read_sources, source_columns
-from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns, over_time, periods_for, pooled
+from catelab.analysis.coding.design import Design, read_sources, read_weights, source_columns
+from catelab.analysis.coding.groups import Groups, by_column, crossed, group_columns
+from catelab.analysis.coding.periods import over_time, periods_for, pooled
+from catelab.analysis.coding.roles import is_named
 from catelab.coder.codes import Coding
 from catelab.errors import InputError
 from catelab.text.table import Table
@@ -37,6 +39,7 @@ class Choices:
     tone: bool = False
     row_name: str | None = None  # in the plural
     source: str | None = None  # a column: rows that share a cell of it aren't independent
+    weight: str | None = None  # a column of survey weights. None is none
 
     def __post_init__(self) -> None:
         if len(self.row_name or "") > LONGEST_ROW_NAME:
@@ -54,11 +57,11 @@ class Breakdown:
     def of(cls, table: Table, choices: Choices, groups: Groups | None = None) -> Breakdown:
         """A chosen column that this table lacks is chosen afresh. `groups` take the place of a column's."""
         dated = date_columns(table)
-        dates = _column(table, choices.dates, dated)
+        dates = _column(table, choices.dates, [name for name in dated if not is_named(table, name, "birth")])
         column = _column(table, choices.groups, [name for name in group_columns(table) if name not in dated])
         groups = groups or (by_column(table, column) if column else None)
         design = design_of(table, choices)
-        period, order = (choices.period, choices.date_order) if choices.dates in (dates, None) else (None, None)
+        period, order = choices.period if choices.dates in (dates, None) else None, choices.date_order
         try:
             periods = _periods(table, dates, period, order) if dates else None
         except AmbiguousDates as question:
@@ -67,7 +70,7 @@ class Breakdown:
 
     @property
     def notes(self) -> list[str]:
-        remedy = "Nothing is shown over time until you answer on the Profiles page, or write dates like 2024-03-31."
+        remedy = "Nothing is shown over time until you answer: on the Profiles page, or with --date-order."
         return [f"{self.question} {remedy}"] if self.question else []
 
     @cached_property
@@ -80,9 +83,16 @@ class Breakdown:
         return crossed(self.periods, self.groups) if self.periods and self.groups else None
 
 
-def design_of(table: Table, choices: Choices) -> Design:
-    source = _column(table, choices.source, source_columns(table))
-    return Design(sources=read_sources(table, source) if source else None, source_column=source)
+def design_of(table: Table, choices: Choices, find_sources: bool = True) -> Design:
+    source = _column(table, choices.source, source_columns(table) if find_sources else [])
+    weight = _column(table, choices.weight, [])
+    return Design(
+        read_weights(table, weight) if weight else None,
+        read_sources(table, source) if source else None,
+        read_sources(table, table.columns[-3]) if table.question_column else None,
+        weight,
+        source,
+    )
 
 
 def by_codes(coding: Coding, strictness: float, name: str) -> Groups:
@@ -94,6 +104,8 @@ def by_codes(coding: Coding, strictness: float, name: str) -> Groups:
 
 def row_name(table: Table) -> str:
     """What the rows are, in the plural, as far as the file tells."""
+    if table.question_column:
+        return "answers"
     known = _BY_LAYOUT.get(table.options.layout or "") or _BY_UNIT.get(table.options.unit or "")
     if known or (known := "answers" * any(name in table.questions or "?" in name for name in table.text_columns)):
         return known

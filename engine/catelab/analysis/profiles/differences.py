@@ -31,7 +31,8 @@ class Rates(NamedTuple):
     @classmethod
     def counted(cls, hits: np.ndarray, cases: Cases) -> Rates:
         """From a truth value for each row."""
-        value, size = cases.shares(hits[:, None])[:, 0], cases.sizes(hits[:, None])[:, 0]
+        hits = cases.of(hits[:, None])
+        value, size = cases.shares(hits)[:, 0], cases.sizes(hits)[:, 0]
         return cls(np.nan_to_num(value), cases.bases, size, cases.n_sources)
 
     @classmethod

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from catelab.analysis.caution import Caution
-from catelab.analysis.coding.design import Cases
-from catelab.analysis.coding.groups import EMPTY, SMALL_BASE, Groups
+from catelab.analysis.coding.answers import EMPTY
+from catelab.analysis.coding.design import Cases, weight_columns
+from catelab.analysis.coding.groups import SMALL_BASE, Groups
 from catelab.analysis.coding.shares import Shares, check_rows, count_shares
 from catelab.analysis.profiles.breakdown import Breakdown
 from catelab.analysis.profiles.differences import Rates
@@ -145,7 +146,31 @@ class Study:
         """By group, the share that some rows have of others."""
         is_hit, counted = np.zeros((2, len(self.table)), bool)
         is_hit[hits], counted[among] = True, True
-        return Rates.counted(is_hit, Cases(groups, counted, self.breakdown.design))
+        return Rates.counted(is_hit, Cases(groups, counted, replace(self.breakdown.design, respondents=None)))
+
+    def tone_shares(self, label: str, rows: np.ndarray | None = None) -> np.ndarray:
+        """By TONES, of the category's rows or some of them."""
+        rows = self.rows_of(label) if rows is None else rows
+        sums = np.bincount(cast(np.ndarray, self.tones_of(label))[rows], self._weights[rows], len(TONES))
+        return sums / (sums.sum() or 1)
+
+    @cached_property
+    def notes_on_splits(self) -> list[str]:
+        """Which columns were used, and which rows they leave out."""
+        periods, groups, design = self.breakdown.periods, self.breakdown.groups, self.breakdown.design
+        found = [*(periods.notes if periods else ()), *design.notes]
+        found += [f'The groups are from "{groups.column}".', *groups.notes] if groups else []
+        found += [f'Tests allow for rows with the same "{design.source_column}".'] * bool(
+            design.source_column and found
+        )
+        offered = weight_columns(self.table) if design.weights is None else []
+        return found + [
+            f'The shares are unweighted, though "{name}" looks like survey weights (--weight).' for name in offered[:1]
+        ]
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        return np.ones(len(self.table)) if self.breakdown.design.weights is None else self.breakdown.design.weights
 
     def profile(self, label: str) -> Profile:
         return self._once(label, lambda: self._profile(label))
@@ -222,7 +247,15 @@ class Study:
         for terms, members in find_subtopics(self.model, specific):
             own, quote = mentions.rows[members], next(iter(quoter.pick(members, 1, terms)), None)
             counts = None if tones is None else np.bincount(tones[own], minlength=len(TONES))
-            subtopics.append(Subtopic(terms, own, len(own) / len(mentions.rows), quote, counts))
+            subtopics.append(
+                Subtopic(
+                    terms,
+                    own,
+                    float(self._weights[own].sum() / (self._weights[mentions.rows].sum() or 1)),
+                    quote,
+                    counts,
+                )
+            )
         return Profile(
             label,
             len(rows),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import compress, islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from catelab.analysis.coding.reading import Span, cut_into_pieces
-from catelab.analysis.coding.shares import check_rows, count_shares
+from catelab.analysis.coding.shares import Shares, check_rows, count_shares
 from catelab.analysis.profiles.tone import TONES, Tones
 from catelab.analysis.signs import Quality
 from catelab.analysis.terms.lists import term_lists
@@ -65,11 +66,12 @@ def write_coded(
     slots: Mapping[str, int] | None = None,
     progress: Progress = silent,
     tones: Tones | None = None,
+    count: Callable[[], Shares] | None = None,
 ) -> list[str]:
     """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run.
 
     `slots` keeps the colours of the app. `tones` adds a column for each category. With a `model`, a workbook
-    also says what the categories mean and how they were trained.
+    also says what the categories mean and how they were trained. `count` gives its shares, if they are weighted.
     """
     check_rows(table, coding)
     quality = quality or Quality()
@@ -103,8 +105,12 @@ def write_coded(
     if coding.counts is not None:
         rows = ((*row, *own.tolist()) for row, own in zip(rows, coding.counts, strict=True))
     sheets = [Sheet("Coded", own + added, rows, [*texts, "evidence", "evidence_clauses", "evidence_weights"])]
+    if table.wide_columns:
+        sheets = [_by_respondent(table, coding, strictness, tones), replace(sheets[0], name="Answers")]
     if is_workbook:
-        shares = count_shares(coding, strictness, categories=coding.codebook, sample=quality.sample)
+        shares = (
+            count() if count else count_shares(coding, strictness, categories=coding.codebook, sample=quality.sample)
+        )
         header = ["setting", "value"]
         sheets += [
             *([_codebook(model, coding, strictness)] if model else []),
@@ -117,6 +123,27 @@ def write_coded(
         if coding.membership(strictness).sum() >= EXCEL_ROWS:
             notes.append('The sheet "Evidence" stops at Excel\'s last row. The column evidence_clauses has every row.')
     return notes + write_sheets(path, sheets, guard)
+
+
+def _by_respondent(table: Table, coding: Coding, strictness: float, tones: Tones | None) -> Sheet:
+    """The file as it came, with each question's codes beside its column."""
+    questions, columns = table.options.questions, []
+    further = ["; ".join(compress(coding.labels, row)) for row in coding.further_categories(strictness).tolist()]
+    codes = {"category": coding.categories(strictness).tolist(), "further_categories": further}
+    codes |= (
+        {f"tone_{label}": own for label, own in zip(coding.labels, tones.names().T.tolist(), strict=True)}
+        if tones
+        else {}
+    )
+    for name in table.wide_columns:
+        if name in questions:
+            own = slice(questions.index(name), None, len(questions))
+            columns.append((name, table.column(table.columns[-1])[own]))
+            columns += [(f"{name} {kind}", cells[own]) for kind, cells in codes.items()]
+        else:
+            columns.append((name, table.column(name)[:: len(questions)]))
+    header, cells = zip(*columns, strict=True)
+    return Sheet("Coded", unique_names(header), zip(*cells, strict=True), questions)
 
 
 def _own_names(columns: list[str], added: list[str]) -> list[str]:

@@ -43,4 +43,6 @@ def tone_chart(study: Study, look: Look, labels: Sequence[str] = ()) -> Chart | 
     if not (counts := {label: own for label, own in study.tone_counts().items() if not labels or label in labels}):
         return None
     note = "A pretrained model judged the clause that earned each code, and makes mistakes."
-    return Chart("Tone", tone_figure(counts, look), note, tone_table(study, labels))
+    return Chart(
+        "Tone", tone_figure(counts, list(map(study.tone_shares, counts)), look), note, tone_table(study, labels)
+    )

@@ -41,6 +41,7 @@ def profile_tables(study: Study, labels: Sequence[str] = ()) -> dict[str, Sheet]
     sheets += [
         shares_table(study, groups, labels, name) for name, groups in splits.items() if groups or name == "Shares"
     ]
+    sheets.append(Sheet("Splits", ["note"], [[note] for note in study.notes_on_splits], wide=["note"]))
     return {sheet.name.lower().replace(" ", "_"): sheet for sheet in sheets if sheet.rows}
 
 
@@ -86,8 +87,8 @@ def quotes_table(study: Study, labels: Sequence[str] = ()) -> Sheet:
 def tone_table(study: Study, labels: Sequence[str] = ()) -> Sheet:
     def rows(label: str) -> Iterator[Row]:
         if (counts := study.tone_counts().get(label)) is not None:
-            base = int(counts.sum())
-            yield from ((tone, count, base, count / base) for tone, count in zip(TONES, counts.tolist(), strict=True))
+            bases = [int(counts.sum())] * len(TONES)
+            yield from zip(TONES, counts.tolist(), bases, study.tone_shares(label).tolist(), strict=True)
 
     return _by_label("Tone", ["tone", "rows", "base", "share"], study, labels, rows)
 

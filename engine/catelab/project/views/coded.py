@@ -13,11 +13,11 @@ import numpy as np
 
 from catelab.analysis.caution import Caution
 from catelab.analysis.coding.checks import Check, Given, check_codes
-from catelab.analysis.coding.groups import Groups, count_values
+from catelab.analysis.coding.groups import Groups
 from catelab.analysis.coding.probe import Probe, probe
 from catelab.analysis.coding.shares import Shares, count_shares
 from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
-from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, row_name
+from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, design_of, row_name
 from catelab.analysis.profiles.study import Study
 from catelab.analysis.profiles.tone import ToneReading, Tones, read_tone
 from catelab.analysis.signs import Quality, about_reading, measure_quality
@@ -61,6 +61,7 @@ class Coded:
     sample: Truth  # random rows of this table, coded blind
     own: Coded | None = None  # set if this is another file: the round's own table
     source: Hashable = None  # what tells that file from others
+    chosen: Choices | None = None  # in place of the project's
 
     @classmethod
     def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
@@ -101,9 +102,19 @@ class Coded:
         """Something small but costly that follows from these codes."""
         return self.project.memory.recall("findings", (self.key, what), make)
 
+    @property
+    def choices(self) -> Choices:
+        return self.chosen or self.project.state.profile_choices
+
     def shares(self, groups: Groups | None = None, further: bool = True) -> Shares:
         return count_shares(
-            self.coding, self.strictness, groups, further=further, categories=self.categories, sample=self.sample
+            self.coding,
+            self.strictness,
+            groups,
+            further=further,
+            categories=self.categories,
+            sample=self.sample,
+            design=design_of(self.table, self.choices, find_sources=False),
         )
 
     def counts(self, further: bool = True) -> dict[str, int]:
@@ -146,7 +157,7 @@ class Coded:
 
         Tone that can't be read is left out with a note, unless the caller will `insist` on it.
         """
-        choices, tones, notes = choices or self.project.state.profile_choices, None, []
+        choices, tones, notes = choices or self.choices, None, []
         try:
             tones = self.tones(progress) if choices.tone else None
         except InputError as error:
@@ -180,7 +191,9 @@ class Coded:
     def write_table(self, path: Path, guard: bool = True, progress: Progress = silent, tone: bool = False) -> list[str]:
         shown, tones = (self.quality(), self.round.draft.colours), self.tones(progress) if tone else None
         model = self.model if (self.round.model or self.coding.is_exact) and path.suffix.lower() == ".xlsx" else None
-        return write_coded(path, self.table, self.coding, model, self.strictness, guard, *shown, progress, tones)
+        return write_coded(
+            path, self.table, self.coding, model, self.strictness, guard, *shown, progress, tones, self.shares
+        )
 
     def write_report(self, path: Path, title: str, study: Study | None = None) -> list[str]:
         study, snapshots = study or self.study(), self.project.rounds.snapshots(self.round)
@@ -205,7 +218,7 @@ class Coded:
     def _label_columns(self) -> dict[str, int]:
         named, unseen = {}, checkable(self.coding)
         for name in self.table.columns:
-            if name not in self.table.text_columns and count_values(self.table, name, _MOST_CELLS) <= _MOST_CELLS:
+            if name not in self.table.text_columns and self.table.count_values(name, _MOST_CELLS) <= _MOST_CELLS:
                 with suppress(InputError):
                     column = LabelColumn(self.table, name, self.categories)
                     truth = column.truth(column.proposed())

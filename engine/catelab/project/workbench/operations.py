@@ -17,7 +17,7 @@ from catelab.project.edits import Pick, set_aside_notes
 from catelab.project.project import Project
 from catelab.project.running.jobs import Job
 from catelab.project.storage.drafts import CategorySet
-from catelab.text.categories.codebook import Categories, Reach, plain
+from catelab.text.categories.codebook import Categories, Reach, as_seed
 from catelab.text.categories.files import parse_lines, parse_seeds
 from catelab.text.categories.seeds import check_seed
 from catelab.text.corpus import Corpus
@@ -105,7 +105,7 @@ class Inbox:
     def _respelling(self, operation: Operation, now: Callable[[str], str]) -> list[Edit]:
         """Where a name is its own seed and is misspelt, putting either right puts both right."""
         old, label = self._project.sets.categories(operation.set_name), now(operation.label)
-        name = plain(label)
+        name = as_seed(label)
         if operation.kind not in ("respell", "describe") or label not in old.labels or name not in old[label].seeds:
             return []
         right = " ".join(operation.text.split())
@@ -114,7 +114,7 @@ class Inbox:
                 return []
             right = right[:1].upper() + right[1:] if label[:1].isupper() else right
             rename: Edit = partial(Categories.rename, label=label, new_label=right)
-        elif _mends(self._project.texts.corpus(), name, plain(right)) and plain(right) not in old.seeds:
+        elif _mends(self._project.texts.corpus(), name, as_seed(right)) and as_seed(right) not in old.seeds:
             rename = partial(_edited, operation, now)
         else:
             return []

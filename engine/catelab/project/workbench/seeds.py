@@ -113,15 +113,16 @@ class SeedBook:
         if seed not in self._findings:
             return {"text": seed}
         check, state = self._findings[seed].check, self._state(seed)
+        others = self._suggestions(seed)
         through = some([term for term, _ in self._stand_ins.get(seed) or check.matches], 8)
         notes = {
             "found": f"It matches {through}." if is_wildcard(seed) else "",
-            "rare": "It is rare, so it is a weak guide.",
+            "rare": "It is rare, so it is a weak guide." + f" Try {some(others, 3)}." * bool(others),
             "absent": self.why_absent(seed),
             "stood in": f"It is found through {through}." if through else "Words of like meaning stand in for it.",
         }
         count = None if state == "stood in" else check.count
-        return {"text": seed, "count": count, "state": state, "note": notes[state], "others": self._suggestions(seed)}
+        return {"text": seed, "count": count, "state": state, "note": notes[state], "others": others}
 
     def _state(self, seed: str) -> str:
         found = self._findings.get(seed)

@@ -1,15 +1,15 @@
 """Why a seed is not found, and what to try instead."""
 
-from difflib import get_close_matches
-
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
 from catelab.errors import InputError
 from catelab.text.categories.matching import is_stop, spelling
 from catelab.text.cleaning import clean
 from catelab.text.corpus import Corpus
 from catelab.text.stemming import stem_key
-from catelab.text.tokenising import is_unspaced, join_words, tokenise
+from catelab.text.tokenising import join_words, tokenise
 
 MAX_SUGGESTIONS = 6
 SPELLING_CANDIDATES = 30_000
@@ -24,16 +24,21 @@ def suggest(corpus: Corpus, seed: str) -> list[str]:
     terms = [corpus.terms[i] for i in np.flatnonzero(~corpus.is_stop)[:SPELLING_CANDIDATES].tolist()]
     words = [word for word in tokenise(seed.replace("-", " ")) if word]
     inside = [join_words(words[i : i + n]) for n in (3, 2, 1) for i in range(len(words) - n + 1)]
-    alike = [term for term in terms if term[0] == spelled[0] or term[-2:] == spelled[-2:]]
     stem = stem_key(spelled, corpus.languages)
     found = [
         *(term for term in inside if term in corpus.index and not is_stop(corpus, term)),
-        *(term for term in alike if term[:3] == spelled[:3] and stem_key(term, corpus.languages) == stem),
-        *get_close_matches(spelled, alike, n=3, cutoff=0.5 if is_unspaced(spelled) else 0.75),
+        *(term for term in terms if term[:3] == spelled[:3] and stem_key(term, corpus.languages) == stem),
+        *_near_spellings(spelled, terms),
         *(term for term in terms if spelled in term),
     ]
     itself = spelling(seed, symbols=corpus.settings.symbols)
     return [term for term in dict.fromkeys(found) if term != itself][:MAX_SUGGESTIONS]
+
+
+def _near_spellings(word: str, terms: list[str]) -> list[str]:
+    """The fewest edits first, and then as the terms come, which is the commonest first."""
+    near = extract(word, terms, scorer=OSA.distance, score_cutoff=1 + len(word) // 6, limit=None)
+    return [term for term, edits, _ in sorted(near, key=lambda found: found[1:]) if 0 < edits < len(word)][:3]
 
 
 def advice(corpus: Corpus, seed: str) -> str:

@@ -10,6 +10,8 @@ from itertools import filterfalse
 from typing import Any, Literal, TypeVar, get_args
 
 from catelab.errors import InputError
+from catelab.text.tokenising import lowered
+from catelab.text.word_lists import ACRONYMS
 
 MAX_CATEGORIES = 200
 MAX_DEPTH = 12
@@ -26,7 +28,12 @@ Reach = Literal["words", "topic"]
 
 def plain(term: str) -> str:
     """The spelling under which two typed terms count as the same."""
-    return _one_line(term.lower())
+    return _one_line(lowered(term))
+
+
+def as_seed(term: str) -> str:
+    """The same, but an acronym such as "IT" keeps its capitals."""
+    return term.strip() if term.strip() in ACRONYMS else plain(term)
 
 
 def _one_line(text: str) -> str:
@@ -44,7 +51,7 @@ def _distinct(terms: Iterable[str]) -> tuple[str, ...]:
 
 @lru_cache(4096)  # a project's history has the same long lists many times over, and is read at every edit
 def _tidied(terms: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(plain, terms))))
+    return tuple(dict.fromkeys(filter(None, map(as_seed, terms))))
 
 
 def _without(terms: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
@@ -111,7 +118,7 @@ class Category:
     @property
     def names(self) -> tuple[str, ...]:
         """The seeds that are, or were, its label. Unlike the others, they needn't occur in the text."""
-        return tuple(filter({plain(self.label), *self.former_labels}.__contains__, self.seeds))
+        return tuple(filter({plain(self.label), as_seed(self.label), *self.former_labels}.__contains__, self.seeds))
 
     @property
     def entries(self) -> tuple[str, ...]:

@@ -8,17 +8,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 from catelab.text.categories.codebook import plain
 from catelab.text.categories.planting import find_uses
+from catelab.text.categories.variants import variants_of
 from catelab.text.corpus import BREAK, Corpus
-from catelab.text.tokenising import GAP, is_unspaced, join_words, tokenise
+from catelab.text.tokenising import GAP, folded, is_unspaced, join_words, tokenise
+from catelab.text.word_lists import ACRONYMS
 
 MAX_PHRASE_PATTERNS = 2500
 """Of the runs of words that a phrase with several wildcards is tried as."""
 
-MAX_HYPHENATED_PARTS = 5
+MAX_HYPHENATED_PARTS, MAX_HEADS = 5, 20
 
 _WILDCARD = re.compile(r"\*|(?<=\w)\?(?=[\w?*])")  # a question mark at the end is only a question mark
 _INNER_WILDCARD = re.compile(r"[\w?][?*]+\w|\w\*\s+\w|\*\w|\w\?+\*")
@@ -36,7 +38,7 @@ class Match:
     term: str
     words: Words
     count: int
-    variants: tuple[Words, ...] = ()  # the same with hyphens for spaces or the reverse, and inside longer compounds
+    variants: tuple[Words, ...] = ()  # other spellings and hyphenations, and longer compounds
 
 
 def is_wildcard(seed: str) -> bool:
@@ -53,7 +55,7 @@ def is_stop(corpus: Corpus, term: str) -> bool:
 
 def spelling(typed: str, *, symbols: bool = True) -> str:
     """The term for a typed seed. One with punctuation inside, like "women's rights", is spelled as typed."""
-    words = tokenise(typed, symbols=symbols)
+    words = [typed] if typed in ACRONYMS else tokenise(typed, symbols=symbols)
     return join_words(words) if words and GAP not in words else plain(typed).replace("’", "'").rstrip("*")
 
 
@@ -114,16 +116,26 @@ class _Finder:
     def _literal(self, seed: str, *, symbols: bool) -> Forms:
         known = self.corpus.lexicon.index
         words, spelled = tokenise(seed, symbols=symbols), spelling(seed, symbols=symbols)
+        if spelled in ACRONYMS and variants_of(self.corpus, spelled) != [spelled]:
+            spelled = spelled.lower()
         if spelled in known or (is_unspaced(spelled) and seed.endswith("*")):
             words = [spelled]  # Chinese may be cut differently on its own than in a sentence
         if not words:
             return {}
         found: Forms = {}
         for *head, last in _hyphenations(words):
-            if all(word in known for word in head if word):
-                for word in self._starting(last) if seed.endswith("*") else [last] if last in known else []:
-                    found.setdefault(spelled + word[len(last) :], []).append(self._ids((*head, word)))
-        if not seed.endswith("*") and not is_stop(self.corpus, spelled):
+            heads = list(
+                islice(product(*(variants_of(self.corpus, word) if word else [GAP] for word in head)), MAX_HEADS)
+            )
+            if seed.endswith("*"):
+                endings = {spelled + word[len(last) :]: [word] for word in self._starting(last)}
+                for word in self._starting(folded(last)) if folded(last) != last else ():
+                    endings.setdefault(spelled + word[len(last) :], []).append(word)
+            else:
+                endings = {spelled: variants_of(self.corpus, last)}
+            for term, own in endings.items():
+                found.setdefault(term, []).extend(self._ids((*first, word)) for first in heads for word in own)
+        if not seed.endswith("*") and spelled not in ACRONYMS and not is_stop(self.corpus, spelled):
             inside = f"-{'-'.join(words)}-"
             compounds = (word for word in self._compounds if words[0] in word and inside in f"-{word}-" != inside)
             found.setdefault(spelled, []).extend(self._ids([word]) for word in compounds)

@@ -14,7 +14,7 @@ from catelab.text.categories.matching import Match, enough_uses, is_wildcard, re
 from catelab.text.categories.names import is_phrase, terms_for_names
 from catelab.text.categories.planting import plant_seeds
 from catelab.text.corpus import BLOCK, BREAK, Corpus, SeedTerm
-from catelab.text.tokenising import join_words
+from catelab.text.tokenising import folded, join_words
 
 MAX_WILDCARD_TERMS = 50
 MOST_TOLD = 8
@@ -227,7 +227,7 @@ def _rejections(corpus: Corpus, categories: Categories, chosen: list[list[Match]
 
 
 def _letters(corpus: Corpus, words: tuple[int, ...]) -> str:
-    return "".join(corpus.lexicon.words[word] for word in words).replace("-", "")
+    return "".join(folded(corpus.lexicon.words[word]).lower() for word in words).replace("-", "")
 
 
 def _term_of(corpus: Corpus, words: tuple[int, ...]) -> list[int]:

@@ -15,6 +15,7 @@ from catelab.text.reading.damage import damage_warnings, encoding_warnings
 from catelab.text.reading.decoding import decode_text, detect_encoding
 from catelab.text.reading.forms import PROSE_READERS, READERS, TEXT_READERS, reader_for
 from catelab.text.reading.notices import without_copyright
+from catelab.text.reading.questions import stacked
 from catelab.text.reading.sources import Source, Unpacker, Upload, naming
 from catelab.text.reading.speakers import without_speakers
 from catelab.text.reading.text_column import abstract_column, with_guessed_text_column, with_whole_tweets
@@ -32,16 +33,21 @@ _FILES_AS_DOCUMENTS = 20  # fewer files than this are too few documents to learn
 def read_table(
     sources: Sequence[Path | Upload],
     options: ReadOptions = _DETECT_ALL,
-    usual_columns: tuple[str, ...] = (),
+    usual: ReadOptions = _DETECT_ALL,
     progress: Progress = silent,
 ) -> Table:
     """Read everything into one table. `Table.options` says what was detected.
 
-    Unless the options name text columns, the text is in the usual ones if the files have them.
+    Unless the options name text columns, the text is in the `usual` ones if the files have them.
     """
-    if usual_columns and not options.text_columns:
+    if usual != _DETECT_ALL and not (options.text_columns or options.questions):
         with suppress(InputError):
-            return read_table(sources, replace(options, text_columns=usual_columns), progress=progress)
+            as_usual = replace(options, text_columns=usual.text_columns, questions=usual.questions)
+            return read_table(sources, as_usual, progress=progress)
+    if options.questions:
+        return stacked(
+            read_table(sources, replace(options, text_columns=options.questions, questions=()), progress=progress)
+        )
     if options.unit not in (None, "line", "paragraph", "file"):
         raise InputError(f'"{options.unit}" is not a document unit. Choose line, paragraph or file.')
     if options.layout not in (None, *LAYOUTS):
@@ -136,7 +142,9 @@ def _combine(named: Sequence[tuple[str, Table]], options: ReadOptions) -> Table:
     agreed = ReadOptions(**{option: each.pop() for option, each in values.items() if len(each) == 1})
     sheets = tuple(dict.fromkeys(sheet for table in tables for sheet in table.sheets))
     questions = {name: text for table in tables for name, text in table.questions.items() if name in data.schema.names}
-    combined = Table(data.combine_chunks() if len(tables) > 100 else data, agreed, sheets, questions)
+    combined = Table(
+        data.combine_chunks() if len(tables) > 100 else data, agreed, sheets, questions, levels=tables[0].levels
+    )
     layouts = {frozenset(map(name_key, table.columns)): table for table in tables}
     if options.text_columns:
         chosen = set(map(name_key, combined.with_text_columns(options.text_columns).text_columns))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import pyarrow as pa
@@ -40,11 +40,30 @@ def read_data_file(source: Source, options: ReadOptions) -> Table:
         labels, shown = about.variable_value_labels.get(name, {}), about.original_variable_types.get(name) or ""
         clock = next((clock for form, clock in _CLOCKS.items() if form.match(shown)), None)
         labels = {letter: f".{letter}" for letter in about.missing_user_values.get(name, ())} | labels  # Stata's .a
+        if steps := re.match(r"%-?t([wmqh])", shown):
+            return (labels.get(value) or _period(value, steps[1]) for value in columns[name])
         return (cell_text(labels.get(value) or (_moment(value, *clock) if clock else value)) for value in columns[name])
 
     names = unique_names(columns)
     questions = {name: label for name, label in zip(names, about.column_labels, strict=True) if label}
-    return Table(pa.table([strings(list(cells(name))) for name in columns], names=names), questions=questions)
+    labelled = ((name, about.variable_value_labels.get(own)) for name, own in zip(names, columns, strict=True))
+    levels = {name: tuple(map(cell_text, labels.values())) for name, labels in labelled if labels}
+    data = pa.table([strings(list(cells(name))) for name in columns], names=names)
+    return Table(data, questions=questions, levels=levels)
+
+
+def _period(value: Any, kind: str) -> str:
+    """Stata counts weeks, months, quarters and half-years from 1960, with 52 weeks to a year."""
+    with suppress(OverflowError, ValueError, TypeError):
+        years, step = divmod(int(value), {"w": 52, "m": 12, "q": 4, "h": 2}[kind])
+        if kind == "w":
+            return str(date(1960 + years, 1, 1) + timedelta(weeks=step))
+        return (
+            f"{1960 + years}-Q{step + 1}"
+            if kind == "q"
+            else f"{1960 + years}-{step * (6 if kind == 'h' else 1) + 1:02}"
+        )
+    return cell_text(value)
 
 
 def _moment(value: Any, zero: datetime | None, seconds: float) -> Any:

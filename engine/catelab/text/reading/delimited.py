@@ -22,8 +22,6 @@ ONE_COLUMN = "none"
 _NEVER_TYPED = "\uffff"
 _SAMPLE_CHARACTERS = 1 << 20
 _SAMPLE_ROWS = 200
-_DIALECT_CHARACTERS = 1 << 15
-_LONG_CELL = re.compile(r'(?<=[^,;\t|"\n]{20})[^,;\t|"\n]+|\0')  # the library is slow to tell a long one's type
 _EVEN_SHARE = 0.9
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
@@ -34,7 +32,7 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     sample = read_text(source, options.encoding, _SAMPLE_CHARACTERS)
     declared = _DECLARATION.match(sample)
     sample = sample[declared.end() if declared else 0 :]
-    separator = options.separator or (declared[1] if declared else _detect_separator(sample, source.suffix))
+    separator = options.separator or (declared[1] if declared else _detect_separator(sample))
     separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
     if separator != ONE_COLUMN and (len(separator) != 1 or separator in '"\\\r\n'):
         raise InputError(f'"{separator}" can\'t separate columns. Choose one character, such as a comma, or "none".')
@@ -107,16 +105,14 @@ def _is_padded(sample: str, separator: str) -> bool:
     return 2 * sum(padded) > len(padded) and padded[0]
 
 
-def _detect_separator(sample: str, suffix: str) -> str:
-    """The library finds one in any file, so it has to divide the rows evenly, and not be the punctuation of prose."""
-    from clevercsv import Detector
+def _detect_separator(sample: str) -> str:
+    """The one that divides most rows alike, and is not the punctuation of prose. Of equals, the rarer in text wins."""
 
-    found = Detector().detect(_LONG_CELL.sub("", sample[:_DIALECT_CHARACTERS]), list(",;\t|"))
-    for separator in (found.delimiter or "" if found else "") + (",;\t" if suffix == ".csv" else "\t,;"):
+    def even_rows(separator: str) -> float:
         is_padded = _is_padded(sample, separator)
         widths = list(map(len, _sample_rows(sample, separator, skipinitialspace=is_padded)))
         even = max(Counter(width for width in widths if width > 1).values(), default=0)
         fewest = len(widths) if is_padded and separator != "\t" else max(2, len(widths) / 3) if widths[:1] == [1] else 1
-        if even >= max(1, fewest):
-            return separator
-    return ONE_COLUMN
+        return even / len(widths) if even >= max(1, fewest) else 0
+
+    return separator if even_rows(separator := max("\t;,|", key=even_rows)) else ONE_COLUMN

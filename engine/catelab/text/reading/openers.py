@@ -34,11 +34,12 @@ _ORDERS = [
     regex.compile(rf"{_LABEL}(?:(?P<apart>\s\s+|\t)(?:{_STAMP}|(?P<time>\d+\.\d\d))|\s(?:[-–—|•]\s+)?{_STAMP})"),
     _FRAME_FIRST := regex.compile(rf"{_LABEL}:\s+{_STAMP}"),
     _NAME_AFTER := regex.compile(rf"{_STAMP}\s+(?:[-–]\s+)?\[?{_LABEL}\]?"),
+    regex.compile(rf"\[(?P<name>[^\]\d][^\]]{{0,60}})\]:?\s+{_SAID}"),
     regex.compile(rf"(?:\d{{1,4}}\.?\s+)?{_LABEL}{_COLON}(?:{_STAMP}(?<=[\])#])\s*)?{_SAID}"),  # lines may be numbered
 ]
 # A name alone, or before a tab, could be anything. It opens a turn only among names such as "Interviewer".
 _BARE = regex.compile(rf"{_LABEL}(?:\t+|$|(?<=^[QA])\.\s+){_SAID}")
-_STAMPED, _MAY_OPEN = regex.compile(_STAMP), regex.compile(r".{0,200}?(?:[:：]|\d\.\d\d)")
+_STAMPED, _MAY_OPEN = regex.compile(_STAMP), regex.compile(r"\[|.{0,200}?(?:[:：]|\d\.\d\d)")
 
 # "10:30 was too late" starts with a time too, so a bare one must stand alone, or have seconds or an end.
 TIMED_LINE = regex.compile(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -65,7 +66,15 @@ def coded_exports(coded: Coded, title: str, key: str) -> None:
 
 def _table_export(what: str, coded: Coded, name: str, key: str, guard: bool = True, **style: Any) -> None:
     tone = choices_of(coded).tone and can_read_tone(coded.model)
-    _export(what, coded, name, partial(coded.write_table, guard=guard, tone=tone), key, guard, **style)
+    _export(
+        what,
+        coded,
+        name,
+        partial(replace(coded, chosen=choices_of(coded)).write_table, guard=guard, tone=tone),
+        key,
+        (guard, choices_of(coded)),
+        **style,
+    )
 
 
 def _export(what: str, coded: Coded, name: str, write: Writer, key: str, version: Hashable, **style: Any) -> None:

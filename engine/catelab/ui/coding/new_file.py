@@ -28,7 +28,7 @@ def new_file(coded: Coded) -> None:
     if not uploads:
         forget_reading()
         st.session_state.pop(_APPLIED, None)
-    elif (table := reading_preview(uploads, coded.round.text.columns)) is not None:
+    elif (table := reading_preview(uploads, coded.table.usual)) is not None:
         show_notes(table.notes)
         source = tuple(file.file_id for file in files), table.options
         with friendly():

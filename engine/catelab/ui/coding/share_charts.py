@@ -12,7 +12,10 @@ import pandas as pd
 import streamlit as st
 
 from catelab.analysis.coding.dates import AmbiguousDates, date_columns, read_dates
-from catelab.analysis.coding.groups import Groups, group_columns, periods_for
+from catelab.analysis.coding.design import read_weights, weight_columns
+from catelab.analysis.coding.groups import Groups, group_columns
+from catelab.analysis.coding.periods import periods_for
+from catelab.analysis.coding.roles import is_named
 from catelab.analysis.coding.shares import ALL_TAUGHT, QUOTABLE_SAMPLE
 from catelab.analysis.profiles.breakdown import Choices
 from catelab.analysis.profiles.study import Study
@@ -22,6 +25,7 @@ from catelab.project.exports.profile_charts import Chart, share_chart
 from catelab.project.exports.sheets import Sheet, write_sheets
 from catelab.project.views.coded import Coded, coding_round
 from catelab.tasks import task_for
+from catelab.text.table import Table
 from catelab.ui.coding.codes import show_notes
 from catelab.ui.shell.chart import live_chart
 from catelab.ui.shell.colours import look_for
@@ -68,7 +72,7 @@ def awaited_study(coded: Coded, choices: Choices) -> Study:
 
 def say_method(coded: Coded) -> None:
     """Whether the shares are corrected, and if not, or not well, the way there."""
-    shares = coded.remember("overall shares", coded.shares)
+    shares = coded.remember(("overall shares", coded.choices.weight), coded.shares)
     if shares.method == ALL_TAUGHT or (shares.corrected and shares.sampled[0] >= min(QUOTABLE_SAMPLE, shares.bases[0])):
         st.markdown(f":green[:material/verified:] {shares.method}")
         return
@@ -82,7 +86,8 @@ def split_controls(coded: Coded, study: Study) -> None:
     """Each shows what is in force, whether it was chosen or left to catelab."""
     table, choices, periods, groups = coded.table, choices_of(coded), study.breakdown.periods, study.breakdown.groups
     dated = coded.remember("date columns", lambda: date_columns(table))
-    dates = periods.column if periods else "" if choices.dates == "" or not dated else choices.dates or dated[0]
+    usual = next((name for name in dated if not is_named(table, name, "birth")), "")
+    dates = periods.column if periods else usual if choices.dates is None else choices.dates
     if len(dated) > 1:
         _select(coded, "Dates", {name: {"dates": name, "period": None} for name in dated}, dates)
     if column := dates or next(iter(dated), None):
@@ -111,6 +116,20 @@ def split_controls(coded: Coded, study: Study) -> None:
             "Texts from one speaker, speech or respondent are alike, so they count as less evidence of a difference."
         )
         _select(coded, "Same source", options, study.breakdown.design.source_column or _NONE, 150, about)
+    if weights := coded.remember("weight columns", lambda: _possible_weights(table)):
+        options = {name: {"weight": name} for name in weights} | {_NONE: {"weight": None}}
+        _select(coded, "Survey weight", options, study.breakdown.design.weight_column or _NONE, 150)
+
+
+def _possible_weights(table: Table) -> list[str]:
+    """Those that are named so come first."""
+    found = []
+    for name in dict.fromkeys([*weight_columns(table), *table.columns]):
+        with suppress(InputError):
+            if name not in table.text_columns and not is_named(table, name, "id", "date", "birth"):
+                read_weights(replace(table, data=table.data[:100]), name)  # most columns fail here, at no cost
+                found += [name] * bool(read_weights(table, name).std())
+    return found
 
 
 def ask_about_dates(coded: Coded, study: Study) -> None:
@@ -136,6 +155,8 @@ def overall_chart(coded: Coded, study: Study) -> None:
         about = "Each text counts once, so that the shares add up to 100%. A random sample can't correct these."
         further = not st.toggle("Main codes only", help=about)
     show_chart(coded, share_chart(study, look_for(coded.project, coded.round), None, further=further), "overall", False)
+    if study.breakdown.design.weights is None and (offered := weight_columns(coded.table)):
+        show_notes([f'"{offered[0]}" looks like survey weights. To use them, choose it under Survey weight.'])
 
 
 def split_charts(coded: Coded, study: Study, labels: Sequence[str] = ()) -> None:

@@ -34,7 +34,7 @@ _WORDS_BEFORE = re.compile(rb"[A-Za-z ]*\Z")
 @dataclass(eq=False)
 class _Reading:
     uploads: list[Upload]
-    usual_columns: tuple[str, ...]
+    usual: ReadOptions
     chosen: ReadOptions = field(default_factory=ReadOptions)
     tried: ReadOptions | None = None
     table: Table | None = None  # the last that could be read, so that the controls outlast a wrong choice
@@ -48,7 +48,7 @@ class _Reading:
     def read(self) -> None:
         if self.tried == self.chosen:
             return
-        work = partial(read_table, self.uploads, self.chosen, self.usual_columns)
+        work = partial(read_table, self.uploads, self.chosen, self.usual)
         try:
             table = awaited("Reading", lambda: task_for(self, self.chosen, work))
         except InputError as error:
@@ -64,22 +64,24 @@ class _Reading:
             self.doubtful = _first_words_beyond_ascii(self.uploads) if is_guess else b""
 
     def choose(self, option: str, value: Any) -> None:
-        self.is_cleared = option == "text_columns" and not value
+        self.is_cleared = option in ("text_columns", "questions") and not value
         kept = self.chosen
         if option in ("sheet", "layout"):  # each has its own header, columns and speakers
             kept = ReadOptions(encoding=kept.encoding)
         elif option == "unit" and self.table:  # a unit alone would ask for prose
             kept = replace(kept, layout=self.table.options.layout)
-        elif option not in ("text_columns", "without_speakers", "mend"):
-            kept = replace(kept, text_columns=(), without_speakers=())
+        elif option in ("text_columns", "questions"):
+            kept = replace(kept, text_columns=(), questions=())
+        elif option not in ("without_speakers", "mend"):
+            kept = replace(kept, text_columns=(), questions=(), without_speakers=())
         value = tuple(value) if isinstance(value, list) else value
         self.chosen = replace(kept, **{option: value})
 
 
-def reading_preview(uploads: list[Upload], usual_columns: tuple[str, ...] = ()) -> Table | None:
+def reading_preview(uploads: list[Upload], usual: ReadOptions | None = None) -> Table | None:
     """The table as the user has chosen to read it, or None if it can't be read that way."""
     if _READING not in st.session_state or st.session_state[_READING].uploads != uploads:
-        st.session_state[_READING] = _Reading(uploads, usual_columns)
+        st.session_state[_READING] = _Reading(uploads, usual or ReadOptions())
     reading: _Reading = st.session_state[_READING]
     with friendly(), st.container():  # always there, so that what follows keeps its place
         reading.read()
@@ -174,9 +176,7 @@ class _Controls:
         if len(table.sheets) > 1:
             self._select("Sheet", "sheet", {sheet: sheet for sheet in table.sheets})
         if len(table.columns) > 1 and found.layout != "transcript":
-            about = "The text to analyse. Several columns are joined. The others are kept for grouping and export."
-            columns = self._bound("text_columns")
-            st.multiselect("Text columns", table.columns, None, column_namer(table), help=about, width=420, **columns)
+            self._text_columns()
         if len(turns) > 1:
             st.multiselect(
                 "Leave out speakers",
@@ -193,6 +193,17 @@ class _Controls:
         if found.mend is not None:
             about = "Off, the file is read exactly as its quotation marks and separators say."
             st.toggle("Mend broken rows", help=about, **self._bound("mend"))
+
+    def _text_columns(self) -> None:
+        table, about = self.table, "The text to analyse. The other columns are kept for grouping and export."
+        option, other = ("questions", "text_columns") if table.wide_columns else ("text_columns", "questions")
+        names, bound = table.wide_columns or table.columns, self._bound(option)
+        chosen = st.multiselect("Text columns", names, None, column_namer(table), help=about, width=420, **bound)
+        if len(chosen) > 1:
+            st.session_state["read apart"] = option == "questions"
+            about = "Each answer is then a text, and its codes are written beside it. Otherwise the columns are joined."
+            switch = partial(self.reading.choose, other, chosen)
+            st.toggle("They are separate questions", key="read apart", help=about, on_change=switch)
 
     def _expert(self) -> None:
         found = self.table.options
@@ -211,7 +222,7 @@ class _Controls:
         key, chosen = f"read {option}", getattr(self.reading.chosen, option)
         value = getattr(self.table.options, option) if chosen in (None, ()) else chosen
         if isinstance(value, tuple):
-            value = [] if option == "text_columns" and self.reading.is_cleared else list(value)
+            value = [] if option != "without_speakers" and self.reading.is_cleared else list(value)
         st.session_state[key] = value
         return {"key": key, "on_change": lambda: self.reading.choose(option, st.session_state[key])}
 

@@ -73,7 +73,7 @@ def _toolbar(project: Project, name: str) -> None:
 
 @st.fragment
 def _component(session: Session, project: Project) -> None:
-    inbox, name = bench_of(session).inbox, session.set_name
+    name = session.set_name
     key = f"dictionary {session.project_id} {name}"
 
     def message() -> review.Message:
@@ -82,11 +82,11 @@ def _component(session: Session, project: Project) -> None:
     @friendly(lambda _: None)
     def hear() -> None:
         """A callback is run even if the user has left the page before this fragment had its turn."""
-        inbox.take(message().operations)
+        bench_of(session).inbox.take(message().operations)
 
     with friendly_fragment(project, name):
         hear()
         if not project.sets.categories(name):
             st.rerun()
-        data = review.answer(project, session.job, inbox, name, message())
+        data = review.answer(project, session.job, bench_of(session).inbox, name, message())
         component("dictionary", key, data | {"project": session.project_id, "set": name}, message=hear)

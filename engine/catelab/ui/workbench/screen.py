@@ -58,7 +58,7 @@ def open_pretrained_offer() -> None:
 
 @st.fragment
 def _component(session: Session, project: Project, looked_up: str | None) -> None:
-    bench, name = bench_of(session), session.set_name
+    name = session.set_name
     key = f"workbench {session.project_id} {name}"
 
     def message() -> Message:
@@ -67,10 +67,11 @@ def _component(session: Session, project: Project, looked_up: str | None) -> Non
     @friendly(lambda _: None)  # the answer meets the same error, and shows it
     def hear() -> None:
         """A callback is run even if the user has left the page before this fragment had its turn."""
-        bench.hear(name, message())
+        bench_of(session).hear(name, message())
 
     with friendly_fragment(project, name):
-        data = bench.answer(name, message()) | {"project": session.project_id, "set": name, "lookedUp": looked_up}
+        data = bench_of(session).answer(name, message())
+        data |= {"project": session.project_id, "set": name, "lookedUp": looked_up}
         asked = component("workbench", key, data | {"plotting": plotting()}, message=hear, open=rerun).get("open")
         if asked == "themes of Other":
             st.session_state[AMONG_OTHER] = True

@@ -57,8 +57,8 @@ def findings_of(study: Study, label: str) -> list[Finding]:
     if profile.is_thin:
         few = f"{quoted(label)} has too few {study.row_name} to describe"
         return [Finding(HOW_MUCH, (f"{few}: {profile.size}, where {FEWEST_PROFILED} are needed.",))]
-    verb = "fit no category" if label == OTHER else f"are about {quoted(label)}"
-    size = f"Of the {study.shares().bases[0]:,} {study.row_name}, {_share(study, label)} {verb}."
+    verb = "fit no category" if label == OTHER else f"{_verb(study)} {quoted(label)}"
+    size = f"Of the {study.shares().bases[0]:,} {study.shares().row_name}, {_share(study, label)} {verb}."
     change, who = ([claim.sentence] if claim else [] for claim in (share_change(study, label), group_gap(study, label)))
     return _findings(
         (HOW_MUCH, [size]),
@@ -67,6 +67,10 @@ def findings_of(study: Study, label: str) -> list[Finding]:
         (WHO, [*who, *latest_group_gap(study, label), *subtopic_gap(study, profile), *group_words(profile.by_group)]),
         (TONE, [*tone_balance(study, profile), *worst_subtopic(study, profile), *tone_differences(study, label)]),
     )
+
+
+def _verb(study: Study) -> str:
+    return "are about" if study.breakdown.design.respondents is None else "mention"
 
 
 def _findings(*found: tuple[str, Sequence[str] | Iterator[str]]) -> list[Finding]:
@@ -80,9 +84,8 @@ def _sizes(study: Study, labels: list[str]) -> Iterator[str]:
         first, *rest = tops[:MOST_NAMED]
         others = [f"{quoted(label)} at {_share(study, label)}" for label in rest]
         then = f", followed by {listed(others)}" if rest else ""
-        opening = (
-            f"Of the {overall.bases[0]:,} {study.row_name}, {_share(study, first)} are about {quoted(first)}{then}."
-        )
+        base = f"Of the {overall.bases[0]:,} {overall.row_name}"
+        opening = f"{base}, {_share(study, first)} {_verb(study)} {quoted(first)}{then}."
         other = f"Another {_share(study, OTHER)} fit no category." if overall.best[0, -1] else ""
         yield " ".join(filter(None, (opening, other, overall.overlap)))
     if nothing := overall.nothing:

@@ -39,7 +39,7 @@ def liking(study: Study) -> Iterator[str]:
 def tone_balance(study: Study, profile: Profile) -> Iterator[str]:
     if not (tone := profile.tone):
         return
-    positive, negative = (share_text(tone.counts[each] / profile.size) for each in (POSITIVE, NEGATIVE))
+    positive, negative = (share_text(study.tone_shares(profile.label)[each]) for each in (POSITIVE, NEGATIVE))
     yield f"On {quoted(profile.label)}, {positive} of the {study.row_name} are positive and {negative} negative."
     for kind, side in ("Praise", tone.praise), ("Complaints", tone.fault):
         if side.wording and side.wording.terms:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from catelab.errors import InputError
-from catelab.text.categories.codebook import plain
+from catelab.text.categories.codebook import as_seed
 from catelab.text.categories.formats import typed
 from catelab.text.categories.formats.codes import Code, Layouts, Parsed, left_out, refuse_far_too_many
 from catelab.text.categories.formats.headings import Role, role_of
@@ -50,7 +50,7 @@ def write_lines(codes: Sequence[Code]) -> str:
     for code in codes:
         labels = (in_quotes(each) if role_of(each) or is_title(each) else typed.quote_label(each) for each in code.path)
         path = " > ".join(labels)
-        is_named = code.path not in parents and list(map(unquote, code.terms)) == [plain(code.path[-1])]
+        is_named = code.path not in parents and list(map(unquote, code.terms)) == [as_seed(code.path[-1])]
         terms = (_never_prose(term) for term in code.terms)
         lines.append(f"{path}: {', '.join(terms)}" if code.terms and not is_named else path)
         lines += [f"    Description: {code.description}"] * bool(code.description)

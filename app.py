@@ -1,5 +1,5 @@
 """catelab's app: `streamlit run app.py`, or `catelab app`."""
 
-from catelab.ui.shell.menu import show_page
+from catelab.app.shell.menu import show_page
 
 show_page()

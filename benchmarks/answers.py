@@ -16,10 +16,10 @@ import pandas as pd
 
 from benchmarks.prepared import Prepared, on_each_core, option_parser
 from benchmarks.subjects import all_subjects
-from catelab.analysis.signs import signs_of
+from catelab.codebook.categories import Categories
 from catelab.coder.coder import coder_of, with_answers
 from catelab.coder.questions import questions
-from catelab.text.categories.codebook import Categories
+from catelab.findings.signs import signs_of
 
 ROUNDS, QUESTIONS, MOST_NAMES = 4, 5, 12
 

@@ -20,11 +20,11 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks import scale
 from benchmarks.driving import PATIENCE, opened
+from catelab.embedding.methods import method_of
 from catelab.project.library import OPENED_PROJECT
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.storage.state import DEFAULT_SET
-from catelab.training.methods import method_of
 
 PAGES = {
     "Text": "text=Use other text",

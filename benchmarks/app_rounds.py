@@ -15,10 +15,10 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.corpora import load_task
 from benchmarks.driving import PATIENCE, button, finished, open_example, opened, terms
+from catelab.codebook.categories import Categories
+from catelab.ingest.table import Table
 from catelab.project.library import Library
 from catelab.project.storage.state import DEFAULT_SET
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
 
 CLICKS = 5
 READING = 500  # milliseconds between a result and the next click
@@ -65,7 +65,8 @@ def example(home: Path, rounds: int) -> None:
         report("Train to first lists and map", first)
         report("Train to finished", last)
         server.settle()
-        print(f"Peak memory so far: {server.peak / 1e9:.2f} GB", flush=True)
+        at_first = server.memory()
+        print(f"After one round: {at_first / 1e9:.2f} GB in memory (peak {server.peak / 1e9:.2f} GB)", flush=True)
 
         waits = []
         for number in range(2, rounds + 1):
@@ -90,6 +91,7 @@ def example(home: Path, rounds: int) -> None:
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         print(
             f"After {number} rounds: {server.memory() / 1e9:.2f} GB in memory (peak {server.peak / 1e9:.2f} GB), "
+            f"{server.memory() / at_first:.2f} times as much, "
             f"{size / 1e6:.0f} MB on disk, {len(list(folder.glob('items/model-*')))} stored models"
         )
 

@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import pyarrow.compute as pc
 
 from benchmarks.driving import opened
-from catelab.analysis.terms.lists import term_lists
+from catelab.codebook.categories import Categories
+from catelab.coder.lists.lists import term_lists
+from catelab.ingest.table import strings
 from catelab.project.library import Library
 from catelab.project.running import runner
 from catelab.project.starting import start_example
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import strings
 
 NAMES = ["economy", "education", "health", "energy", "agriculture", "military", "crime", "tariff", "railroad", "treaty"]
 _PRESS = """async (key) => {

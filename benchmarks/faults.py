@@ -29,14 +29,14 @@ from tempfile import TemporaryDirectory
 from tqdm import tqdm
 
 from catelab import InputError, cli
+from catelab.codebook.categories import Categories
+from catelab.ingest.reading import read_table
+from catelab.ingest.table import ReadOptions
 from catelab.project.library import Library
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.starting import start_project
 from catelab.project.storage.state import DEFAULT_SET, KEPT_MODELS, State
-from catelab.text.categories.codebook import Categories
-from catelab.text.reading import read_table
-from catelab.text.table import ReadOptions
 
 TOPICS = {
     "food": "food pizza pasta salad soup bread cheese sauce chef menu",
@@ -84,7 +84,7 @@ def editing(folder: Path, saved: Saved) -> None:
     for row, word in enumerate(FILLER.split()[:6]):
         project.sets.edit(DEFAULT_SET, lambda old, word=word: old.reject("food", [word]))
         saved(f"rejected {word}")
-        project.codes.correct(project.rounds.result(), {row: "price"})
+        project.answers.correct(project.rounds.result(), {row: "price"})
         saved(f"corrected {row}")
 
 
@@ -130,7 +130,7 @@ def facts(folder: Path, whole: dict[str, bytes]) -> set[str]:
         *(f"project {entry.id}" for entry in library.entries()),
         *(f"round {each.number}" for each in project.state.rounds if each.finished),
         *(f"rejected {word}" for word in project.sets.categories(DEFAULT_SET)["food"].rejected),
-        *(f"corrected {row}" for row in project.codes.corrections(project.rounds.result())),
+        *(f"corrected {row}" for row in project.answers.corrections(project.rounds.result())),
         *(f"exported {name}" for name in written),
     }
 

@@ -21,9 +21,9 @@ from sklearn.metrics import f1_score
 
 from benchmarks.prepared import Prepared, on_each_core, option_parser
 from benchmarks.subjects import all_subjects
-from catelab.coder.codes import Coding, code_rows
+from catelab.codebook.categories import Categories
+from catelab.coder.coding import Coding, code_rows
 from catelab.coder.labels import Told, as_codes
-from catelab.text.categories.codebook import Categories
 
 BATCH = 10
 BINS = 10

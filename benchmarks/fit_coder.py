@@ -26,13 +26,13 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.prepared import Prepared, on_each_core, option_parser
 from benchmarks.subjects import Subjects, all_subjects
+from catelab.codebook.categories import Categories
 from catelab.coder.classifier import Reaches, best_of_the_others, breadth_at, seed_classifier
 from catelab.coder.coder import read_sample
 from catelab.coder.seeds import nearness
 from catelab.coder.weights import FILE, Features, weighed
-from catelab.text.categories.codebook import Categories
-from catelab.training.bags import presence
-from catelab.training.model import Model
+from catelab.embedding.bags import presence
+from catelab.embedding.model import Model
 
 Step = dict[str, float]
 AllWeights = dict[str, dict[str, Step]]

@@ -24,7 +24,7 @@ from safetensors.numpy import load_file
 from benchmarks.corpora import load_task
 from benchmarks.feedback_sets import trained
 from benchmarks.scoring import Judge
-from catelab.training.pretrained.download import MULTILINGUAL_ENCODER, REVISIONS
+from catelab.embedding.pretrained.download import MULTILINGUAL_ENCODER, REVISIONS
 
 SETTINGS = ("tokenizer.json", "1_Pooling/config.json", "sentence_bert_config.json")
 

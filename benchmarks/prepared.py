@@ -16,17 +16,17 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks.corpora import load_corpus
+from catelab.codebook.categories import Categories
 from catelab.coder.coder import with_topics
+from catelab.embedding.choices import DEFAULT_ENCODER
+from catelab.embedding.loop import begin, iterate
+from catelab.embedding.model import Model
+from catelab.embedding.pretrained import download
+from catelab.embedding.pretrained.passages import Passages, read_passages
+from catelab.embedding.settings import Settings
+from catelab.embedding.warmup import WarmUp, warm_up
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import NEW_TEXT, Corpus
-from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.loop import begin, iterate
-from catelab.training.model import Model
-from catelab.training.pretrained import encoder
-from catelab.training.pretrained.passages import Passages, read_passages
-from catelab.training.settings import Settings
-from catelab.training.warmup import WarmUp, warm_up
 
 T = TypeVar("T")
 Job = TypeVar("Job")
@@ -53,7 +53,7 @@ class Prepared:
         self.table, folder = source.table(options.corpora), options.kept / source.name
         settings = Settings(threads=1, pretrained=DEFAULT_ENCODER if source.pretrained else None)
         if source.pretrained:
-            encoder.fetch(DEFAULT_ENCODER)
+            download.fetch(DEFAULT_ENCODER)
         if not (folder / "final").exists():
             _prepare(self.table.text.tolist(), settings, folder)
         self.corpus, self._warm = Corpus.load(folder / "corpus"), WarmUp.load(folder / "final")

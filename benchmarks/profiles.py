@@ -19,14 +19,14 @@ import pandas as pd
 from sklearn.metrics import f1_score
 
 from benchmarks.corpora import load_corpus
-from catelab.analysis.profiles.breakdown import Choices
-from catelab.analysis.profiles.findings import findings_of
-from catelab.analysis.profiles.mentions import Mentions
-from catelab.analysis.profiles.opinions import Opinions
-from catelab.analysis.profiles.tone import ToneReading, Tones, fetch_tone_models, read_tone
-from catelab.analysis.profiles.wording import compare_wording
 from catelab.cli import main as catelab
-from catelab.project.exports.profile_html import part
+from catelab.export.report.profile_html import part
+from catelab.findings.profiles.breakdown import Choices
+from catelab.findings.profiles.mentions import Mentions
+from catelab.findings.profiles.opinions import Opinions
+from catelab.findings.profiles.sentences import findings_of
+from catelab.findings.profiles.tone import ToneReading, Tones, fetch_tone_models, read_tone
+from catelab.findings.profiles.wording import compare_wording
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
 from catelab.project.views.tones import opinions_for, storing

@@ -13,11 +13,11 @@ import pandas as pd
 from benchmarks.prepared import option_parser
 from benchmarks.seed_loop import Study, each_task
 from benchmarks.space import score_space
-from catelab.analysis.separation import measure_separation
+from catelab.codebook.categories import Categories
 from catelab.coder.learning import earlier_iterations, train
-from catelab.text.categories.codebook import Categories
-from catelab.training.model import Model
-from catelab.training.settings import Settings
+from catelab.embedding.model import Model
+from catelab.embedding.settings import Settings
+from catelab.findings.separation import measure_separation
 
 DEFAULTS = "CatE"
 

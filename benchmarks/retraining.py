@@ -12,9 +12,9 @@ from statistics import median
 
 from threadpoolctl import threadpool_limits
 
+from catelab.project.example import example_category_sets, example_table
 from catelab.project.project import Project
 from catelab.project.running import runner
-from catelab.text.example import example_category_sets, example_table
 
 EDITS = 7
 

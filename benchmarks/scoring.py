@@ -18,9 +18,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.metrics import f1_score
 
 from benchmarks.corpora import Task
-from catelab.analysis.terms.lists import term_lists
-from catelab.coder.codes import code_rows
-from catelab.training.model import Model
+from catelab.coder.coding import code_rows
+from catelab.coder.lists.lists import term_lists
+from catelab.embedding.model import Model
 
 LENGTH = 10
 _LETTER = r"[\w--\p{Han}]"

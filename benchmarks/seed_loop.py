@@ -25,10 +25,10 @@ from benchmarks.corpora import load_task, task_specs
 from benchmarks.prepared import Prepared, on_each_core, option_parser
 from benchmarks.scoring import Judge
 from benchmarks.subjects import all_subjects
-from catelab.coder.codes import code_rows
+from catelab.codebook.categories import Categories
+from catelab.coder.coding import code_rows
 from catelab.coder.learning import guided
-from catelab.text.categories.codebook import Categories
-from catelab.training.model import Model
+from catelab.embedding.model import Model
 
 TASKS = ["bbc", "agnews", "sports", "topics", "places", "cuisines", "newsgroups", "german", "chinese"]
 ROUNDS, NEW_SEEDS, SINGLE_EDITS = 2, 3, 3

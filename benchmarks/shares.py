@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.feedback_sets import feedback_sets, parse_options
-from catelab.analysis.coding.groups import Groups
-from catelab.analysis.coding.inference import sum_by_group, wilson
-from catelab.analysis.coding.outline import membership_of
-from catelab.analysis.coding.shares import Tally
-from catelab.analysis.coding.truth import blind_sample, checkable
 from catelab.coder.labels import Codes
+from catelab.findings.checks.truth import blind_sample, checkable
+from catelab.findings.shares.inference import sum_by_group, wilson
+from catelab.findings.shares.outline import membership_of
+from catelab.findings.shares.tally import Tally
+from catelab.ingest.columns.groups import Groups
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
 
@@ -63,11 +63,11 @@ def simulate(coded: Coded, right: list[Codes], groups: Groups, size: int, draws:
 
 def measure(project: Project, right: list[Codes], draws: int) -> pd.DataFrame:
     round, texts, results = project.rounds.result(), project.texts.table().texts(), {}
-    project.codes.correct(round, dict.fromkeys(project.codes.corrections(round)))
+    project.answers.correct(round, dict.fromkeys(project.answers.corrections(round)))
     splits = {"overall": Groups(["All"], np.zeros(len(texts), int)), "by length": by_length(texts)}
     for taught in (0, TAUGHT):
         for _ in range(taught // BATCH):
-            project.codes.correct(round, {row: right[row] for row in project.codings.own(round).queue(BATCH)})
+            project.answers.correct(round, {row: right[row] for row in project.codings.own(round).queue(BATCH)})
         coded = Coded.of(project, round)
         for split, groups in splits.items():
             results |= {(taught, split, size): simulate(coded, right, groups, size, draws) for size in SIZES}

@@ -17,8 +17,8 @@ from sklearn.metrics import f1_score
 
 from benchmarks.corpora import Task
 from benchmarks.scoring import Judge
-from catelab.training.model import Model
-from catelab.training.vectors import unit
+from catelab.embedding.model import Model
+from catelab.embedding.vectors import unit
 
 SHOTS, DRAWS, FEWEST_PAIRS = 5, 10, 100
 

@@ -27,15 +27,15 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks import stages
 from benchmarks.corpora import Task, load_task
 from benchmarks.papers.common import mean_vectors
+from catelab.codebook.categories import Categories
 from catelab.coder.learning import guided, train
+from catelab.embedding.kernels.simd import LANES, fma, splat, total
+from catelab.embedding.loop import begin, iterate
+from catelab.embedding.passes import keep_chances
+from catelab.embedding.settings import SHARDS, Plan, Settings
+from catelab.embedding.warmup import warm_up
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import Corpus, TextSettings
-from catelab.training.kernels.simd import LANES, fma, splat, total
-from catelab.training.loop import begin, iterate
-from catelab.training.passes import keep_chances
-from catelab.training.settings import SHARDS, Plan, Settings
-from catelab.training.warmup import warm_up
 
 THREADS = 2
 

@@ -21,9 +21,9 @@ START_UP, REST = "start-up", "the rest"
 STAGES = {
     START_UP: ["commands.train.compile_kernels"],
     "reading": ["commands.train.read_corpus"],
-    "tokens": ["project.storage.contents.build_corpus"],
+    "tokens": ["project.parts.texts.build_corpus"],
     "phrases": ["text.building.learn_phrases", "text.building._cut_into_units"],
-    "passes": ["training.passes.Passes.run"],
+    "passes": ["embedding.passes.Passes.run"],
     "guidance and ranking": ["project.running.runner.run", "commands.train.check_categories"],
     "saving": [
         "project.storage.contents.Contents.stage_table",

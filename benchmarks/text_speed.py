@@ -18,8 +18,8 @@ import pyarrow.parquet as pq
 from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 from gensim.utils import simple_preprocess
 
+from catelab.ingest.reading import read_table
 from catelab.text.building import build_corpus
-from catelab.text.reading import read_table
 
 COPIES = 10
 MIN_SPEEDUP = 1.5

@@ -1,6 +1,6 @@
 """Build a dictionary: review candidates, see what each entry brings in, and take it away."""
 
-from catelab.ui.shell.frame import enter
-from catelab.ui.workbench.dictionary import dictionary
+from catelab.app.dictionary.screen import show
+from catelab.app.shell.frame import enter
 
-dictionary(enter(note_job=False))
+show(enter(note_job=False))

@@ -1,6 +1,6 @@
 """The workbench: name the categories, watch their words form, and correct them."""
 
-from catelab.ui.shell.frame import enter
-from catelab.ui.workbench.screen import workbench
+from catelab.app.shell.frame import enter
+from catelab.app.workbench.screen import show
 
-workbench(enter(note_job=False))
+show(enter(note_job=False))

@@ -1,10 +1,10 @@
 import pytest
 import samples
 
+from catelab.codebook.categories import Categories
 from catelab.coder.learning import train
+from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import Categories
-from catelab.training.settings import Settings
 
 
 @pytest.hookimpl(tryfirst=True)

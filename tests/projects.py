@@ -5,11 +5,11 @@ import sys
 
 import samples
 
+from catelab.codebook.categories import Categories
+from catelab.ingest.table import Table
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.storage.state import DEFAULT_SET as SET
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
 
 QUICK = {"warmup": 2, "iterations": 3, "dimensions": 16}
 QUICK_FLAGS = [f"--{name}={value}" for name, value in QUICK.items()]

@@ -4,7 +4,7 @@ import random
 
 import pyarrow as pa
 
-from catelab.text.table import Table, strings
+from catelab.ingest.table import Table, strings
 
 TOPICS = {
     "food": "food pizza pasta salad soup bread cheese dessert flavour portion sauce chef menu tasty spicy",

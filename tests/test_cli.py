@@ -15,9 +15,9 @@ from projects import QUICK_FLAGS, python
 import catelab
 from catelab.cli import main
 from catelab.commands.grammar import parse
+from catelab.embedding.choices import DEFAULT_ENCODER
 from catelab.project.project import Project
 from catelab.project.running import runner
-from catelab.training.choices import DEFAULT_ENCODER
 
 LABELS = ["Café 菜", "=staff", "price"]
 LIST_IMPORTS = """

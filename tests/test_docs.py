@@ -16,8 +16,8 @@ import samples
 from catelab.cli import main
 from catelab.commands import app, train
 from catelab.commands.grammar import parse
-from catelab.text.example import example_category_sets
-from catelab.text.table import Table
+from catelab.ingest.table import Table
+from catelab.project.example import example_category_sets
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,13 +11,13 @@ import pytest
 from text.made_up_text import filler, uses
 
 from catelab import mapping
+from catelab.codebook.categories import Categories
+from catelab.codebook.seeds import seed_corpus
 from catelab.disk import save_array
 from catelab.errors import InputError
+from catelab.ingest.reading import columns, read_table
 from catelab.text import corpus as corpus_module
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import Categories
-from catelab.text.categories.seeds import seed_corpus
-from catelab.text.reading import columns, read_table
 
 
 def test_text_spooled_to_disk_gives_the_same_files_as_text_in_memory(tmp_path, monkeypatch):

@@ -13,10 +13,10 @@ from scipy.stats import spearmanr
 
 from benchmarks.corpora import load_corpus
 from benchmarks.papers.common import fit, parser, print_table
-from catelab.analysis.terms.specificity import specificities
+from catelab.coder.lists.specificity import specificities
+from catelab.embedding.model import Model
 from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus, TextSettings
-from catelab.training.model import Model
 
 CHOSEN_ON = ("newsgroups", "reuters")
 HELD_OUT = ("wiki", "yelp", "imdb", "bbc", "nyt_sports", "agnews")

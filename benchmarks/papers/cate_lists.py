@@ -9,9 +9,9 @@ import numpy as np
 from benchmarks.papers import poincare
 from benchmarks.papers.common import cosine, parser, print_table
 from benchmarks.papers.studies import TASKS, CategoryStudy
-from catelab.analysis.terms.lists import Term, band_scale, band_terms, term_lists
+from catelab.coder.lists.lists import Term, band_scale, band_terms, term_lists
+from catelab.embedding.model import Model
 from catelab.text.corpus import Corpus
-from catelab.training.model import Model
 
 TOP = 10
 RULES = {"CatE": "evidence", "CatE, Eq. 11": "paper", "CatE, cosine": "similarity"}

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from catelab.codebook.categories import Categories
 from catelab.coder.learning import train
-from catelab.text.categories.codebook import Categories
+from catelab.embedding.model import Model
+from catelab.embedding.settings import Settings
+from catelab.embedding.vectors import unit
 from catelab.text.corpus import Corpus
-from catelab.training.model import Model
-from catelab.training.settings import Settings
-from catelab.training.vectors import unit
 
 
 def parser(description: str | None, optional: Collection[str] = ()) -> argparse.ArgumentParser:

@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.papers.common import figure, parser, print_table
 from benchmarks.papers.studies import DocumentStudy
-from catelab.analysis.themes import spherical_kmeans
+from catelab.embedding.clustering import spherical_kmeans
 
 METHODS: dict[str, Callable[[DocumentStudy], np.ndarray]] = {
     "JoSE": DocumentStudy.jose,

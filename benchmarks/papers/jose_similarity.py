@@ -13,9 +13,9 @@ from benchmarks.corpora import load_corpus
 from benchmarks.papers import bert, poincare
 from benchmarks.papers.common import cosine, fit, parser, print_table
 from benchmarks.papers.peers import Peers
+from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus, TextSettings
-from catelab.training.settings import Settings
 
 SETS = {"WordSim353": "wordsim353", "MEN": "men", "SimLex-999": "simlex999"}
 PASSES = 5

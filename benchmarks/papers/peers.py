@@ -17,8 +17,8 @@ from scipy import sparse
 
 from benchmarks.papers import bert, poincare
 from benchmarks.papers.common import cached
+from catelab.embedding.settings import Settings
 from catelab.text.corpus import Corpus
-from catelab.training.settings import Settings
 
 GENSIM = {"vector_size": Settings.dimensions, "min_count": 1, "workers": 1, "negative": 5, "sample": 1e-4}
 SKIP_GRAM = GENSIM | {"sg": 1, "alpha": 0.05}

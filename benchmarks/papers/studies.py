@@ -13,12 +13,12 @@ from benchmarks.corpora import load_corpus, load_task
 from benchmarks.papers import bert
 from benchmarks.papers.common import fit, mean_vectors
 from benchmarks.papers.peers import Peers
+from catelab.codebook.categories import Categories
+from catelab.codebook.seeds import seed_corpus
+from catelab.embedding.model import Model
+from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import Categories
-from catelab.text.categories.seeds import seed_corpus
 from catelab.text.corpus import TextSettings
-from catelab.training.model import Model
-from catelab.training.settings import Settings
 
 TASKS = ("places", "topics", "cuisines", "sentiment")
 WARMUP, ITERATIONS = 4, 6

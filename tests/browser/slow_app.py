@@ -7,11 +7,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from catelab.app.shell.export_button import long_export
+from catelab.app.shell.menu import EndOfPage
+from catelab.app.shell.waiting import awaited
 from catelab.progress import Stopped
 from catelab.tasks import task_for
-from catelab.ui.shell.export_button import long_export
-from catelab.ui.shell.menu import EndOfPage
-from catelab.ui.shell.waiting import awaited
 
 FOLDER = Path(sys.argv[1])
 

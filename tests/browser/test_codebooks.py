@@ -2,13 +2,13 @@
 
 from playwright.sync_api import expect
 
-from catelab.text.categories.files import read_categories
+from catelab.codebook.files import read_categories
 
 BULLETS = b"Meal\n- pizza\n- soup\n- haggis\n\nPeople\n- waiter\n\nOther"
 
 
 def test_a_codebook_is_previewed_read_another_way_imported_and_saved(page, visit, server, untrained, tmp_path):
-    visit("categories", untrained)
+    visit("train", untrained)
     page.get_by_role("button", name="Import codebook").click()
     dialog = page.get_by_role("dialog")
     dialog.locator("input[type=file]").set_input_files(

@@ -11,8 +11,8 @@ import pytest
 import samples
 from playwright.sync_api import expect
 
+from catelab.codebook.categories import Categories
 from catelab.project.project import Project
-from catelab.text.categories.codebook import Categories
 
 MARKUP = "=1+1 <img src=x.png> ![i](y.png) **b** :red[r]"
 LABEL = "=<i>a</i> **b** ![i](y.png)"
@@ -79,12 +79,12 @@ def test_a_correction_is_marked_survives_retraining_and_can_be_taken_back(page, 
     expect(card).not_to_contain_text("Your code")
     press(page, "Undo")
     expect(card).to_contain_text("Your code")
-    assert project.codes.corrections(project.rounds.result()) == {0: (wrong,)}
+    assert project.answers.corrections(project.rounds.result()) == {0: (wrong,)}
     also = next(name for name in samples.NAMES if name != wrong)
     press(card, "Add")
     page.get_by_role("menuitem", name=also).click()
     expect(page.get_by_text(f"Row 1 is now {wrong}, {also}.")).to_be_visible()
-    assert project.codes.corrections(project.rounds.result()) == {0: (wrong, also)}
+    assert project.answers.corrections(project.rounds.result()) == {0: (wrong, also)}
 
     press(card, "More like this")
     expect(page.get_by_text(re.compile(r"similarity \d"))).to_have_count(10)
@@ -110,7 +110,7 @@ def test_a_label_column_scores_three_methods_and_the_papers_test(page, visit, su
 
 
 def test_profiles_ask_about_dates_and_carry_the_choices_into_a_report_whose_parts_save(page, visit, survey):
-    visit("shares", survey)
+    visit("profiles", survey)
     expect(page.get_by_text(f'In the column "{COLUMN} day", is 01/02/2024')).to_be_visible()
     expect(page.locator(".catelab-chart .main-svg .cartesianlayer")).to_have_count(2)
     page.get_by_text("Day first: 1 February 2024").click()

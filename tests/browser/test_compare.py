@@ -7,8 +7,8 @@ import samples
 from playwright.sync_api import expect
 from projects import SET
 
-from catelab.text.categories.codebook import Categories
-from catelab.training.methods import method_of
+from catelab.codebook.categories import Categories
+from catelab.embedding.methods import method_of
 
 LABEL = '</script><img src="http://x/a.png"> wet'
 COLOURED_BY = """labels => [...document.querySelectorAll(".map")].every(({ data }) => {

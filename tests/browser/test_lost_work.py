@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from projects import SET
 from workbench_page import button, chips
 
+from catelab.codebook.categories import Categories
+from catelab.ingest.table import Table
 from catelab.project.project import Project
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
 
 TEXTS, TOPICS = samples.documents(300)
 
@@ -81,17 +81,17 @@ def test_labels_leave_blind_answers_alone_and_scores_outlast_a_reload(page, visi
     project.sets.edit(SET, lambda _: Categories.of(samples.NAMES))
     project.change_settings(**projects.QUICK)
     blind = dict.fromkeys(range(30), ("food", "price"))
-    project.codes.answer(round := projects.train(project), blind)
+    project.answers.code_blind(round := projects.train(project), blind)
     project = server.library.open(id := server.add(tmp_path))
     visit("check", id)
     expect(page.get_by_text("of 30 checked texts")).to_be_visible()
     page.get_by_text("Use labels in my file").click()
     button(page, "use them as my random sample").click()
     expect(page.get_by_text("270 of these labels are in your random sample")).to_be_visible()
-    assert blind.items() < project.codes.answers(round).items()
+    assert blind.items() < project.answers.blind(round).items()
     button(page, "Take them out").click()
     expect(button(page, "use them as my random sample")).to_be_visible()
-    assert project.codes.answers(round) == blind
+    assert project.answers.blind(round) == blind
 
     project.texts.change(Table.from_texts(TEXTS[:200]))
     for name in ("Read", "Export"):

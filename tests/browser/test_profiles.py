@@ -6,12 +6,12 @@ import projects
 import pytest
 from playwright.sync_api import expect
 
+from catelab.codebook.categories import Categories
+from catelab.embedding.choices import DEFAULT_ENCODER
+from catelab.embedding.pretrained.download import DownloadFailed, fetch, local_files
+from catelab.ingest.table import Table
 from catelab.project.project import Project
 from catelab.project.views.tones import tone_corrections
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
-from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.pretrained.download import DownloadFailed, fetch, local_files
 
 PARTS = (
     ["pizza", "pasta", "soup", "salad", "bread", "cheese"],
@@ -31,7 +31,7 @@ def reviews(server, tmp_path):
     project.texts.change(Table.from_texts([*TEXTS, "Rain, wind, snow, fog, frost, cloud and thunder all week long."]))
     project.sets.edit(projects.SET, lambda _: Categories.of({"food": ["pizza", "soup"]}))
     project.change_settings(pretrained=str(local_files(DEFAULT_ENCODER)[0].parent), **projects.QUICK)
-    project.codes.correct(projects.train(project), dict(enumerate([*["food"] * len(TEXTS), "Other"])))
+    project.answers.correct(projects.train(project), dict(enumerate([*["food"] * len(TEXTS), "Other"])))
     return server.add(project.folder)
 
 

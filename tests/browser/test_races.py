@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 from workbench_page import ENDLESS, add_seed, button, chips, pick, row, saved, story, word_map
 
 from catelab.home import app_folder
+from catelab.ingest.table import Table
 from catelab.project.storage.state import DEFAULT_SET as SET
-from catelab.text.table import Table
 
 
 def until(page, find):

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from workbench_page import add_categories
 
 from catelab.home import app_folder
-from catelab.text.reading import limits
+from catelab.ingest.reading import limits
 
 TEXTS = samples.documents(200)[0]
 
@@ -95,7 +95,7 @@ def test_other_text_leaves_the_open_project_alone(page, visit, server, untrained
 
 def test_without_the_network_the_pretrained_start_says_so(page, visit, server, untrained):
     pytest.importorskip("onnxruntime")
-    visit("categories", untrained)
+    visit("train", untrained)
     click(page, "Train from a pretrained model")
     click(page, "Download and use it")
     expect(alert(page, "could not be downloaded")).to_be_visible()
@@ -105,7 +105,7 @@ def test_without_the_network_the_pretrained_start_says_so(page, visit, server, u
 def test_markup_in_names_stays_text(page, visit, server, untrained):
     labels = ["![x](x.png) **bold**", "<img src=x.png><b>tag</b>", "=SUM(A1)", "a__b__c $x$"]
     server.library.open(untrained).rename(labels[0])
-    visit("categories", untrained)
+    visit("train", untrained)
     add_categories(page, "\n".join(labels))
     for label in labels:
         expect(page.get_by_text(label, exact=True).first).to_be_visible()
@@ -138,7 +138,7 @@ def test_a_project_is_renamed_downloaded_deleted_and_imported(page, visit, serve
 def test_after_a_restart_a_deep_link_reopens_the_project(page, visit, server, untrained, trained_folder):
     server.restart(trained_folder)
     try:
-        visit("categories", untrained)
+        visit("train", untrained)
         expect(page.get_by_text("staff", exact=True).first).to_be_visible()
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
         page.get_by_role("link", name="Text", exact=True).click()

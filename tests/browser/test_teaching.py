@@ -6,8 +6,8 @@ import projects
 import samples
 from playwright.sync_api import expect
 
-from catelab.analysis.coding.truth import blind_sample
-from catelab.text.categories.codebook import Categories
+from catelab.codebook.categories import Categories
+from catelab.findings.checks.truth import blind_sample
 
 TOPICS = samples.documents(300)[1]
 KEYS = {"food": ["1", "Enter"], "staff": ["2", "Enter"], "price": ["3", "Enter"], "weather": ["0"]}
@@ -47,7 +47,7 @@ def test_quick_keys_are_all_kept_even_on_leaving_the_page(page, visit, server, t
     expected |= answer_rightly(page, 3)
     page.get_by_role("link", name="Profiles", exact=True).click()
     expect(page.get_by_role("heading", name="Shares")).to_be_visible()
-    assert project.codes.corrections(project.rounds.result()) == expected
+    assert project.answers.corrections(project.rounds.result()) == expected
     assert len(expected) == 26 and skipped not in expected
 
 
@@ -62,10 +62,10 @@ def test_unsent_answers_survive_a_reload_but_not_a_newer_correction(page, visit,
     assert page.locator(".pad .save .label").evaluate("(label) => label.scrollWidth <= label.clientWidth")
     page.get_by_role("link", name="Export", exact=True).click(trial=True)
     expected |= (newer := {next(iter(expected)): ("price", "staff")})
-    project.codes.correct(project.rounds.result(), newer)
+    project.answers.correct(project.rounds.result(), newer)
     page.reload()
     expect(page.get_by_text("You have taught 3 texts")).to_be_visible()
-    assert project.codes.corrections(project.rounds.result()) == expected
+    assert project.answers.corrections(project.rounds.result()) == expected
 
 
 def test_an_answer_counts_after_the_row_was_changed_elsewhere(page, visit, server, trained):
@@ -73,10 +73,10 @@ def test_an_answer_counts_after_the_row_was_changed_elsewhere(page, visit, serve
     visit("teach", trained)
     row = answer(page, "1", "Enter")
     expect(page.get_by_text("You have taught 1 text")).to_be_visible()
-    project.codes.correct(project.rounds.result(), {row: "price"})
+    project.answers.correct(project.rounds.result(), {row: "price"})
     answer(page, "ArrowLeft", "1", "2", "Enter")
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    assert project.codes.corrections(project.rounds.result()) == {row: ("staff",)}
+    assert project.answers.corrections(project.rounds.result()) == {row: ("staff",)}
 
 
 def test_many_categories_are_found_by_typing(page, visit, server, untrained):
@@ -86,7 +86,7 @@ def test_many_categories_are_found_by_typing(page, visit, server, untrained):
     visit("teach", untrained)
     row = answer(page, *"chee", "Enter", *"sou", "1", "Enter")
     expect(page.get_by_text("You have taught 1 text")).to_be_visible()
-    assert project.codes.corrections(project.rounds.result()) == {row: ("cheese", "soup")}
+    assert project.answers.corrections(project.rounds.result()) == {row: ("cheese", "soup")}
 
 
 def test_the_blind_check_scores_the_codes_corrects_the_shares_and_teaches_nothing(page, visit, server, trained):
@@ -105,7 +105,7 @@ def test_the_blind_check_scores_the_codes_corrects_the_shares_and_teaches_nothin
     page.reload()
     expect(page.get_by_text("of 22 checked texts")).to_be_visible()
     assert list(answers) == blind_sample(project.codings.own(round), 22)
-    assert project.codes.answers(round) == answers and not project.codes.corrections(round)
+    assert project.answers.blind(round) == answers and not project.answers.corrections(round)
     page.get_by_role("link", name="See the corrected shares").click()
     expect(page.locator(".catelab-chart")).to_contain_text("Corrected share of 300 texts")
     expect(page.get_by_text("check at least 100 before you quote a share")).to_be_visible()

@@ -6,10 +6,10 @@ import projects
 import samples
 from playwright.sync_api import expect
 
+from catelab.ingest.table import Table
 from catelab.project.storage.state import DEFAULT_SET
 from catelab.project.views.discovery import Discovery, with_theme
 from catelab.text.corpus import TextSettings
-from catelab.text.table import Table
 
 
 def project_with(server, texts, settings=None):

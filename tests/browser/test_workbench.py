@@ -58,10 +58,10 @@ def test_a_question_is_answered_and_undone_and_a_topic_of_other_becomes_a_catego
     asked.get_by_label("Category to ask about").select_option(label="food")
     button(asked, "No").click()
     retrained(page)
-    assert list(project.codes.told(project.rounds.result(SET)).answers["food"].values()) == [False]
+    assert list(project.answers.told(project.rounds.result(SET)).answers["food"].values()) == [False]
     button(page, "Undo").click()
     retrained(page)
-    assert not project.codes.told(project.rounds.result(SET)).rows
+    assert not project.answers.told(project.rounds.result(SET)).rows
     for _ in range(3):
         expect(button(asked, "Yes")).to_be_visible()
         page.keyboard.press("y")
@@ -171,7 +171,7 @@ def test_a_category_is_described_renamed_and_deleted_in_place(page, project):
     assert (meals.parent, meals.description, meals.examples) == ("Dining", "What we ate", ("a", "b"))
     assert project.state.set(SET).draft.keys[label] == key
     expect(word_map(page).locator(".textpoint", has_text="<img")).to_have_count(1)
-    project.codes.correct(project.state.round(1), {0: "food"} | dict.fromkeys(range(1, 31), ("staff", "price")))
+    project.answers.correct(project.state.round(1), {0: "food"} | dict.fromkeys(range(1, 31), ("staff", "price")))
     expect(page.get_by_text("as a text can have several codes")).to_be_visible()
     button(page, f"Edit {label}").click()
     button(page, "Merge into…").press("ArrowDown")  # which merges nothing
@@ -206,7 +206,7 @@ def test_a_paused_round_is_continued_and_new_settings_retrain(page, visit, serve
 
 
 def test_a_saved_codebook_has_the_latest_edit(page, visit, untrained):
-    visit("categories", untrained)
+    visit("train", untrained)
     add_seed(page, "food", "pizza")
     saved(page)
     button(page, "Save codebook").click()

@@ -7,8 +7,8 @@ from scipy import sparse
 from catelab.coder import by_topic, self_training
 from catelab.coder.classifier import best_of_the_others
 from catelab.coder.coder import coder_of
-from catelab.training import ridge
-from catelab.training.vectors import unit
+from catelab.embedding import ridge
+from catelab.embedding.vectors import unit
 
 
 def exact_ridge(features, targets, weights, penalty):

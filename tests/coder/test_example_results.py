@@ -6,22 +6,22 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from catelab.analysis.comparison import shared_points
-from catelab.analysis.maps.projection import point_vectors
-from catelab.analysis.other_topics import other_topics
-from catelab.analysis.separation import measure_separation
-from catelab.analysis.signs import signs_of
-from catelab.analysis.terms.lists import term_lists
+from catelab.codebook.categories import OTHER, Categories
 from catelab.coder.coder import with_answers
-from catelab.coder.codes import code_rows, code_texts
+from catelab.coder.coding import code_rows, code_texts
 from catelab.coder.learning import earlier_iterations, guided, train
+from catelab.coder.lists.lists import term_lists
 from catelab.coder.questions import questions
+from catelab.embedding.loop import begin, iterate
+from catelab.embedding.settings import Settings
+from catelab.embedding.warmup import warm_up
+from catelab.findings.comparison import shared_points
+from catelab.findings.maps.projection import point_vectors
+from catelab.findings.separation import measure_separation
+from catelab.findings.signs import signs_of
+from catelab.findings.topics.other_topics import other_topics
+from catelab.project.example import example_category_sets, example_table
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import OTHER, Categories
-from catelab.text.example import example_category_sets, example_table
-from catelab.training.loop import begin, iterate
-from catelab.training.settings import Settings
-from catelab.training.warmup import warm_up
 
 pytestmark = pytest.mark.xdist_group("example")
 

@@ -3,12 +3,12 @@ import random
 import numpy as np
 import samples
 
-from catelab.analysis.terms.lists import term_lists
-from catelab.coder.codes import code_rows
+from catelab.codebook.categories import OTHER, Categories
+from catelab.coder.coding import code_rows
 from catelab.coder.learning import train
+from catelab.coder.lists.lists import term_lists
+from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
-from catelab.text.categories.codebook import OTHER, Categories
-from catelab.training.settings import Settings
 
 
 def test_two_small_categories_leave_the_rest_of_a_survey_alone():

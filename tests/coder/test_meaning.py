@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 from projects import SET, stored, train
 
-from catelab.analysis.signs import about_reading
-from catelab.coder.codes import code_rows
+from catelab.codebook.categories import Categories
+from catelab.coder.coding import code_rows
+from catelab.embedding.choices import DEFAULT_ENCODER
+from catelab.embedding.pretrained import download
+from catelab.embedding.pretrained.download import DownloadFailed
+from catelab.embedding.pretrained.passages import reads_meaning
 from catelab.errors import InputError
+from catelab.findings.signs import about_reading
+from catelab.ingest.table import Table
 from catelab.project.archive import pack
 from catelab.project.library import Library
+from catelab.project.parts import rounds
 from catelab.project.project import Project
-from catelab.project.storage import contents
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
-from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.pretrained import encoder
-from catelab.training.pretrained.download import DownloadFailed
-from catelab.training.pretrained.passages import reads_meaning
 
 THEMES = {
     "food": ("the pasta|our soup|the steak|my dessert|the food", "was delicious|tasted bland|was overcooked|was spicy"),
@@ -36,7 +36,7 @@ def clause(theme, rng):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     try:
-        encoder.fetch(DEFAULT_ENCODER)
+        download.fetch(DEFAULT_ENCODER)
     except DownloadFailed as error:
         pytest.skip(str(error))
     rng, project = random.Random(0), Project.create(tmp_path_factory.mktemp("library") / "feedback")
@@ -87,7 +87,9 @@ def test_a_new_file_about_other_things_is_other(project):
 def test_the_english_model_does_not_read_german(project):
     model = project.rounds.model(project.rounds.result())
     german = replace(model, corpus=replace(model.corpus, languages=("de",)))
-    assert reads_meaning(model.plan, model.corpus) and not reads_meaning(german.plan, german.corpus)
+    assert reads_meaning(model.plan.pretrained, model.corpus) and not reads_meaning(
+        german.plan.pretrained, german.corpus
+    )
     assert "multilingual" in about_reading(german.plan, german.corpus)[0]
 
 
@@ -95,7 +97,7 @@ def test_texts_are_encoded_once_and_a_description_steers_a_vague_name(project, m
     pack(project, tmp_path / "copy.catelab")
     library = Library(tmp_path / "library")
     copy = library.open(library.import_(tmp_path / "copy.catelab"))
-    monkeypatch.setattr(contents, "read_passages", lambda *_: pytest.fail("The texts were encoded again."))
+    monkeypatch.setattr(rounds, "read_passages", lambda *_: pytest.fail("The texts were encoded again."))
     vague = {"description": "relatives and neighbours", "examples": ["My uncle lives in Leeds"]}
     copy.sets.edit(SET, lambda old: old.add("Code 4", **vague))
     before, after = project.codings.own(project.rounds.result()), copy.codings.own(train(copy))

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from catelab.analysis.signs import signs_of
 from catelab.coder.coder import coder_of, with_answers
-from catelab.coder.codes import code_rows
+from catelab.coder.coding import code_rows
 from catelab.coder.questions import edge
 from catelab.coder.teaching import precision_range
+from catelab.findings.signs import signs_of
 
 
 def members(model, label):

@@ -79,7 +79,7 @@ def test_a_set_that_is_coded_exactly(tmp_path, monkeypatch):
     project.sets.edit(projects.SET, lambda old: old.remove_seeds("food", ["p*"]))
     round, topics = projects.train(project), samples.documents(300)[1]
     truth = {row: (topic if topic in samples.NAMES else "Other",) for row, topic in enumerate(topics)}
-    project.codes.answer(round, dict(list(truth.items())[:150]))
+    project.answers.code_blind(round, dict(list(truth.items())[:150]))
     counted = Counted.of(project, project.rounds.new(projects.SET))
     assert counted.shares().corrected.value[0, 0] == pytest.approx(topics.count("food") / 300, abs=0.04)
     scores = [

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catelab.dictionary.coding import code_exactly
+from catelab.codebook.categories import Categories, Category
+from catelab.codebook.seeds import without_absent_seeds
+from catelab.dictionary.counting import code_exactly
 from catelab.dictionary.editing import with_entries, with_wildcard, without_exclusions
 from catelab.dictionary.entries import entries_of, passages, shuffled, wildcard_for
 from catelab.dictionary.lookup import Lookup
 from catelab.dictionary.tokens import folded, spans
-from catelab.text.categories.codebook import Categories, Category
-from catelab.text.categories.seeds import without_absent_seeds
-from catelab.text.table import Table
+from catelab.ingest.table import Table
 
 TOKENS = {
     "The school's pre-school, U.S. schools.": "the school's pre-school , u.s . schools .",

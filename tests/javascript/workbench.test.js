@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { foresee, untaken } from "../../engine/catelab/browser/workbench/foresee.js";
-import { Link } from "../../engine/catelab/browser/workbench/link.js";
+import { foresee, untaken } from "../../engine/catelab/app/workbench/browser/foresee.js";
+import { Link } from "../../engine/catelab/app/workbench/browser/link.js";
 
 const row = (label) => ({ label, seeds: [{ text: label }], rejected: [], forms: [] });
 const brief = (rows) =>

@@ -34,7 +34,7 @@ def test_answered_questions_hold_and_are_not_asked_again(project, asked, tmp_pat
     assert main(["train", "--out", str(project.folder), "--answers", str(tmp_path / "answers.xlsx")]) == 0
     round, rows = project.rounds.result(), (asked.row[:4] - 1).tolist()
     assert round.plan.dimensions == QUICK["dimensions"]
-    assert project.codes.told(round).answers["food"] == {rows[0]: True, rows[1]: False, rows[3]: True}
+    assert project.answers.told(round).answers["food"] == {rows[0]: True, rows[1]: False, rows[3]: True}
     assert project.codings.own(round).membership()[rows[:2], 0].tolist() == [True, False]
     capsys.readouterr()
     assert main(["ask", str(project.folder), "--format", "csv"]) == 0
@@ -54,12 +54,12 @@ def test_answered_questions_hold_and_are_not_asked_again(project, asked, tmp_pat
 def test_bad_answers_are_named_and_none_is_kept(project, asked, tmp_path, capsys, columns, message):
     asked.assign(**columns).to_csv(tmp_path / "answers.csv", index=False)
     assert main(["train", "--out", str(project.folder), "--answers", str(tmp_path / "answers.csv")]) == 2
-    assert message in capsys.readouterr().err and not project.codes.told(project.rounds.result()).rows
+    assert message in capsys.readouterr().err and not project.answers.told(project.rounds.result()).rows
 
 
 def test_labels_say_nothing_of_a_category_that_came_later(project):
     labels = {row: topic.replace("weather", "Other") for row, topic in enumerate(TOPICS[:200])}
-    project.codes.correct(project.rounds.result(), labels)
+    project.answers.correct(project.rounds.result(), labels)
     project.sets.edit(SET, lambda old: old.add("weather"))
     codes = project.codings.own(train(project)).categories()
     assert np.mean(codes[np.array(TOPICS) == "weather"] == "weather") > 0.9

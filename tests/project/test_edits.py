@@ -1,7 +1,7 @@
+from catelab.codebook.categories import Categories
 from catelab.project import edits
 from catelab.project.edits import Pick
 from catelab.project.storage.drafts import Draft
-from catelab.text.categories.codebook import Categories
 
 CATEGORIES = Categories.of({"food": ["food", "soup"], "staff": "staff", "price": "price"})
 SHOWN = Draft().edited(CATEGORIES)

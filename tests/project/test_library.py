@@ -20,7 +20,7 @@ def library(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def packed(tmp_path_factory):
     project, file = untrained(tmp_path_factory.mktemp("packed")), io.BytesIO()
-    project.codes.correct(train(project), {0: "price"})
+    project.answers.correct(train(project), {0: "price"})
     archive.pack(project, file)
     return project, file.getvalue()
 

@@ -10,10 +10,10 @@ import samples
 from projects import SET, stored, train, untrained
 
 from catelab.cli import main
+from catelab.ingest.table import Table
 from catelab.project import archive
 from catelab.project.edits import cause_of
 from catelab.project.project import Project
-from catelab.text.table import Table
 
 TEXTS = samples.documents(300)[0]
 
@@ -93,7 +93,7 @@ def test_a_download_holds_the_current_text_alone_and_earlier_ones_can_be_deleted
             return file, b"".join(contents).lower()
 
     project.texts.change(Table.from_texts([text.replace("pizza", "Zebedee") for text in TEXTS]))
-    project.codes.correct(first := train(project), {0: "food"})
+    project.answers.correct(first := train(project), {0: "food"})
     project.texts.change(Table.from_texts(TEXTS))
     train(project)
     file, content = downloaded()

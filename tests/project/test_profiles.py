@@ -13,8 +13,8 @@ import samples
 
 import catelab
 from catelab.cli import main
+from catelab.codebook.categories import Categories
 from catelab.project.project import Project
-from catelab.text.categories.codebook import Categories
 
 TEXTS, TOPICS = samples.documents(400)
 SHOPS = ["north" if topic == "food" or row % 3 == 0 else "south" for row, topic in enumerate(TOPICS)]

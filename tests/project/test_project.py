@@ -8,14 +8,14 @@ import samples
 from projects import SET, stored, train, untrained
 
 from catelab import InputError
+from catelab.codebook.categories import Categories
+from catelab.ingest.table import Table
+from catelab.project.parts import texts as parts_texts
 from catelab.project.project import Project
 from catelab.project.running import runner
-from catelab.project.storage import contents
 from catelab.project.storage.encoding import FORMAT
 from catelab.project.storage.state import KEPT_MODELS
-from catelab.text.categories.codebook import Categories
 from catelab.text.corpus import TextSettings
-from catelab.text.table import Table
 
 
 @pytest.fixture
@@ -45,29 +45,29 @@ def test_a_colour_survives_reorder_rename_and_the_deletion_of_others(project):
 
 def test_corrections_follow_renames_merges_and_undo(project):
     first = train(project)
-    project.codes.correct(first, {0: "price", 1: "staff", 2: "Other", 3: "food"})
-    project.codes.correct(first, {3: None})
+    project.answers.correct(first, {0: "price", 1: "staff", 2: "Other", 3: "food"})
+    project.answers.correct(first, {3: None})
     project.sets.edit(SET, lambda old: old.rename("price", "Cost"))
     project.sets.edit(SET, lambda old: old.merge("staff", into="Cost"))
     assert project.codings.own(train(project)).categories()[:3].tolist() == ["Cost", "Cost", "Other"]
-    assert project.codes.corrections(first) == {0: ("price",), 1: ("staff",), 2: ("Other",)}
+    assert project.answers.corrections(first) == {0: ("price",), 1: ("staff",), 2: ("Other",)}
     project.sets.undo(SET)
-    assert project.codes.corrections(train(project)) == {0: ("Cost",), 1: ("staff",), 2: ("Other",)}
+    assert project.answers.corrections(train(project)) == {0: ("Cost",), 1: ("staff",), 2: ("Other",)}
     with pytest.raises(InputError, match="no row 300"):
-        project.codes.correct(first, {300: "food"})
+        project.answers.correct(first, {300: "food"})
 
 
 def test_blind_answers_change_no_code(project):
     round = train(project)
-    project.codes.answer(round, {0: "price"})
-    assert project.codes.answers(round) == {0: ("price",)}
+    project.answers.code_blind(round, {0: "price"})
+    assert project.answers.blind(round) == {0: ("price",)}
     assert not project.codings.own(round).given
 
 
 def test_a_seed_edit_repeats_neither_warm_up_nor_tokenising(project, monkeypatch):
     train(project)
     monkeypatch.delattr(runner, "warm_up")
-    monkeypatch.delattr(contents, "build_corpus")
+    monkeypatch.delattr(parts_texts, "build_corpus")
     project.sets.edit(SET, lambda old: old.add_seeds("food", ["pizza"]))
     project.texts.change(Table.from_texts(samples.documents(300)[0]))
     assert project.rounds.snapshot(train(project)).seeds["food"] == ("food", "pizza")
@@ -85,11 +85,11 @@ def test_old_models_go_but_each_sets_latest_and_every_snapshot_stay(project):
 
 def test_restoring_brings_back_text_settings_categories_and_model(project):
     first = train(project)
-    project.codes.correct(first, {0: "price"})
+    project.answers.correct(first, {0: "price"})
     project.texts.change(settings=TextSettings(stop_words=("pizza",)))
     project.sets.edit(SET, lambda old: old.delete("food"))
     project.change_settings(dimensions=8)
-    assert project.codes.corrections(train(project)) == {0: ("price",)}
+    assert project.answers.corrections(train(project)) == {0: ("price",)}
     again = project.rounds.restore(first.number)
     assert (again.number, again.restored_from, project.rounds.result()) == (3, 1, again)
     assert (project.texts.current, project.state.settings) == (first.text, first.settings)
@@ -99,10 +99,10 @@ def test_restoring_brings_back_text_settings_categories_and_model(project):
 
 def test_corrections_stay_with_their_own_table(project):
     first = train(project)
-    project.codes.correct(first, {0: "price"})
+    project.answers.correct(first, {0: "price"})
     project.texts.change(Table.from_texts(samples.documents(200, seed=1)[0]))
-    assert project.codes.corrections(train(project)) == {}
-    assert (len(project.texts.table(first)), project.codes.corrections(first)) == (300, {0: ("price",)})
+    assert project.answers.corrections(train(project)) == {}
+    assert (len(project.texts.table(first)), project.answers.corrections(first)) == (300, {0: ("price",)})
 
 
 def test_text_that_is_refused_changes_nothing(project):

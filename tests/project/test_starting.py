@@ -1,9 +1,9 @@
 import pytest
 
 from catelab.errors import InputError
+from catelab.ingest.table import Table
 from catelab.project.library import Library
 from catelab.project.starting import start_example, start_project
-from catelab.text.table import Table
 
 
 def test_a_repeated_name_is_numbered(tmp_path, sample):

@@ -9,7 +9,7 @@ import samples
 
 import catelab
 from catelab.cli import main
-from catelab.text.reading import read_table
+from catelab.ingest.reading import read_table
 
 TEXTS, TOPICS = samples.documents(240)
 SHEET = pd.DataFrame(

@@ -11,18 +11,18 @@ import pytest
 from scipy.special import expit
 
 import catelab
-from catelab.analysis.profiles import opinions, tone
-from catelab.analysis.profiles.breakdown import Choices
 from catelab.cli import main
+from catelab.codebook.categories import Categories
+from catelab.embedding.choices import DEFAULT_ENCODER
+from catelab.embedding.pretrained import download, sentiment
+from catelab.embedding.pretrained.download import DownloadFailed
 from catelab.errors import InputError
+from catelab.findings.profiles import opinions, tone
+from catelab.findings.profiles.breakdown import Choices
+from catelab.ingest.table import Table
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
 from catelab.project.views.tones import correct_tones, tone_corrections
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
-from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.pretrained import download, encoder, sentiment
-from catelab.training.pretrained.download import DownloadFailed
 
 JUDGED = {
     "The battery lasts all week, but the screen is dim and blurry.": {"screen": "negative"},
@@ -48,7 +48,7 @@ TEXTS = [*JUDGED, list(JUDGED)[WARM], *FILLING]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     try:
-        encoder.fetch(DEFAULT_ENCODER)
+        download.fetch(DEFAULT_ENCODER)
         sentiment.fetch_sentiment_model()
     except DownloadFailed as error:
         pytest.skip(str(error))
@@ -61,7 +61,7 @@ def folder(tmp_path_factory):
     codes = {
         row: [label for label in ("battery", "screen") if label in text] or "Other" for row, text in enumerate(TEXTS)
     }
-    project.codes.correct(round, codes)
+    project.answers.correct(round, codes)
     assert main(["code", str(project.folder), "--tone", "--out", str(project.folder.parent / "toned.csv")]) == 0
     return project.folder
 

@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from text.made_up_text import corpus_of, count, document, filler, uses
 
+from catelab.codebook.seeds import check_seed
 from catelab.errors import InputError
 from catelab.text import building, scanning
 from catelab.text import corpus as corpus_module
 from catelab.text.building import build_corpus, encode_texts, size_advice
-from catelab.text.categories.seeds import check_seed
 from catelab.text.corpus import Corpus, RowStatus, TextSettings
 
 ARRAYS = ("tokens", "offsets", "row_document", "row_status")

@@ -12,21 +12,21 @@ import numpy as np
 import pandas as pd
 
 from catelab.api.inputs import CategoryNames, categories_of, table_of
-from catelab.coder.codes import Coding, code_rows
+from catelab.coder.coding import Coding, code_rows
 from catelab.coder.labels import Told, answers_in
 from catelab.dictionary.candidates import Adviser, Candidate
-from catelab.dictionary.coding import code_exactly
+from catelab.dictionary.counting import code_exactly
 from catelab.dictionary.editing import with_entries
 from catelab.dictionary.entries import shuffled
 from catelab.dictionary.lookup import Lookup
 from catelab.dictionary.senses import senses_of
+from catelab.embedding.model import Model
 from catelab.errors import InputError
-from catelab.project.exports.dictionary import appendix_sheet, write_dictionary
-from catelab.project.exports.sheets import Sheet
+from catelab.export.dictionary import appendix_sheet, write_dictionary
+from catelab.export.sheets import Sheet
+from catelab.ingest.table import Table
 from catelab.text.corpus import NEW_TEXT
 from catelab.text.scanning import scan
-from catelab.text.table import Table
-from catelab.training.model import Model
 
 
 class Dictionary:

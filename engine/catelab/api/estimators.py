@@ -17,16 +17,6 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, TransformerTags, check_random_state
 
-from catelab.analysis.coding.dates import Order
-from catelab.analysis.coding.truth import Truth
-from catelab.analysis.profiles.breakdown import row_name
-from catelab.analysis.profiles.opinions import Opinions
-from catelab.analysis.profiles.study import Study
-from catelab.analysis.profiles.tone import ToneCorrections, fetch_tone_models, opinions_of, read_tone
-from catelab.analysis.signs import Sign, about_reading, measure_quality, signs_of
-from catelab.analysis.snapshot import take_snapshot
-from catelab.analysis.terms.lists import TermList, first_terms, term_lists
-from catelab.analysis.terms.ranking import rankings_of
 from catelab.api.dictionary import Dictionary
 from catelab.api.inputs import (
     CategoryNames,
@@ -37,29 +27,38 @@ from catelab.api.inputs import (
     labels_of,
     table_of,
 )
+from catelab.codebook.categories import OTHER, Categories
 from catelab.coder.coder import with_answers
-from catelab.coder.codes import STRICTNESS, Coding, code_rows, code_texts
+from catelab.coder.coding import STRICTNESS, Coding, code_rows, code_texts
 from catelab.coder.labels import Told, answers_in
 from catelab.coder.learning import guided, train
+from catelab.coder.lists.lists import TermList, first_terms, term_lists
+from catelab.coder.lists.ranking import rankings_of
 from catelab.coder.portable import without_texts
 from catelab.coder.questions import questions
+from catelab.embedding.choices import DEFAULT_ENCODER
+from catelab.embedding.model import Model
+from catelab.embedding.settings import Settings
+from catelab.embedding.vectors import unit
 from catelab.errors import InputError
+from catelab.export.profile_tables import profile_tables
+from catelab.export.report.page import write_study_report
+from catelab.findings.checks.truth import Truth
+from catelab.findings.profiles.opinions import Opinions
+from catelab.findings.profiles.study import Study
+from catelab.findings.profiles.tone import ToneCorrections, fetch_tone_models, opinions_of, read_tone
+from catelab.findings.signs import Sign, about_reading, measure_quality, signs_of
+from catelab.findings.snapshot import take_snapshot
+from catelab.ingest.columns.dates import Order
+from catelab.ingest.table import Table, listing
 from catelab.progress import silent
-from catelab.project.exports import write_study_report
-from catelab.project.exports.profile_tables import profile_tables
-from catelab.project.parts.codes import checked_strictness
+from catelab.project.parts.answers import checked_strictness
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.views.tones import tone_corrections
 from catelab.text.building import Encoded, build_corpus, encode_texts
-from catelab.text.categories.codebook import OTHER, Categories
 from catelab.text.corpus import NEW_TEXT, TextSettings
-from catelab.text.table import Table, listing
 from catelab.text.tokenising import join_words, tokenise
-from catelab.training.choices import DEFAULT_ENCODER
-from catelab.training.model import Model
-from catelab.training.settings import Settings
-from catelab.training.vectors import unit
 
 _PICKLED_TERMS = 100
 
@@ -301,10 +300,10 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             name = project.state.active_set
             project.sets.edit(name, lambda _: model.categories)
             project.change_settings(**vars(self._settings))
-            project.codes.set_strictness(self.get_params()["strictness"])
+            project.answers.set_strictness(self.get_params()["strictness"])
             round = replace(project.rounds.new(name), plan=model.plan)
-            project.codes.record(round, self._told)
-            round = project.contents.save_round(round, model, [take_snapshot(model)])
+            project.answers.record(round, self._told)
+            round = project.rounds.save(round, model, [take_snapshot(model)])
             if model.labels:
                 project.codings.own(round)
 
@@ -328,7 +327,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
 
     def _study(self, splits: Splits, tone: bool, rows_are: str | None, exact: bool) -> Study:
         model = self._fitted()
-        table, breakdown = splits.applied_to(self._kept_table("A profile quotes the texts"))
+        table, choices = splits.applied_to(self._kept_table("A profile quotes the texts"))
         coding, strictness, tones = code_rows(model, self._told), self._strictness, None
         if exact:
             coding, strictness = self.dictionary()._code(None), STRICTNESS
@@ -343,8 +342,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, BaseEstimator):
             tones = reading.corrected(self._tone_corrections)
         for note in notes:
             warnings.warn(note, stacklevel=3)
-        given = quality, breakdown, tones, rows_are or row_name(table)
-        return Study(table, coding, model, strictness, *given)
+        return Study.of(table, coding, model, strictness, quality, replace(choices, row_name=rows_are), tones)
 
     def _fitted(self) -> Model:
         if not hasattr(self, "_model"):
@@ -413,13 +411,15 @@ def load(path: str | PathLike[str], category_set: str | None = None) -> CatE | W
     project = Project.open(Path(path))
     round = project.rounds.result(category_set)
     kinds: dict[str, type[CatE | Word2Vec | JoSE]] = {"cate": CatE, "word2vec": Word2Vec, "jose": JoSE}
-    stored: dict[str, Any] = vars(round.settings) | vars(round.text.settings) | {"strictness": project.codes.strictness}
+    stored: dict[str, Any] = (
+        vars(round.settings) | vars(round.text.settings) | {"strictness": project.answers.strictness}
+    )
     known = CatE().get_params()
     estimator = kinds[round.plan.model](round.draft.categories, **{k: v for k, v in stored.items() if k in known})
     estimator._adopt(
-        project.codings.taught(round), project.texts.table(round), round.settings, project.codes.told(round)
+        project.codings.taught(round), project.texts.table(round), round.settings, project.answers.told(round)
     )
-    estimator._sample, estimator._tone_corrections = project.codes.sample(round), tone_corrections(project, round)
+    estimator._sample, estimator._tone_corrections = project.answers.sample(round), tone_corrections(project, round)
     estimator._entries = project.sets.categories(round.set_name)
     return estimator
 

@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from catelab.analysis.coding.dates import Order
-from catelab.analysis.coding.groups import by_column
-from catelab.analysis.coding.periods import over_time
-from catelab.analysis.profiles.breakdown import Breakdown, Choices, design_of
+from catelab.codebook.categories import OTHER, Categories, Details, plain
+from catelab.codebook.files import LAYOUTS, CodebookFile
 from catelab.coder.labels import Codes, cell_names, read_labels
 from catelab.errors import InputError
-from catelab.text.categories.codebook import OTHER, Categories, Details, plain
-from catelab.text.categories.files import LAYOUTS, CodebookFile
-from catelab.text.table import Table, strings, unique_names
+from catelab.findings.profiles.breakdown import Choices
+from catelab.ingest.columns.dates import Order
+from catelab.ingest.columns.periods import over_time
+from catelab.ingest.table import Table, strings, unique_names
 
 CategoryNames = Mapping[str, Details] | Iterable[str] | PathLike[str] | Categories
 Column = str | Iterable[object]
@@ -33,25 +32,19 @@ class Splits(NamedTuple):
     weights: Column | None
     source: Column | None
 
-    def applied_to(self, table: Table) -> tuple[Table, Breakdown]:
-        """The table with any columns that were given as values."""
+    def applied_to(self, table: Table) -> tuple[Table, Choices]:
+        """The table with any columns that were given as values. Nothing is split unasked."""
         if self.period and self.dates is None:
             raise InputError('A period needs dates. Give each text\'s date too: dates=frame["date"].')
-        names = {}
-        for role, column in {
-            "group": self.by,
-            "date": self.dates,
-            "weight": self.weights,
-            "source": self.source,
-        }.items():
+        names, given = {}, {"group": self.by, "date": self.dates, "weight": self.weights, "source": self.source}
+        for role, column in given.items():
             if column is not None:
                 table, name = with_column(table, column, role)
                 names[role] = table.spelling(name)
-        return table, Breakdown(
-            over_time(table, names["date"], self.period, self.date_order) if "date" in names else None,
-            by_column(table, names["group"]) if "group" in names else None,
-            design=design_of(table, Choices(source=names.get("source"), weight=names.get("weight"))),
-        )
+        if "date" in names:
+            over_time(table, names["date"], self.period, self.date_order)  # a study would pass over a mistake
+        splits = names.get("date", ""), self.period, self.date_order, names.get("group", "")
+        return table, Choices(*splits, source=names.get("source"), weight=names.get("weight"))
 
 
 def categories_of(given: CategoryNames) -> Categories:

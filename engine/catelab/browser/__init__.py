@@ -1,4 +1,4 @@
-"""All that runs in the browser: plain JavaScript modules, with no build step."""
+"""What the screens and the exported pages share in the browser: plain JavaScript modules, with no build step."""
 
 from __future__ import annotations
 
@@ -12,10 +12,7 @@ _EXPORT = re.compile(r"^export (default )?", re.MULTILINE)
 
 
 def style(name: str) -> str:
-    """The style sheet of this name, or all in the folder of this name. The dictionary has the workbench's frame."""
-    paths = (*FOLDER.glob(f"{name}.css"), *sorted(FOLDER.glob(f"{name}/*.css")))
-    paths = (FOLDER / "workbench" / "frame.css", *paths) if name == "dictionary" else paths
-    return "".join(path.read_text(encoding="utf-8") for path in paths)
+    return (FOLDER / f"{name}.css").read_text(encoding="utf-8")
 
 
 def inlined(name: str) -> str:

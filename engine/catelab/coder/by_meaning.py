@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from catelab.codebook.categories import Category, plain
+from catelab.codebook.matching import is_stop
 from catelab.coder.documents import Documents, joined
 from catelab.coder.mixture import Mixture
 from catelab.coder.weights import Features
-from catelab.text.categories.codebook import Category, plain
-from catelab.text.categories.matching import is_stop
+from catelab.embedding.model import Model
+from catelab.embedding.pretrained.encoder import load_encoder
+from catelab.embedding.vectors import unit
 from catelab.text.tokenising import tokenise
-from catelab.training.model import Model
-from catelab.training.pretrained.encoder import load_encoder
-from catelab.training.vectors import unit
 
 REJECTION = 0.25
 """What a category's rejected terms count against its vector."""

@@ -9,7 +9,7 @@ import numpy as np
 from catelab.coder.documents import Documents
 from catelab.coder.seeds import SEED_DOUBT, Cues
 from catelab.coder.weights import column
-from catelab.training.model import Model
+from catelab.embedding.model import Model
 
 REJECTION = 2
 """Times the lead of a rejected term's lift over the seeds', which is what a topic loses by it."""

@@ -9,8 +9,8 @@ import numpy as np
 from catelab.coder.documents import Documents
 from catelab.coder.seeds import Cues
 from catelab.coder.weights import Features, column
-from catelab.training.model import Model
-from catelab.training.vectors import unit
+from catelab.embedding.model import Model
+from catelab.embedding.vectors import unit
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from catelab.coder.reach import reach_features
 from catelab.coder.seeds import Cues
 from catelab.coder.self_training import SURE, Regression, SelfTraining
 from catelab.coder.weights import Features, Weights, fitted_weights, weighed
-from catelab.training.model import Model
+from catelab.embedding.model import Model
 
 MOST_STEPS = 4
 """Of self-training. More change little."""

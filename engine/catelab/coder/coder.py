@@ -15,16 +15,16 @@ import numpy as np
 from catelab.coder.classifier import Classifier, Reaches, seed_classifier
 from catelab.coder.documents import Documents, Reader
 from catelab.coder.teaching import MOST_TEXTS, Answered, Teaching, precision_range
+from catelab.embedding.bags import Bags
+from catelab.embedding.model import Answers, Model
+from catelab.embedding.pretrained.download import check_revision
+from catelab.embedding.pretrained.passages import Passages
+from catelab.embedding.sampling import sample
+from catelab.embedding.topics import FITTED_DOCUMENTS, Topics
+from catelab.embedding.vectors import unit
 from catelab.errors import InputError
 from catelab.text.building import Encoded
 from catelab.text.corpus import Corpus
-from catelab.training.bags import Bags
-from catelab.training.model import Answers, Model
-from catelab.training.pretrained.download import check_revision
-from catelab.training.pretrained.passages import Passages
-from catelab.training.sampling import sample
-from catelab.training.topics import FITTED_DOCUMENTS, Topics
-from catelab.training.vectors import unit
 
 HALF_SAY = 20
 """With so many answers, they count as much as the fitted weights in a category's probabilities."""

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from catelab.training import ridge
-from catelab.training.pretrained.passages import Encodings
-from catelab.training.topics import Topics
-from catelab.training.vectors import unit
+from catelab.embedding import ridge
+from catelab.embedding.pretrained.passages import Encodings
+from catelab.embedding.topics import Topics
+from catelab.embedding.vectors import unit
 
 OWN_SHARE = 0.6
 """The length of a text's own vector, beside the encoder's."""

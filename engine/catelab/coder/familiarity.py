@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from catelab.coder.coder import Texts
-from catelab.training.model import Model
-from catelab.training.sampling import sample
-from catelab.training.vectors import unit
+from catelab.embedding.model import Model
+from catelab.embedding.sampling import sample
+from catelab.embedding.vectors import unit
 
 KNOWN_TEXTS = 2000
 

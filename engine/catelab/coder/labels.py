@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
+from catelab.codebook.categories import OTHER, UNREAD, Categories, label_key, plain
+from catelab.embedding.model import Answers
 from catelab.errors import InputError
-from catelab.text.categories.codebook import OTHER, UNREAD, Categories, label_key, plain
-from catelab.text.csv_safety import guard_cell
-from catelab.text.table import listing, name_key
-from catelab.training.model import Answers
+from catelab.ingest.csv_safety import guard_cell
+from catelab.ingest.table import listing, name_key
 
 T = TypeVar("T")
 

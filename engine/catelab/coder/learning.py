@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
+from catelab.codebook.categories import Categories
 from catelab.coder.coder import coder_of, seeded, taught, untaught, with_topics
 from catelab.coder.siblings import belonging
-from catelab.text.categories.codebook import Categories
+from catelab.embedding.guidance import guide
+from catelab.embedding.model import Answers, Model
+from catelab.embedding.pretrained.passages import read_passages
+from catelab.embedding.settings import Plan
+from catelab.embedding.vectors import flatten
 from catelab.text.corpus import Corpus
-from catelab.training.guidance import guide
-from catelab.training.model import Answers, Model
-from catelab.training.pretrained.passages import read_passages
-from catelab.training.settings import Plan
-from catelab.training.vectors import flatten
 
 ENOUGH_DOCUMENTS = 500
 """With fewer, the targets follow chance as much as the text, and guidance is weakened in proportion."""
@@ -32,7 +32,7 @@ def train(
     corpus: Corpus, categories: Categories, plan: Plan, texts: Iterable[str] = (), answers: Answers | None = None
 ) -> Model:
     """A whole run, in memory. An encoder needs the `texts` that the corpus was made of."""
-    from catelab.training.loop import make_passes  # Numba is slow to import
+    from catelab.embedding.loop import make_passes  # Numba is slow to import
 
     model = make_passes(corpus, categories, plan)
     passages = read_passages(str(plan.pretrained), corpus, texts) if model.lacks_passages else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catelab.coder.documents import Documents
-from catelab.training.vectors import unit
+from catelab.embedding.vectors import unit
 
 STEPS, TEMPERATURE, NAME_SHARE = 8, 0.03, 0.2
 

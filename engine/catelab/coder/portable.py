@@ -12,11 +12,11 @@ from catelab.coder.classifier import Reaches
 from catelab.coder.coder import Coder, coder_of, taught
 from catelab.coder.documents import Documents
 from catelab.coder.familiarity import KNOWN_TEXTS
+from catelab.embedding.bags import Bags
+from catelab.embedding.model import Model
+from catelab.embedding.pretrained.passages import Passages
+from catelab.embedding.sampling import sample
 from catelab.text.corpus import BREAK, Corpus, Lexicon, WordStream
-from catelab.training.bags import Bags
-from catelab.training.model import Model
-from catelab.training.pretrained.passages import Passages
-from catelab.training.sampling import sample
 
 _NONE = np.empty(0, np.int32)
 

@@ -7,7 +7,7 @@ from scipy.special import entr
 
 from catelab.coder.coder import coder_of
 from catelab.coder.teaching import chances_by_setting
-from catelab.training.model import Model
+from catelab.embedding.model import Model
 
 CANDIDATES = 150
 """For each reach, spread over the texts that it takes or nearly does."""

@@ -12,8 +12,8 @@ from catelab.coder.by_topic import ByTopic
 from catelab.coder.documents import Documents
 from catelab.coder.seeds import Cue, Cues
 from catelab.coder.weights import Features, column
-from catelab.training.model import Model
-from catelab.training.vectors import unit
+from catelab.embedding.model import Model
+from catelab.embedding.vectors import unit
 
 FEW_SEEDS = 7
 """More are the start of a dictionary, which finds a category by its words."""

@@ -13,12 +13,12 @@ from catelab.coder.coder import Coder, Texts, coder_of
 from catelab.coder.documents import Documents
 from catelab.coder.evidence import Reason, clause_with, telling_terms
 from catelab.coder.familiarity import strange_texts
+from catelab.embedding.bags import BATCH
+from catelab.embedding.model import Model
+from catelab.embedding.pretrained.passages import allowance
+from catelab.embedding.vectors import flatten
 from catelab.progress import Progress, silent
 from catelab.text.clauses import Span, passages
-from catelab.training.bags import BATCH
-from catelab.training.model import Model
-from catelab.training.pretrained.passages import allowance
-from catelab.training.vectors import flatten
 
 DEFENDED = -2.0
 """The margin from which a text's evidence for a category is kept. It is a score of .25."""

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from catelab.codebook.categories import as_seed
 from catelab.coder.weights import Features
+from catelab.embedding.model import Model
+from catelab.embedding.vectors import flatten, unit
 from catelab.text.building import encode_texts
-from catelab.text.categories.codebook import as_seed
 from catelab.text.stemming import stem_key
-from catelab.training.model import Model
-from catelab.training.vectors import flatten, unit
 
 FORM, NEIGHBOUR = 0.35, 0.6
 """The closeness from which a term with a seed's stem counts as that seed, and one goes with a rejected term."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catelab.coder.documents import Documents
-from catelab.training import ridge
+from catelab.embedding import ridge
 
 PENALTY, SOLVER_STEPS, VECTOR_WEIGHT = 2.5, 3, 0.3
 

@@ -12,9 +12,9 @@ from scipy import sparse
 
 from catelab.coder.coder import coder_of
 from catelab.coder.seeds import Cue
+from catelab.embedding.bags import SAMPLE_TOKENS
+from catelab.embedding.model import Model
 from catelab.text.corpus import BREAK, Corpus
-from catelab.training.bags import SAMPLE_TOKENS
-from catelab.training.model import Model
 
 CONJUNCTIONS = ("and", "or", "und", "oder", "et", "ou", "y", "e", "en", "och", "og", "и", "和", "与")
 COMMA = 0.25

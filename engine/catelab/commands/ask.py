@@ -5,16 +5,16 @@ from __future__ import annotations
 from argparse import Namespace
 from pathlib import Path
 
-from catelab.analysis.signs import REACHES, signs_of
-from catelab.coder.codes import checked
+from catelab.codebook.categories import Categories
+from catelab.coder.coding import checked
 from catelab.coder.labels import answers_in
 from catelab.coder.questions import questions
 from catelab.commands.console import print_rows, progress_bars, tell
 from catelab.errors import InputError
+from catelab.findings.signs import REACHES, signs_of
+from catelab.ingest.reading import read_table
+from catelab.ingest.table import Table
 from catelab.project.project import Project
-from catelab.text.categories.codebook import Categories
-from catelab.text.reading import read_table
-from catelab.text.table import Table
 
 COLUMNS = ("category", "row", "text")
 MOST_QUESTIONS = 1000

@@ -7,17 +7,17 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from catelab.analysis.profiles.tone import tone_encoder
-from catelab.commands.coded import check_grouping, chosen_codes, study_of, with_options, write_shares
+from catelab.codebook.files import CodebookFile
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus
 from catelab.commands.outputs import check_outputs
+from catelab.commands.study_options import check_grouping, chosen_codes, export_shares, study_of, with_options
 from catelab.errors import InputError
-from catelab.project.exports.files import suffix_of
-from catelab.project.exports.sheets import SHEET_SUFFIXES
+from catelab.export.files import suffix_of
+from catelab.export.sheets import SHEET_SUFFIXES
+from catelab.findings.profiles.tone import tone_encoder
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
-from catelab.text.categories.files import CodebookFile
 
 
 def run(options: Namespace) -> None:
@@ -67,4 +67,4 @@ def _write(coded: Coded, options: Namespace) -> None:
             f"Wrote {options.report}.",
         )
     if options.shares:
-        tell(*write_shares(options.shares, coded, options), f"Wrote {options.shares}.")
+        tell(*export_shares(options.shares, coded, options), f"Wrote {options.shares}.")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from catelab.codebook.categories import Categories
+from catelab.codebook.files import LAYOUTS, CodebookFile
 from catelab.commands.console import tell
 from catelab.errors import InputError
-from catelab.text.categories.codebook import Categories
-from catelab.text.categories.files import LAYOUTS, CodebookFile
 
 
 def read_codebook(options: Namespace) -> Categories | None:

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from catelab.ingest.csv_safety import guard_cell
 from catelab.progress import Progress
-from catelab.text.csv_safety import guard_cell
 
 _BAR = "{desc:<28}{percentage:3.0f}%|{bar:24}| {elapsed}<{remaining}"
 

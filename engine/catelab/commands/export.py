@@ -7,15 +7,29 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from catelab.commands.coded import check_grouping, chosen_codes, chosen_set, study_of, with_options, write_shares
 from catelab.commands.console import tell
 from catelab.commands.grammar import EXPORTS
 from catelab.commands.outputs import check_outputs
+from catelab.commands.study_options import (
+    check_grouping,
+    chosen_codes,
+    chosen_set,
+    export_shares,
+    study_of,
+    with_options,
+)
 from catelab.errors import InputError
-from catelab.project import exports
-from catelab.project.exports.files import changed_at
-from catelab.project.exports.sheets import write_sheets
-from catelab.project.exports.vectors import PROJECTOR_FILES
+from catelab.export.files import changed_at
+from catelab.export.lists import write_kappa_table, write_terms
+from catelab.export.report.page import write_model_report
+from catelab.export.sheets import write_sheets
+from catelab.export.vectors import (
+    PROJECTOR_FILES,
+    write_category_vectors,
+    write_document_vectors,
+    write_projector,
+    write_word_vectors,
+)
 from catelab.project.project import Project
 from catelab.project.views.dictionary import appendix_of, export_codebook, export_dictionary
 
@@ -40,20 +54,20 @@ def run(options: Namespace) -> None:
         if not round or round.draft.categories or options.exact:
             return coded().write_report(path, project.state.name, study_of(coded(), options))
         table, snapshots = project.texts.table(round), project.rounds.snapshots(round)
-        return exports.write_model_report(path, project.state.name, table, model(), snapshots)
+        return write_model_report(path, project.state.name, table, model(), snapshots)
 
     writers: dict[str, Callable[[Path], list[str]]] = {
-        "word_vectors": lambda path: exports.write_word_vectors(path, model()),
-        "category_vectors": lambda path: exports.write_category_vectors(path, model()),
-        "document_vectors": lambda path: exports.write_document_vectors(path, model()),
-        "terms": lambda path: exports.write_terms(path, model(), options.top, options.rank),
+        "word_vectors": lambda path: write_word_vectors(path, model()),
+        "category_vectors": lambda path: write_category_vectors(path, model()),
+        "document_vectors": lambda path: write_document_vectors(path, model()),
+        "terms": lambda path: write_terms(path, model(), options.top, options.rank),
         "dictionary": lambda path: export_dictionary(path, project, now, options.top, options.rank),
         "appendix": lambda path: write_sheets(path, [appendix_of(project, now)]),
         "codebook": lambda path: export_codebook(path, project, now),
-        "kappa_table": lambda path: exports.write_kappa_table(path, model()),
-        "projector": lambda path: exports.write_projector(path, model()),
+        "kappa_table": lambda path: write_kappa_table(path, model()),
+        "projector": lambda path: write_projector(path, model()),
         "report": write_report,
-        "shares": lambda path: write_shares(path, coded(), options),
+        "shares": lambda path: export_shares(path, coded(), options),
     }
     before = {path: changed_at(path) for path in files.values()}
     for kind, path in wanted.items():

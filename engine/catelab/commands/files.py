@@ -6,11 +6,11 @@ from argparse import Namespace
 
 from catelab.commands.console import progress_bars, tell
 from catelab.errors import InputError
+from catelab.ingest.reading import read_table
+from catelab.ingest.reading.speakers import speakers
+from catelab.ingest.table import LAYOUTS, ReadOptions, Table
 from catelab.text.corpus import Corpus
 from catelab.text.non_answers import taken_as_non_answers
-from catelab.text.reading import read_table
-from catelab.text.reading.speakers import speakers
-from catelab.text.table import LAYOUTS, ReadOptions, Table
 
 _AS_GIVEN = ("encoding", "sheet", "header_row", "header_rows", "unit", "layout", "mend")
 _MOST_NAMED = 10

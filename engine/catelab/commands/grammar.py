@@ -8,7 +8,7 @@ from glob import escape, glob
 from pathlib import Path
 
 from catelab import __version__
-from catelab.training.choices import DEFAULT_ENCODER, RANGES
+from catelab.embedding.choices import DEFAULT_ENCODER, RANGES
 
 _NUMBERS = {
     "iterations": "passes over the text after the warm-up",
@@ -256,6 +256,6 @@ def _is_start(word: str) -> bool:
     if path.is_file():
         with path.open("rb") as file:
             return bool(_VECTORS_START.fullmatch(file.readline(1 << 16)))
-    from catelab.text.reading import SUFFIXES
+    from catelab.ingest.reading import SUFFIXES
 
     return not path.exists() and path.suffix.lower() not in SUFFIXES

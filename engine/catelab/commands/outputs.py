@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from catelab.errors import InputError
-from catelab.project.exports.files import check_place
+from catelab.export.files import check_place
 from catelab.project.parts.inputs import files_in
 from catelab.project.project import Project
 from catelab.project.storage.store import ITEMS

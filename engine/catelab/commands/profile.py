@@ -7,15 +7,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from textwrap import fill
 
-from catelab.analysis.coding.shares import share_text
-from catelab.analysis.profiles.findings import Finding, findings_of, summary
-from catelab.analysis.profiles.study import Study
-from catelab.commands.coded import check_grouping, chosen_codes, study_of, with_options
 from catelab.commands.console import tell
 from catelab.commands.outputs import check_outputs
-from catelab.project.exports.files import suffix_of
-from catelab.project.exports.profile_tables import profile_tables, records, write_profiles
-from catelab.project.exports.sheets import SHEET_SUFFIXES
+from catelab.commands.study_options import check_grouping, chosen_codes, study_of, with_options
+from catelab.export.files import suffix_of
+from catelab.export.profile_tables import profile_tables, records, write_profiles
+from catelab.export.sheets import SHEET_SUFFIXES
+from catelab.findings.profiles.sentences import Finding, findings_of, summary
+from catelab.findings.profiles.study import Study
+from catelab.findings.shares.tally import share_text
 from catelab.project.project import Project
 
 _WIDTH = 100

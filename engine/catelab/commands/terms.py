@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from catelab.analysis.snapshot import SNAPSHOT_TERMS
-from catelab.analysis.terms.lists import term_lists
+from catelab.coder.lists.lists import term_lists
 from catelab.commands.console import print_rows, tell
 from catelab.errors import InputError
+from catelab.findings.snapshot import SNAPSHOT_TERMS
 from catelab.project.project import Project
 
 COLUMNS = ("category", "rank", "term", "similarity", "kappa", "count", "specificity")

@@ -12,29 +12,29 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from catelab.analysis.signs import REACHES
+from catelab.codebook.categories import Categories
+from catelab.codebook.seeds import without_absent_seeds
 from catelab.coder.labels import Codes, read_labels
 from catelab.commands.ask import read_answers
 from catelab.commands.codebooks import read_codebook
 from catelab.commands.console import progress_bars, tell
 from catelab.commands.files import read_corpus, tell_non_answers
+from catelab.embedding.loop import check_categories
+from catelab.embedding.passes import compile_kernels
+from catelab.embedding.settings import Settings
 from catelab.errors import InputError
+from catelab.findings.signs import REACHES
+from catelab.ingest.reading import decode_text
+from catelab.ingest.reading.speakers import without_speakers
+from catelab.ingest.table import Table, counted, listing
+from catelab.project.example import example_category_sets, example_table
 from catelab.project.project import Project
 from catelab.project.running import runner
 from catelab.project.running.pacing import duration, estimate_round
 from catelab.project.storage.state import Round, checked_name
 from catelab.text.building import size_advice
-from catelab.text.categories.codebook import Categories
-from catelab.text.categories.seeds import without_absent_seeds
 from catelab.text.corpus import NEW_TEXT, Corpus, RowStatus, TextSettings
-from catelab.text.example import example_category_sets, example_table
 from catelab.text.non_answers import with_verdicts
-from catelab.text.reading import decode_text
-from catelab.text.reading.speakers import without_speakers
-from catelab.text.table import Table, counted, listing
-from catelab.training.loop import check_categories
-from catelab.training.passes import compile_kernels
-from catelab.training.settings import Settings
 
 _LEFT_OUT = {
     RowStatus.NOTHING: 'that answer "nothing"',
@@ -61,11 +61,11 @@ def run(options: Namespace) -> None:
             )
             if options.label_column:
                 labels = _labels(project.texts.table(), round.draft.categories, options.label_column)
-                project.codes.correct(round, labels)
+                project.answers.correct(round, labels)
                 tell(f'The coder learns from {counted(len(labels), "row")} labelled in "{options.label_column}".')
             if options.answered:
                 answers = read_answers(options.answered, round.draft.categories, project.texts.table())
-                project.codes.judge(round, answers)
+                project.answers.judge(round, answers)
                 tell(f"The coder learns from {counted(sum(map(len, answers.values())), 'more answer')}.")
             latest = project.state.latest(round.set_name)
             if latest and not latest.finished and latest.model and _recipe(latest) == _recipe(round):

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catelab.analysis.terms.evidence import evidence_scores
+from catelab.codebook.categories import Category
 from catelab.coder.coder import coder_of
-from catelab.coder.codes import Coding
+from catelab.coder.coding import Coding
+from catelab.coder.lists.evidence import evidence_scores
 from catelab.dictionary.lookup import Lookup
-from catelab.text.categories.codebook import Category
-from catelab.training.model import Model
-from catelab.training.selection import descending
+from catelab.embedding.model import Model
+from catelab.embedding.selection import descending
 
 POOL = 600
 """The terms with the most evidence, in all their forms, from which candidates are taken."""

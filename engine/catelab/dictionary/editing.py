@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import filterfalse
 
+from catelab.codebook.categories import Categories, Category, plain
+from catelab.codebook.matching import resolve
 from catelab.dictionary.lookup import Lookup, excludes, exclusions, is_pattern
-from catelab.text.categories.codebook import Categories, Category, plain
-from catelab.text.categories.matching import resolve
+from catelab.ingest.table import listing
 from catelab.text.corpus import Corpus
-from catelab.text.table import listing
 
 _NAMED = 20
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catelab.analysis.coding.checks import Estimate, proportion
+from catelab.codebook.categories import Categories
 from catelab.dictionary.lookup import Lookup, Uses, is_pattern
 from catelab.dictionary.tokens import folded, spans
-from catelab.text.categories.codebook import Categories
+from catelab.findings.checks.accuracy import Estimate, proportion
+from catelab.ingest.table import Table
 from catelab.text.stemming import stem_key
-from catelab.text.table import Table
 
 FEWEST_CHECKED = 3
 _SHORTEST_STEM = 4  # letters before a wildcard

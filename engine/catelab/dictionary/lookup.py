@@ -12,10 +12,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pyarrow.compute as pc
 
+from catelab.codebook.categories import MAX_CATEGORIES, Category
 from catelab.dictionary.tokens import Tokens, folded, spans
+from catelab.ingest.table import Table, strings
 from catelab.progress import Progress, silent
-from catelab.text.categories.codebook import MAX_CATEGORIES, Category
-from catelab.text.table import Table, strings
 from catelab.text.tokenising import is_unspaced
 
 _KEPT = 20_000  # entries whose uses are remembered

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from catelab.analysis.themes import spherical_kmeans
 from catelab.dictionary.lookup import Uses, is_pattern
 from catelab.dictionary.tokens import END
-from catelab.training.model import Model
-from catelab.training.vectors import unit
+from catelab.embedding.clustering import spherical_kmeans
+from catelab.embedding.model import Model
+from catelab.embedding.vectors import unit
 
 WINDOW, FEWEST_USES, MOST_USES = 20, 40, 1500
 APART = 0.45

@@ -1,1 +1,1 @@
-"""What is stored on disk, background jobs and exports."""
+"""What is stored, its upgrades, and running a round."""

@@ -14,12 +14,12 @@ from typing import IO
 import numpy as np
 
 from catelab.errors import InputError
+from catelab.ingest.reading.limits import GB, MB, Limit
 from catelab.project.project import Project
 from catelab.project.storage.encoding import encode
 from catelab.project.storage.items import ITEM_PATTERN
 from catelab.project.storage.store import BACKUP, ITEMS, MANIFEST
 from catelab.text.corpus import Corpus
-from catelab.text.reading.limits import GB, MB, Limit
 
 SUFFIX = ".catelab"
 _COPY_INSTEAD = "Copy the project's folder instead, and open it with `catelab app FOLDER`."

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from catelab.analysis.signs import REACHES
+from catelab.codebook.categories import Categories, Entry
+from catelab.findings.signs import REACHES
+from catelab.ingest.table import counted
 from catelab.project.project import Project
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round, State
-from catelab.text.categories.codebook import Categories, Entry
-from catelab.text.table import counted
 
 
 class Pick(NamedTuple):

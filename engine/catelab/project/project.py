@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from catelab.project.memory import Memory
-from catelab.project.parts.codes import Codes
+from catelab.project.parts.answers import Answers
+from catelab.project.parts.codings import Codings
 from catelab.project.parts.inputs import Inputs
 from catelab.project.parts.rounds import Rounds
 from catelab.project.parts.sets import Sets
@@ -15,7 +16,6 @@ from catelab.project.parts.texts import Texts
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.state import State, checked_name
 from catelab.project.storage.store import Store
-from catelab.project.views.codings import Codings
 
 
 class Project:
@@ -27,11 +27,11 @@ class Project:
         self.store = Store(self.folder)
         self.contents = Contents(self.store, self.memory)
         self.texts = Texts(self.store, self.contents)
-        self.sets = Sets(self.store, self.contents)
+        self.sets = Sets(self.store, self.texts)
         self.inputs = Inputs(self.store, self.contents)
-        self.rounds = Rounds(self.store, self.contents)
-        self.codes = Codes(self.store, self.contents)
-        self.codings = Codings(self.store, self.contents, self.rounds, self.codes)
+        self.rounds = Rounds(self.store, self.contents, self.texts)
+        self.answers = Answers(self.store, self.contents)
+        self.codings = Codings(self.store, self.contents, self.rounds, self.answers)
 
     @classmethod
     def open(cls, folder: Path) -> Project:

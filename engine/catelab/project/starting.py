@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import chain, count
 
+from catelab.ingest.table import Table
 from catelab.progress import Progress, silent
+from catelab.project.example import EXAMPLE_NAME, example_category_sets, example_table
 from catelab.project.library import Library
-from catelab.text.example import EXAMPLE_NAME, example_category_sets, example_table
-from catelab.text.table import Table
 
 
 def start_project(library: Library, name: str, table: Table, progress: Progress = silent) -> str:

@@ -1,1 +1,1 @@
-"""From files to a table of documents, and from documents to an integer corpus."""
+"""From a table of documents to an integer corpus."""

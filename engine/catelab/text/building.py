@@ -12,7 +12,6 @@ from catelab.mapping import Spool
 from catelab.progress import Progress, reporting, silent
 from catelab.text import stop_words
 from catelab.text.boilerplate import learn_boilerplate
-from catelab.text.categories.planting import plant_seeds
 from catelab.text.cleaning import strip_markup
 from catelab.text.corpus import (
     BREAK,
@@ -26,6 +25,7 @@ from catelab.text.corpus import (
     blocks,
 )
 from catelab.text.phrases import PhraseMatcher, learn_phrases
+from catelab.text.planting import plant_seeds
 from catelab.text.scanning import Scan, scan
 from catelab.text.tokenising import is_sign, join_words, unsegmented_scripts
 from catelab.text.word_lists import ENGLISH

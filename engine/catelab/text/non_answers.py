@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from catelab.ingest.table import Table, name_key
 from catelab.text.corpus import Corpus, RowStatus, TextSettings
-from catelab.text.table import Table, name_key
 from catelab.text.tokenising import tokenise
 from catelab.text.word_lists import NON_ANSWERS, NOTHING_ANSWERS
 

@@ -6,13 +6,13 @@ import pytest
 from projects import SET, train, untrained
 
 from catelab import InputError
+from catelab.embedding.methods import method_of
 from catelab.project.running import runner
 from catelab.project.running.jobs import Jobs
 from catelab.project.running.pacing import estimate
 from catelab.project.storage.state import KEPT_MODELS
 from catelab.project.views.discovery import Discovery
 from catelab.text.corpus import TextSettings
-from catelab.training.methods import method_of
 
 WORD2VEC = method_of("word2vec")
 

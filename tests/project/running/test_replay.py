@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import samples
 
+from catelab.codebook.categories import Categories
 from catelab.progress import Stopped, Training
 from catelab.project.project import Project
 from catelab.project.running import replay, runner
-from catelab.text.categories.codebook import Categories
 
 SET = "Categories"
 EDITED = Categories.of({"food": ["food", "pizza"], "staff": ["rude waiter"], "weather": ["rain*"]})

@@ -9,12 +9,13 @@ import samples
 from projects import SET, stored, train
 
 from catelab import InputError
+from catelab.codebook import matching
+from catelab.ingest.table import Table
 from catelab.project.edits import differences
 from catelab.project.library import Library
+from catelab.project.parts import texts as parts_texts
 from catelab.project.running import replay, runner
-from catelab.project.storage import contents, state
-from catelab.text.categories import matching
-from catelab.text.table import Table
+from catelab.project.storage import state
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1.catelab"
 
@@ -26,7 +27,7 @@ def project(tmp_path):
 
 
 def test_text_categories_and_history(project):
-    assert (project.state.name, project.codes.strictness) == ("Café survey", 0.4)
+    assert (project.state.name, project.answers.strictness) == ("Café survey", 0.4)
     table = project.texts.table()
     assert (len(table), table.text_columns, table.column("id")[7]) == (303, ("answer",), "007")
     assert [(each.label, each.seeds, each.rejected) for each in project.sets.categories(SET)] == [
@@ -37,7 +38,7 @@ def test_text_categories_and_history(project):
     first, second = project.state.history()
     assert [(each.number, each.iteration, each.finished) for each in (first, second)] == [(1, 2, True), (2, 2, True)]
     assert (second.plan.model, second.plan.dimensions, second.plan.warmup) == ("cate", 16, 30)
-    assert (project.codes.corrections(second), project.codes.answers(second)) == ({1: ("price",)}, {2: ("Other",)})
+    assert (project.answers.corrections(second), project.answers.blind(second)) == ({1: ("price",)}, {2: ("Other",)})
     project.sets.undo(SET)
     assert project.sets.categories(SET) == first.draft.categories != second.draft.categories
 
@@ -95,20 +96,20 @@ def test_it_codes_its_own_rows_and_new_ones(project):
 
 def test_it_trains_on_when_a_later_release_names_items_differently(project, monkeypatch):
     monkeypatch.setattr(state, "item_for", lambda *recipe, real=state.item_for: real(*recipe, "one more setting"))
-    assert project.codes.corrections(train(project)) == {1: ("price",)}
+    assert project.answers.corrections(train(project)) == {1: ("price",)}
     assert project.rounds.model(project.state.round(2)).iteration == 2
 
 
 def test_text_that_comes_out_differently_asks_for_training_and_loses_nothing(project, monkeypatch):
-    def build(texts, settings, progress, real=contents.build_corpus):
+    def build(texts, settings, progress, real=parts_texts.build_corpus):
         return real(texts, replace(settings, min_count=55), progress)
 
     (project.folder / "items" / stored(project, "corpus")[0] / "corpus.json").unlink()
-    monkeypatch.setattr(contents, "build_corpus", build)
+    monkeypatch.setattr(parts_texts, "build_corpus", build)
     project.rounds.restore(2)
     with pytest.raises(InputError, match="came out differently"):
         project.rounds.model(project.rounds.result())
-    assert project.codes.corrections(train(project)) == {1: ("price",)}
+    assert project.answers.corrections(train(project)) == {1: ("price",)}
     assert len(project.rounds.model(project.rounds.result()).corpus.terms) < 81
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from projects import SET, train
 
+from catelab.embedding.settings import Settings
 from catelab.project.library import Library
 from catelab.project.storage.encoding import from_json
 from catelab.text.corpus import TextSettings
-from catelab.training.settings import Settings
 
 
 @pytest.fixture
@@ -24,8 +24,8 @@ def test_codebook_settings_and_the_users_codes(project):
     assert [heading.label for heading in categories.headings] == ["Visit"]
     assert project.rounds.model(round).categories == categories
     assert round.text.settings.non_answers == ("ask my wife",)
-    assert project.codes.corrections(round) == {1: ("price",), 3: ("food", "staff")}
-    assert project.codes.sample(round) == {2: ("Other",), 4: ("price",)}
+    assert project.answers.corrections(round) == {1: ("price",), 3: ("food", "staff")}
+    assert project.answers.sample(round) == {2: ("Other",), 4: ("price",)}
     assert [(offer.keys, offer.rows) for offer in project.state.set(SET).offers] == [(("food", "price", "staff"), (4,))]
 
 
@@ -47,4 +47,4 @@ def test_a_field_that_was_not_stored_is_set_like_any_other():
 
 def test_it_codes_and_trains_on(project):
     assert project.codings.own(project.rounds.result()).categories()[[1, 3]].tolist() == ["price", "food"]
-    assert project.codes.corrections(train(project))[3] == ("food", "staff")
+    assert project.answers.corrections(train(project))[3] == ("food", "staff")

@@ -8,7 +8,7 @@ import pytest
 from projects import train
 
 from catelab.project.library import Library
-from catelab.project.views import codings
+from catelab.project.parts import codings
 
 
 @pytest.fixture
@@ -33,4 +33,4 @@ def test_its_codes_are_read_and_not_worked_out_again(project, monkeypatch):
 
 
 def test_it_trains_on(project):
-    assert project.codes.corrections(train(project))[3] == ("food", "staff")
+    assert project.answers.corrections(train(project))[3] == ("food", "staff")

@@ -7,7 +7,7 @@ import pytest
 from projects import SET, train
 
 from catelab.project.library import Library
-from catelab.project.views import codings
+from catelab.project.parts import codings
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def project(tmp_path):
 def test_answers_reach_and_signs(project):
     round = project.rounds.result()
     assert [each.upgraded for each in project.state.history()] == [True] * 4 + [False]
-    assert project.codes.told(round).answers["food"] == {1: False, 3: True, 5: True}
+    assert project.answers.told(round).answers["food"] == {1: False, 3: True, 5: True}
     assert project.sets.categories(SET)["price"].reach == "words"
     assert project.rounds.snapshot(round).signs["food"].text == "About 9 of 10 right (5 to 10)"
 
@@ -33,4 +33,4 @@ def test_its_codes_and_their_words_are_read_and_not_worked_out_again(project, mo
 
 
 def test_it_trains_on(project):
-    assert project.codes.told(train(project)).answers["staff"][6] is False
+    assert project.answers.told(train(project)).answers["staff"][6] is False

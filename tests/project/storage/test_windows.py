@@ -11,13 +11,13 @@ import samples
 from projects import SET, stored, train, untrained
 
 from catelab import InputError, disk
+from catelab.export.files import drafting
+from catelab.ingest.table import Table
 from catelab.project import archive
-from catelab.project.exports.files import drafting
 from catelab.project.library import Library
 from catelab.project.project import Project
 from catelab.project.starting import start_project
 from catelab.text.corpus import TextSettings
-from catelab.text.table import Table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It asks /proc what is in use.")
 

@@ -4,12 +4,12 @@ import projects
 import pytest
 import samples
 
+from catelab.codebook.categories import OTHER, Categories
 from catelab.errors import InputError
+from catelab.ingest.table import Table
 from catelab.project.project import Project
 from catelab.project.views.coded import Coded
 from catelab.project.views.discovery import Discovery, with_theme
-from catelab.text.categories.codebook import OTHER, Categories
-from catelab.text.table import Table
 
 
 @pytest.fixture
@@ -24,16 +24,16 @@ def test_a_correction_is_changed_and_undone_from_any_duplicate(project):
     round = project.rounds.result()
     Coded.of(project, round).correct({0: (OTHER,)})
     undo = Coded.of(project, round).correct({300: ("staff",)})
-    assert project.codes.corrections(round) == {300: ("staff",)}
-    project.codes.correct(round, undo)
-    assert project.codes.corrections(round) == {0: (OTHER,)}
+    assert project.answers.corrections(round) == {300: ("staff",)}
+    project.answers.correct(round, undo)
+    assert project.answers.corrections(round) == {0: (OTHER,)}
     Coded.of(project, round).correct({300: None})
-    assert not project.codes.corrections(round)
+    assert not project.answers.corrections(round)
 
 
 def test_what_is_remembered_follows_the_strictness(project):
     def others(strictness):
-        project.codes.set_strictness(strictness)
+        project.answers.set_strictness(strictness)
         coded = Coded.of(project, project.rounds.result())
         return coded.remember("counts", coded.counts)[OTHER]
 
@@ -41,22 +41,22 @@ def test_what_is_remembered_follows_the_strictness(project):
 
 
 def test_answers_that_predate_a_category_leave_the_sample_until_they_are_given_again(project):
-    project.codes.answer(project.rounds.result(), {1: "food", 2: ("staff", "price"), 3: "price"})
+    project.answers.code_blind(project.rounds.result(), {1: "food", 2: ("staff", "price"), 3: "price"})
     project.sets.edit(projects.SET, lambda old: old.delete("price").rename("food", "meals"))
     projects.train(project)
-    assert project.codes.sample(project.rounds.result()) == {1: ("meals",), 2: ("staff",), 3: (OTHER,)}
+    assert project.answers.sample(project.rounds.result()) == {1: ("meals",), 2: ("staff",), 3: (OTHER,)}
     project.sets.edit(projects.SET, lambda old: old.add("weather"))
     projects.train(project)
     round = project.rounds.result()
-    assert not project.codes.sample(round) and len(project.codes.answers(round)) == 3
-    project.codes.answer(round, {2: "weather"})
-    assert Project.open(project.folder).codes.sample(round) == {2: ("weather",)}
+    assert not project.answers.sample(round) and len(project.answers.blind(round)) == 3
+    project.answers.code_blind(round, {2: "weather"})
+    assert Project.open(project.folder).answers.sample(round) == {2: ("weather",)}
 
 
 def test_a_sample_that_disagrees_brings_warnings_and_speaks_for_no_other_file(project):
     round, topics = project.rounds.result(), samples.documents(300)[1]
     assert "not been measured" in Coded.of(project, round).quality().accuracy
-    project.codes.answer(round, {row: "price" if topics[row] == "food" else "food" for row in range(1, 41)})
+    project.answers.code_blind(round, {row: "price" if topics[row] == "food" else "food" for row in range(1, 41)})
     coded = Coded.of(project, round)
     assert "of 40 checked texts" in coded.quality().accuracy
     assert "the codes misleads" in coded.quality().warnings[-1] and "often differ" in coded.quality().warnings[-2]

@@ -12,10 +12,10 @@ import numpy as np
 
 from catelab.disk import save_array
 from catelab.errors import InputError
+from catelab.ingest.reading import Upload, read_table
+from catelab.ingest.reading.sources import Source
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.store import Store, new_item
-from catelab.text.reading import Upload, read_table
-from catelab.text.reading.sources import Source
 
 _MARKS = "marks.npy"
 _HEAD = 1 << 20  # bytes

@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from threading import Lock
 
-from catelab.analysis.snapshot import Snapshot
+from catelab.coder.scoring import Scored
+from catelab.embedding.model import Model
+from catelab.embedding.pretrained.download import is_available, revision_of
+from catelab.embedding.pretrained.passages import Passages, read_passages
 from catelab.errors import InputError
+from catelab.findings.snapshot import Snapshot
 from catelab.progress import Progress, silent
+from catelab.project.parts.texts import Texts
+from catelab.project.storage.code_files import load_codes
 from catelab.project.storage.contents import Contents, Loaded, warm_up_item
 from catelab.project.storage.drafts import Setup
 from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store
-from catelab.training.model import Model
+from catelab.project.storage.upgrade import upgraded_codes
+
+_ENCODING = Lock()  # a page that wants the vectors waits for the run that is making them
 
 
 class Rounds:
-    def __init__(self, store: Store, contents: Contents) -> None:
-        self._store, self._contents = store, contents
+    def __init__(self, store: Store, contents: Contents, texts: Texts) -> None:
+        self._store, self._contents, self._texts = store, contents, texts
 
     def new(self, set_name: str) -> Round:
         """The round that training would start now. It joins the history with its first checkpoint."""
@@ -43,8 +54,51 @@ class Rounds:
         return latest if place is None else finished[place]
 
     def model(self, round: Round, progress: Progress = silent) -> Model:
-        """The model of a round as it now stands."""
-        return self._of_stored(round, lambda stored: self._contents.model(stored, progress))
+        """The model of a round as it now stands, with the encoder's reading of the text if this machine has it."""
+
+        def load(round: Round) -> Model:
+            model = self._contents.model(round)
+            source, revision = str(model.plan.pretrained), model.plan.revision
+            if model.lacks_passages and is_available(source) and revision in (None, revision_of(source)):
+                self._contents.remember(round, model := model.but(passages=self.passages(round, progress)))
+            return model
+
+        return self._of_stored(round, load)
+
+    def passages(self, round: Round, progress: Progress) -> Passages:
+        """The encoder's reading of a round's text, which is made and stored unless there is a sound one."""
+        contents = self._contents
+
+        def load() -> Passages:
+            with _ENCODING:
+                if round.passages and (stored := contents.if_sound(round.passages, Passages.load)):
+                    return stored
+                source, texts = str(round.plan.pretrained), contents.table(round.text).iter_texts()
+                made = read_passages(source, contents.corpus(round.text), texts, None, progress)
+                contents.keep(round.passages, made.save)
+                return made
+
+        return contents.memory.recall("passages", (self._store.folder, round.passages), load)
+
+    def scores(self, round: Round, answers: str) -> Scored | None:
+        """The stored ones of the round's own text, under the answers with this digest."""
+        if not round.codes:
+            return None
+        folder, is_own = self._store.path(round.codes), answers == round.answers
+        stored = load_codes(folder, answers, is_own)
+        if not stored and round.upgraded and round.model and is_own:
+            stored = upgraded_codes(folder, partial(self.model, round))
+            if stored:
+                self._contents.keep_codes(round, answers, stored)
+        return stored
+
+    def save(self, round: Round, model: Model, snapshots: Iterable[Snapshot]) -> Round:
+        """With its model and further snapshots. Call it while `working`."""
+        for earlier in self._store.read().rounds:  # format 3's codes need their model, which may now be pruned
+            if earlier.upgraded and earlier.model:
+                with suppress(InputError):
+                    self.scores(earlier, earlier.answers)
+        return self._contents.save_round(round, model, snapshots)
 
     def snapshots(self, round: Round) -> list[Snapshot]:
         """Those of each iteration, or only of the last if the command line or the API trained the round."""
@@ -68,7 +122,7 @@ class Rounds:
 
         with self._store.working():
             old = self._store.read().round(number)
-            self._contents.stage_corpus(old.text, progress)
+            self._texts.stage_corpus(old.text, progress)
             state = self._store.update(change)
         return state.latest() if old.model else None
 

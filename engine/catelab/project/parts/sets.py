@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import reduce
 
+from catelab.codebook.categories import Categories
 from catelab.errors import InputError
 from catelab.progress import silent
-from catelab.project.storage.contents import Contents
+from catelab.project.parts.texts import Texts
 from catelab.project.storage.drafts import CategorySet, Draft, Setup
 from catelab.project.storage.state import State, checked_name
 from catelab.project.storage.store import Store
-from catelab.text.categories.codebook import Categories
 
 
 class Sets:
-    def __init__(self, store: Store, contents: Contents) -> None:
-        self._store, self._contents = store, contents
+    def __init__(self, store: Store, texts: Texts) -> None:
+        self._store, self._texts = store, texts
 
     def categories(self, set_name: str) -> Categories:
         return self._store.read().set(set_name).categories
@@ -45,7 +45,7 @@ class Sets:
 
         if (setup := self._store.read().set(set_name).last_replaced) and setup.text:
             with self._store.working():
-                self._contents.stage_corpus(setup.text, silent)
+                self._texts.stage_corpus(setup.text, silent)
                 self._store.update(change)
         else:
             self._store.update(change)

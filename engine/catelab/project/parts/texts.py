@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from catelab.ingest.table import Table, release_dropped_tables
 from catelab.progress import Progress, silent
 from catelab.project.storage.contents import Contents
 from catelab.project.storage.items import Item, Text
 from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store
+from catelab.text.building import build_corpus
 from catelab.text.corpus import NEW_TEXT, Corpus, TextSettings
-from catelab.text.table import Table, release_dropped_tables
 
 
 class Texts:
@@ -50,15 +51,23 @@ class Texts:
                 text = Text.of(self._contents.stage_table(table), table.text_columns, settings)
             del table  # from here on the copy on disk serves, which takes no memory
             release_dropped_tables()
-            corpus = self._contents.stage_corpus(text, progress)
+            corpus = self.stage_corpus(text, progress)
             if check:
                 check(corpus)
             self._store.update(partial(_with_text, text))
 
+    def stage_corpus(self, text: Text, progress: Progress) -> Corpus:
+        """The stored corpus if there is a sound one, or else a new one. Call it while `working`."""
+        if stored := self._contents.if_sound(text.corpus, Corpus.load):
+            return stored
+        corpus = build_corpus(self._contents.staged_table(text).iter_texts, text.settings, progress)
+        self._store.stage(text.corpus, corpus.save)
+        return corpus
+
     def bring_back(self, text: Text, progress: Progress = silent) -> None:
         """One of `State.earlier_texts`."""
         with self._store.working():
-            self._contents.stage_corpus(text, progress)
+            self.stage_corpus(text, progress)
             self._store.update(lambda state: state.with_text_back(text).changed_by_user("text"))
 
     def delete(self, table: Item) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from catelab.project.project import Project
-from catelab.project.views.results import is_outdated, is_untaught, recipe
+from catelab.project.running.results import is_outdated, is_untaught, recipe
 
 
 class Following:

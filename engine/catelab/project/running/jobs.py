@@ -14,24 +14,24 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.snapshot import Snapshot
-from catelab.analysis.terms.stability import measure_stability
+from catelab.coder.lists.stability import measure_stability
 from catelab.disk import UNHARMED, cause_of
+from catelab.embedding.methods import Method
+from catelab.embedding.model import Model
+from catelab.embedding.warmup import WarmUp, warm_up
 from catelab.errors import InputError
+from catelab.findings.maps.mapper import Mapper
+from catelab.findings.snapshot import Snapshot
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
 from catelab.project.running import replay, runner
 from catelab.project.running.following import Following
 from catelab.project.running.pacing import Pace
+from catelab.project.running.results import Results, stored_results
 from catelab.project.storage.contents import warm_up_item
 from catelab.project.storage.items import Item
 from catelab.project.storage.state import Round
-from catelab.project.views.results import Results, stored_results
 from catelab.tasks import Task, log_failure
-from catelab.training.methods import Method
-from catelab.training.model import Model
-from catelab.training.warmup import WarmUp, warm_up
 
 _NEXT_EDIT_SECONDS = 3.0  # edits come in bursts
 _MOST_TOKENS_EARLY = 10_000_000  # nobody has asked for that work yet

@@ -11,6 +11,9 @@ from catelab.project.project import Project
 from catelab.project.running.runner import passes_done
 from catelab.project.storage.state import Round
 
+LONG_SECONDS = 20
+"""Work that should take longer than this is announced."""
+
 _TOKENS_A_SECOND = 2.5e6  # a laptop core at 100 dimensions, window 5 and 5 negatives
 _SECONDS_AFTER_A_PASS = 0.5
 _BASE_BYTES = 500e6
@@ -51,6 +54,19 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds))} s"
     return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} hours"
+
+
+def forecast(project: Project, set_name: str, reruns: int = 0) -> str:
+    """What to know before starting a round, or so many reruns of it. Empty if there is nothing."""
+    notes, expected = [], estimate(project, set_name, reruns)
+    if expected.seconds > LONG_SECONDS:
+        notes.append(
+            f"Training takes roughly {duration(expected.seconds)} and {expected.bytes / 1e9:.1f} GB of memory."
+        )
+    plan = project.state.settings.resolve(project.texts.corpus().n_tokens)
+    if not plan.repeatable:
+        notes.append(f"Training uses {plan.threads} threads, so a run won't repeat exactly. One thread does repeat.")
+    return " ".join(notes)
 
 
 class Pace:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from catelab.analysis.snapshot import take_snapshot
 from catelab.coder.learning import earlier_iterations
+from catelab.embedding.model import Model
+from catelab.findings.snapshot import take_snapshot
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-from catelab.training.model import Model
 
 
 def missing_iterations(round: Round) -> list[int]:

@@ -8,25 +8,25 @@ from dataclasses import replace
 from functools import cache
 from threading import Thread
 
-from catelab.analysis.snapshot import Snapshot
 from catelab.coder.coder import with_answers
+from catelab.embedding.bags import SAMPLE_TOKENS
+from catelab.embedding.loop import begin, check_categories, iterate
+from catelab.embedding.methods import Method
+from catelab.embedding.model import Model
+from catelab.embedding.passes import compile_kernels
+from catelab.embedding.pretrained import download
+from catelab.embedding.pretrained import start as pretrained
+from catelab.embedding.pretrained.download import revision_of
+from catelab.embedding.settings import Plan, Settings
+from catelab.embedding.warmup import WarmUp, warm_up
 from catelab.errors import InputError
+from catelab.findings.snapshot import Snapshot
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
 from catelab.project.running.snapshots import PendingSnapshots, Watcher
 from catelab.project.storage.contents import warm_up_item
 from catelab.project.storage.drafts import Draft
 from catelab.project.storage.state import Round
-from catelab.training.bags import SAMPLE_TOKENS
-from catelab.training.loop import begin, check_categories, iterate
-from catelab.training.methods import Method
-from catelab.training.model import Model
-from catelab.training.passes import compile_kernels
-from catelab.training.pretrained import encoder
-from catelab.training.pretrained import start as pretrained
-from catelab.training.pretrained.download import revision_of
-from catelab.training.settings import Plan, Settings
-from catelab.training.warmup import WarmUp, warm_up
 
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_SHARE = 0.05
@@ -75,7 +75,7 @@ def load_kernels_meanwhile() -> Thread:
 def fetch_start(plan: Plan, progress: Progress) -> Plan:
     """Returns the plan with the revision that came."""
     if plan.pretrained and pretrained.is_encoder(plan.pretrained):
-        encoder.fetch(plan.pretrained, progress)
+        download.fetch(plan.pretrained, progress)
     return replace(plan, revision=revision_of(plan.pretrained))
 
 
@@ -120,7 +120,7 @@ def passes_done(project: Project, round: Round) -> Round | None:
 
 def _finished_passes(project: Project, round: Round, progress: Progress) -> Model | None:
     with suppress(InputError):  # damaged results must not stand in the way of new ones
-        return project.contents.model(twin, progress) if (twin := passes_done(project, round)) else None
+        return project.rounds.model(twin, progress) if (twin := passes_done(project, round)) else None
     return None
 
 
@@ -185,9 +185,9 @@ class _Run:
     def _informed(self, model: Model) -> Model:
         """With the analyst's answers, and at the last iteration with the encoder's reading of the text."""
         if model.lacks_passages:
-            model = model.but(passages=self._project.contents.passages(self._round, self._progress))
+            model = model.but(passages=self._project.rounds.passages(self._round, self._progress))
         round = replace(self._round, draft=self._draft)
-        return with_answers(model, self._project.codes.told(round).answers)
+        return with_answers(model, self._project.answers.told(round).answers)
 
     def _with_edits(self, model: Model) -> tuple[Draft, Model]:
         own, draft = self._round.draft, self._project.state.set(self._round.set_name).draft
@@ -207,6 +207,6 @@ class _Run:
         model, snapshots = self._snapshots.hand_over(model)
         seconds = self._round.seconds + time.monotonic() - self._saved_at
         round = replace(self._round, plan=model.plan, seconds=seconds)
-        self._round, self._saved_at = self._project.contents.save_round(round, model, snapshots), time.monotonic()
+        self._round, self._saved_at = self._project.rounds.save(round, model, snapshots), time.monotonic()
         self._saving_takes = self._saved_at - started
         return model

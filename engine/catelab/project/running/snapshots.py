@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from catelab.analysis.snapshot import Snapshot, take_snapshot
-from catelab.analysis.terms.specificity import specificities
 from catelab.coder.learning import guided
+from catelab.coder.lists.specificity import specificities
+from catelab.embedding.model import Model
+from catelab.findings.snapshot import Snapshot, take_snapshot
 from catelab.project.storage.state import Round
 from catelab.tasks import Task
-from catelab.training.model import Model
 
 Watcher = Callable[[Round, Model, Snapshot], None]
 

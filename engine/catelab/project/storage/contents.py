@@ -10,35 +10,28 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Lock
 from typing import TypeVar
 
 from catelab import __version__
-from catelab.analysis.snapshot import Snapshot
 from catelab.coder.labels import Told
 from catelab.coder.scoring import Scored
+from catelab.embedding.model import Model
+from catelab.embedding.settings import Plan
+from catelab.embedding.warmup import WarmUp
 from catelab.errors import InputError
-from catelab.progress import Progress, silent
+from catelab.findings.snapshot import Snapshot
+from catelab.ingest.table import Table
 from catelab.project.memory import Memory
-from catelab.project.storage.code_files import load_codes, save_codes
+from catelab.project.storage.code_files import save_codes
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
 from catelab.project.storage.items import Item, Text, item_for
 from catelab.project.storage.model_files import load_model, save_model
 from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import Store, new_item
-from catelab.project.storage.upgrade import upgraded_codes
-from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus
-from catelab.text.table import Table
-from catelab.training.model import Model
-from catelab.training.pretrained.download import is_available, revision_of
-from catelab.training.pretrained.passages import Passages, read_passages
-from catelab.training.settings import Plan
-from catelab.training.warmup import WarmUp
 
 _TABLE, _SNAPSHOT = "table.arrow", "snapshot.json.gz"
 _ROWS_AT_A_TIME = 4096
-_ENCODING = Lock()  # a page that wants the vectors waits for the run that is making them
 
 Loaded = TypeVar("Loaded")
 
@@ -61,52 +54,21 @@ class Contents:
         path = self._store.path(text.corpus)
         return self.memory.recall("corpora", path, lambda: Corpus.load(path))
 
-    def model(self, round: Round, progress: Progress = silent) -> Model:
-        """With the encoder's reading of the text, if it has one and this machine can make it."""
+    def model(self, round: Round) -> Model:
         if round.model is None:
             raise InputError("The model of this round was removed to save space. Restore the round first.")
         path = self._store.path(round.model)
-        model = self.memory.recall("models", path, lambda: load_model(path, self.corpus(round.text)))
-        source, revision = str(model.plan.pretrained), model.plan.revision
-        if model.lacks_passages and is_available(source) and revision in (None, revision_of(source)):
-            return self.memory.keep("models", path, model.but(passages=self.passages(round, progress)))
-        return model
+        return self.memory.recall("models", path, lambda: load_model(path, self.corpus(round.text)))
 
     def warm_up(self, item: Item) -> WarmUp | None:
         """None if it is missing or damaged, since it can be made again."""
-        return self._if_sound(item, WarmUp.load)
-
-    def passages(self, round: Round, progress: Progress) -> Passages:
-        """The encoder's reading of a round's text, which is made and stored unless there is a sound one."""
-
-        def load() -> Passages:
-            with _ENCODING:
-                if round.passages and (stored := self._if_sound(round.passages, Passages.load)):
-                    return stored
-                source, texts = str(round.plan.pretrained), self.table(round.text).iter_texts()
-                made = read_passages(source, self.corpus(round.text), texts, None, progress)
-                self._keep(round.passages, made.save)
-                return made
-
-        return self.memory.recall("passages", (self._store.folder, round.passages), load)
-
-    def codes(self, round: Round, answers: str) -> Scored | None:
-        """The stored scores of the round's own text, under the answers with this digest."""
-        if not round.codes:
-            return None
-        folder = self._store.path(round.codes)
-        stored = load_codes(folder, answers, answers == round.answers)
-        if not stored and round.upgraded and round.model and answers == round.answers:
-            stored = upgraded_codes(folder, partial(self.model, round))
-            if stored:
-                self.keep_codes(round, answers, stored)
-        return stored
+        return self.if_sound(item, WarmUp.load)
 
     def has_codes(self, round: Round) -> bool:
         return bool(round.codes and self._store.path(round.codes).exists())
 
     def keep_codes(self, round: Round, answers: str, scored: Scored) -> None:
-        self._keep(round.codes, partial(save_codes, scored, answers, answers == round.answers))
+        self.keep(round.codes, partial(save_codes, scored, answers, answers == round.answers))
 
     def snapshot(self, item: Item) -> Snapshot:
         path = self._store.path(item) / _SNAPSHOT
@@ -124,26 +86,17 @@ class Contents:
             for digest, cells in zip(digests, batch.columns, strict=True):
                 digest.update("\0".join([*cells.to_pylist(), ""]).encode())
         item = item_for("table", table.columns, [digest.hexdigest() for digest in digests])
-        if self._if_sound(item, lambda folder: Table.load(folder / _TABLE)) is None:
+        if self.if_sound(item, lambda folder: Table.load(folder / _TABLE)) is None:
             self._store.stage(item, lambda folder: table.save(folder / _TABLE))
         return item
 
-    def stage_corpus(self, text: Text, progress: Progress) -> Corpus:
-        """The stored corpus if there is a sound one, or else a new one."""
-        if stored := self._if_sound(text.corpus, Corpus.load):
-            return stored
+    def staged_table(self, text: Text) -> Table:
+        """Also one that is yet to be taken in."""
         staged = self._store.staged(text.table) / _TABLE
-        table = Table.load(staged).with_text_columns(text.columns) if staged.exists() else self.table(text)
-        corpus = build_corpus(table.iter_texts, text.settings, progress)
-        self._store.stage(text.corpus, corpus.save)
-        return corpus
+        return Table.load(staged).with_text_columns(text.columns) if staged.exists() else self.table(text)
 
     def save_round(self, round: Round, model: Model, snapshots: Iterable[Snapshot]) -> Round:
         """Store a round with its model and further snapshots. Call it while `working`."""
-        for earlier in self._store.read().rounds:  # format 3's codes need their model, which may now be pruned
-            if earlier.upgraded and earlier.model:
-                with suppress(InputError):
-                    self.codes(earlier, earlier.answers)
         item = self._store.stage(new_item("model"), partial(save_model, model))
         with self._store.locked():
             state = self._store.read()
@@ -154,11 +107,11 @@ class Contents:
             round = replace(round, codes=item_for("codes", item), answers=Told(answers=model.answers).digest)
             self._store.update(lambda state: state.with_round(round))
         if model.passages and round.passages and not self._store.path(round.passages).exists():
-            self._keep(round.passages, model.passages.save)
+            self.keep(round.passages, model.passages.save)
         return round
 
     def remember(self, round: Round, model: Model) -> None:
-        """Spare the next reader of a round that was just saved from loading its model."""
+        """Spare the round's next reader from loading its model."""
         if round.model:
             self.memory.keep("models", self._store.path(round.model), model)
 
@@ -173,13 +126,13 @@ class Contents:
 
         self._store.update(change)
 
-    def _keep(self, item: Item | None, save: Callable[[Path], object]) -> None:
+    def keep(self, item: Item | None, save: Callable[[Path], object]) -> None:
         """Something that can be made again, so that a project which is read-only, or on a full disk, still works."""
         with suppress(InputError), self._store.locked():
             if item and item in self._store.read().items():
                 self._store.put(item, save)
 
-    def _if_sound(self, item: Item, load: Callable[[Path], Loaded]) -> Loaded | None:
+    def if_sound(self, item: Item, load: Callable[[Path], Loaded]) -> Loaded | None:
         """An item that the state doesn't name is left over from a kill, and could be swept away at any moment."""
         with suppress(InputError):
             return load(self._store.path(item)) if item in self._store.read().items() else None

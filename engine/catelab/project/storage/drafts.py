@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, TypeVar
 
+from catelab.codebook.categories import OTHER, Categories
 from catelab.coder.labels import Codes, Told, as_codes
+from catelab.embedding.settings import Settings
 from catelab.errors import InputError
 from catelab.project.storage.items import Text
-from catelab.text.categories.codebook import OTHER, Categories
-from catelab.training.settings import Settings
 
 T = TypeVar("T")
 

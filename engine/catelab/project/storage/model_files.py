@@ -8,19 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from catelab.codebook.categories import Categories, Category, Heading
+from catelab.codebook.seeds import with_seeds
+from catelab.embedding.bags import Bags
+from catelab.embedding.guidance import Guidance
+from catelab.embedding.model import Model
+from catelab.embedding.selection import company
+from catelab.embedding.settings import Plan
+from catelab.embedding.topics import Topics
+from catelab.embedding.vectors import TermSets, Vectors, flatten, load_fields, save_fields
 from catelab.errors import InputError
 from catelab.project.storage.encoding import MALFORMED, from_json, to_json
 from catelab.project.storage.upgrade import upgraded_model
-from catelab.text.categories.codebook import Categories, Category, Heading
-from catelab.text.categories.seeds import with_seeds
 from catelab.text.corpus import Corpus, SeedTerm
-from catelab.training.bags import Bags
-from catelab.training.guidance import Guidance
-from catelab.training.model import Model
-from catelab.training.selection import company
-from catelab.training.settings import Plan
-from catelab.training.topics import Topics
-from catelab.training.vectors import TermSets, Vectors, flatten, load_fields, save_fields
 
 _RECORD = "model.json"
 _AS_THEY_ARE = (

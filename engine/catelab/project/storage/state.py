@@ -6,12 +6,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from catelab.analysis.profiles.breakdown import Choices
+from catelab.embedding.methods import Method
+from catelab.embedding.settings import Plan, Settings
 from catelab.errors import InputError
+from catelab.findings.profiles.breakdown import Choices
 from catelab.project.storage.drafts import CategorySet, Draft
 from catelab.project.storage.items import Item, Text, item_for
-from catelab.training.methods import Method
-from catelab.training.settings import Plan, Settings
 
 KEPT_MODELS = 3
 LONGEST_NAME = 200

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from catelab.codebook.categories import OTHER
 from catelab.coder.coder import Texts
 from catelab.coder.labels import as_codes
 from catelab.coder.scoring import Scored, assembled
+from catelab.embedding.model import Model
 from catelab.project.storage.code_files import UNREADABLE
 from catelab.project.storage.drafts import CategorySet, Offer
 from catelab.project.storage.items import item_for
 from catelab.project.storage.state import State
-from catelab.text.categories.codebook import OTHER
-from catelab.training.model import Model
 
 
 def upgraded_record(record: dict[str, Any]) -> dict[str, Any]:

@@ -11,33 +11,34 @@ from typing import TypeVar
 
 import numpy as np
 
-from catelab.analysis.caution import Caution
-from catelab.analysis.coding.checks import Check, Given, check_codes
-from catelab.analysis.coding.groups import Groups
-from catelab.analysis.coding.probe import Probe, probe
-from catelab.analysis.coding.shares import Shares, count_shares
-from catelab.analysis.coding.truth import MOST_VALUES, LabelColumn, Truth, checkable
-from catelab.analysis.profiles.breakdown import Breakdown, Choices, by_codes, design_of, row_name
-from catelab.analysis.profiles.study import Study
-from catelab.analysis.profiles.tone import ToneReading, Tones, read_tone
-from catelab.analysis.signs import Quality, about_reading, measure_quality
-from catelab.coder.codes import STRICTNESS, Coding
+from catelab.codebook.categories import OTHER, UNREAD, Categories
+from catelab.coder.coding import STRICTNESS, Coding
 from catelab.coder.labels import Codes, Told
-from catelab.dictionary.coding import DICTIONARY, code_exactly
+from catelab.dictionary.counting import DICTIONARY, code_exactly
 from catelab.dictionary.lookup import Lookup
+from catelab.embedding.methods import method_of
+from catelab.embedding.model import Model
 from catelab.errors import InputError
+from catelab.export.coded_table import write_coded
+from catelab.export.report.page import write_study_report
+from catelab.findings.caution import Caution
+from catelab.findings.checks.accuracy import Check, Given, check_codes
+from catelab.findings.checks.probe import Probe, probe
+from catelab.findings.checks.truth import MOST_VALUES, LabelColumn, Truth, checkable
+from catelab.findings.profiles.breakdown import Choices, by_codes, design_of
+from catelab.findings.profiles.study import Study
+from catelab.findings.profiles.tone import ToneReading, Tones, read_tone
+from catelab.findings.shares.tally import Shares, count_shares
+from catelab.findings.signs import Quality, about_reading, measure_quality
+from catelab.ingest.columns.groups import Groups
+from catelab.ingest.table import Table
 from catelab.progress import Progress, silent
-from catelab.project.exports import write_coded, write_study_report
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
 from catelab.project.views.comparing import fair_baseline
 from catelab.project.views.dictionary import appendix_of, describing_model
 from catelab.project.views.tones import opinions_for, storing, tone_corrections
 from catelab.text.building import encode_texts
-from catelab.text.categories.codebook import OTHER, UNREAD, Categories
-from catelab.text.table import Table
-from catelab.training.methods import method_of
-from catelab.training.model import Model
 
 T = TypeVar("T")
 
@@ -65,9 +66,9 @@ class Coded:
 
     @classmethod
     def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
-        codes, coding = project.codes, project.codings.own(round, progress)
+        said, coding = project.answers, project.codings.own(round, progress)
         table = project.texts.table(round)
-        return cls(project, round, table, coding, codes.strictness, codes.told(round), codes.sample(round))
+        return cls(project, round, table, coding, said.strictness, said.told(round), said.sample(round))
 
     @property
     def corrections(self) -> Mapping[int, Codes]:
@@ -171,9 +172,8 @@ class Coded:
             groups = self.groups_by(others, progress)
 
         def make() -> Study:
-            breakdown, rows = Breakdown.of(self.table, choices, groups), choices.row_name or row_name(self.table)
-            given = self.table, self.coding, self.model, self.strictness, self.quality(), breakdown, tones, rows
-            return Study(*given, (*notes, *breakdown.notes))
+            given = self.table, self.coding, self.model, self.strictness, self.quality()
+            return Study.of(*given, choices, tones, groups, notes)
 
         return self.project.memory.recall("studies", (self.key, choices, tones, groups), make)
 
@@ -201,10 +201,10 @@ class Coded:
 
     def correct(self, codes: Mapping[int, Codes | None]) -> dict[int, Codes | None]:
         """Code rows and their duplicates, or with None leave them to the model. Returns the change that undoes it."""
-        documents, before = self.model.corpus.row_document, self.project.codes.corrections(self.round)
+        documents, before = self.model.corpus.row_document, self.project.answers.corrections(self.round)
         changed = set(documents[list(codes)].tolist()) - {-1}
         change = dict.fromkeys(row for row in before if documents[row] in changed) | dict(codes)
-        self.project.codes.correct(self.round, change)
+        self.project.answers.correct(self.round, change)
         return {row: before.get(row) for row in change}
 
     def label_column(self, name: str) -> LabelColumn:
@@ -264,7 +264,7 @@ class Counted(Coded):
     @classmethod
     def of(cls, project: Project, round: Round, progress: Progress = silent) -> Coded:
         coding, table = project.codings.exact(round.text, round.draft.categories, progress), project.texts.table(round)
-        return cls(project, round, table, coding, STRICTNESS, Told(), project.codes.sample(round))
+        return cls(project, round, table, coding, STRICTNESS, Told(), project.answers.sample(round))
 
     @property
     def model(self) -> Model:

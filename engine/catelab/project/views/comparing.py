@@ -6,21 +6,21 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from catelab.analysis.comparison import Course, aligned_maps, course_of, shared_points
-from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import layouts
-from catelab.analysis.separation import Separation
-from catelab.analysis.terms.lists import term_lists
-from catelab.figures.side_by_side import Side, in_training, side_by_side
+from catelab.coder.lists.lists import term_lists
+from catelab.embedding.methods import Method
+from catelab.embedding.model import Model
+from catelab.embedding.warmup import starts_general
+from catelab.export.figures.side_by_side import Side, in_training, side_by_side
+from catelab.findings.comparison import Course, aligned_maps, course_of, shared_points
+from catelab.findings.maps.mapper import Mapper
+from catelab.findings.maps.projection import layouts
+from catelab.findings.separation import Separation
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
 from catelab.project.running import replay
+from catelab.project.running.results import Results
 from catelab.project.storage.state import Round
 from catelab.project.views.maps import Maps
-from catelab.project.views.results import Results
-from catelab.training.methods import Method
-from catelab.training.model import Model
-from catelab.training.warmup import starts_general
 
 T = TypeVar("T")
 _OF_SETS = "The same words of the same text gather in other groups, when other names guide them."

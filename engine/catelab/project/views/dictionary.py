@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from catelab.dictionary.coding import general_model
+from catelab.dictionary.counting import general_model
 from catelab.dictionary.lookup import Lookup
-from catelab.project.exports.dictionary import FORMS, appendix_sheet, with_suggestions, write_dictionary
-from catelab.project.exports.sheets import Sheet
+from catelab.embedding.model import Model
+from catelab.export.dictionary import FORMS, appendix_sheet, with_suggestions, write_dictionary
+from catelab.export.sheets import Sheet
+from catelab.ingest.table import Table
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-from catelab.text.table import Table
-from catelab.training.model import Model
 
 
 def trained_round(project: Project, round: Round) -> Round | None:
@@ -32,7 +32,9 @@ def appendix_of(project: Project, round: Round, other: Table | None = None) -> S
     """In the round's text, or in another, of which no answer speaks."""
     if other is not None:
         return appendix_sheet(Lookup.of(other), round.draft.categories, {})
-    return appendix_sheet(project.codings.lookup(round.text), round.draft.categories, project.codes.told(round).answers)
+    return appendix_sheet(
+        project.codings.lookup(round.text), round.draft.categories, project.answers.told(round).answers
+    )
 
 
 def export_dictionary(

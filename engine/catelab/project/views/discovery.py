@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.mean_vectors import mean_vectors
-from catelab.analysis.themes import THEME_SEEDS, DocumentMap, Theme, find_themes, map_documents, more_like
+from catelab.codebook.categories import Categories
+from catelab.embedding.methods import method_of
+from catelab.embedding.model import Model
 from catelab.errors import InputError
+from catelab.findings.maps.mapper import Mapper
+from catelab.findings.topics.mean_vectors import mean_vectors
+from catelab.findings.topics.themes import THEME_SEEDS, DocumentMap, Theme, find_themes, map_documents, more_like
+from catelab.ingest.table import Table
 from catelab.progress import Progress, silent
 from catelab.project.project import Project
 from catelab.project.storage.state import Round
-from catelab.text.categories.codebook import Categories
-from catelab.text.table import Table
-from catelab.training.methods import method_of
-from catelab.training.model import Model
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from catelab.analysis.maps.mapper import Mapper
-from catelab.analysis.maps.projection import Frame, laid_out, layouts, pca_frame, placed_like
-from catelab.analysis.snapshot import Snapshot
 from catelab.errors import InputError
+from catelab.findings.maps.mapper import Mapper
+from catelab.findings.maps.projection import Frame, laid_out, layouts, pca_frame, placed_like
+from catelab.findings.snapshot import Snapshot
 from catelab.progress import Progress
 from catelab.project.project import Project
-from catelab.project.views.results import Results
+from catelab.project.running.results import Results
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from catelab.analysis.profiles.opinions import Opinions
-from catelab.analysis.profiles.tone import ToneCorrections, checked_tone, opinions_of
+from catelab.embedding.model import Model
 from catelab.errors import InputError
+from catelab.findings.profiles.opinions import Opinions
+from catelab.findings.profiles.tone import ToneCorrections, checked_tone, opinions_of
 from catelab.project.project import Project
 from catelab.project.storage.state import Round, State
 from catelab.project.storage.store import new_item
-from catelab.training.model import Model
 
 
 def opinions_for(project: Project, model: Model) -> Opinions:

@@ -1,1 +1,0 @@
-"""What a trained model says: terms, separation, maps and codes."""

@@ -1,1 +1,0 @@
-"""The coder, its evidence, checks and shares."""

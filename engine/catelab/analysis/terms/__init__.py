@@ -1,1 +1,0 @@
-"""Ranking terms, their bands, contexts and stability."""

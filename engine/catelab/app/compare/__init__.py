@@ -1,0 +1,1 @@
+"""Two models, or two category sets, side by side."""

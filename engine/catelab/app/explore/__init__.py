@@ -1,0 +1,1 @@
+"""A category's terms from broad to specific, and their stability."""

@@ -1,0 +1,1 @@
+"""Downloads, and coding a new file."""

@@ -1,0 +1,1 @@
+"""Teaching the coder from the keyboard."""

@@ -1,0 +1,1 @@
+"""Topics without names, and the map of documents."""

@@ -1,0 +1,1 @@
+"""Ranking terms, their ranges of specificity, and their stability."""

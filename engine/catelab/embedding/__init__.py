@@ -1,0 +1,1 @@
+"""The three methods, their kernels, guidance, and pretrained vectors."""

@@ -1,0 +1,132 @@
+"""The walk over a slice of the corpus, which all three models share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from catelab.embedding.kernels.compiling import helper, kernel
+from catelab.embedding.kernels.drawing import SPACING, below, carry_over, draw_many, subsample, surround, take_outputs
+from catelab.embedding.kernels.prediction import predict
+from catelab.embedding.kernels.regulariser import regularise
+from catelab.embedding.kernels.rows import LINE, fetch, row
+from catelab.embedding.kernels.simd import advance, pointer, prefetch
+from catelab.embedding.kernels.sphere import separate
+from catelab.embedding.objective import Guide, Objective
+
+PIECE = 1000
+"""The most tokens of one document that are trained together."""
+
+RUN = 8
+"""Consecutive words that predict their document in one block."""
+
+AHEAD = 2
+"""Steps between asking for a row and using it."""
+
+WORDS_PER_PULL = 96
+"""Tokens between two steps of the regulariser, as in the authors' program."""
+
+
+class Text(NamedTuple):
+    tokens: np.ndarray
+    keep: np.ndarray  # each term's chance of surviving subsampling
+    word_table: np.ndarray  # alias tables for negatives
+    document_table: np.ndarray
+
+
+class Matrices(NamedTuple):
+    word: np.ndarray
+    context: np.ndarray
+    document: np.ndarray
+    category: np.ndarray
+    kappa: np.ndarray  # a cache line a word, so that threads don't share lines
+
+
+@kernel
+def sweep(
+    pieces: np.ndarray, text: Text, matrices: Matrices, guide: Guide, objective: Objective, rates: np.ndarray, seed: int
+) -> None:
+    """Train on pieces (document, first token, end), each at its own learning rate."""
+    width, n_outputs = matrices.word.shape[1], objective.negatives + 1
+    most_inputs = max(2 * objective.window, RUN)
+    integers = np.zeros(PIECE + 1 + most_inputs + n_outputs + 2 * (PIECE + n_outputs * SPACING), np.int32)
+    floats = np.zeros((2 * n_outputs + 2) * width + (most_inputs + 3) * LINE + len(matrices.category), np.float32)
+    floats = floats[-np.int64(floats.ctypes.data) // 4 % LINE :]  # from the start of a cache line
+    _walk(pieces, text, matrices, guide, objective, rates, np.full(1, seed, np.uint64), integers, floats)
+
+
+@helper
+def _walk(
+    pieces: np.ndarray,
+    text: Text,
+    matrices: Matrices,
+    guide: Guide,
+    objective: Objective,
+    rates: np.ndarray,
+    random: np.ndarray,
+    integers: np.ndarray,
+    floats: np.ndarray,
+) -> None:
+    # The buffers arrive as arguments because Numba would free a local array after its last use by name.
+    word, context, document = pointer(matrices.word), pointer(matrices.context), pointer(matrices.document)
+    category, kappa = pointer(matrices.category), pointer(matrices.kappa)
+    state, scratch, kept = pointer(random), pointer(floats), pointer(integers)
+    inputs = advance(kept, PIECE + 1)
+    outputs = advance(inputs, max(2 * objective.window, RUN))
+    negatives, waiting = objective.negatives, objective.negatives * SPACING
+    drawn_words = advance(outputs, negatives + 1)
+    drawn_documents = advance(drawn_words, PIECE + waiting)
+    word_table, n_terms = pointer(text.word_table), len(text.word_table)
+    document_table, n_documents = pointer(text.document_table), len(text.document_table)
+    width, n_outputs, n_categories = matrices.word.shape[1], objective.negatives + 1, len(matrices.category)
+    margin, kappa_weight = objective.margin, objective.kappa_weight
+    windows, centres = (context, word) if margin else (word, context)
+    unpulled, newest = 0, waiting - SPACING + AHEAD
+    draw_many(state, word_table, n_terms, drawn_words, waiting)
+    draw_many(state, document_table, n_documents, drawn_documents, waiting)
+
+    for piece in range(len(pieces)):
+        own, start, stop, rate = pieces[piece, 0], pieces[piece, 1], pieces[piece, 2], rates[piece]
+        length = subsample(state, advance(pointer(text.tokens), start), stop - start, pointer(text.keep), kept)
+        document_rate = rate * objective.document_weight
+
+        # Eq. 1, read from the centre: the words around it predict it, so they can share its negatives.
+        draw_many(state, word_table, n_terms, advance(drawn_words, waiting), length)
+        reach = below(state, objective.window)
+        for centre in range(length):
+            fetch(row(centres, drawn_words[centre + newest], width), width)
+            fetch(row(centres, kept[min(centre + AHEAD, length - 1)], width), width)
+            incoming = kept[min(centre + objective.window + AHEAD, length - 1)]
+            fetch(row(windows, incoming, width), width)
+            prefetch(kappa, incoming * LINE)
+            take_outputs(kept[centre], advance(drawn_words, centre), negatives, outputs)
+            # Near words count more, as under word2vec's random reach, but the processor can foresee a cycle.
+            reach = reach + 1 if reach < objective.window else 1
+            count = surround(kept, length, centre, reach, inputs)
+            if margin:
+                separate(context, inputs, count, word, outputs, n_outputs, width, rate, margin, scratch)
+                inputs[0] = own
+                separate(document, inputs, 1, word, outputs, n_outputs, width, document_rate, margin, scratch)
+            else:
+                predict(word, kappa, inputs, count, context, outputs, n_outputs, width, rate, kappa_weight, scratch)
+        carry_over(drawn_words, length, waiting)
+
+        # Eq. 2.
+        if document_rate and not margin:
+            n_runs = (length + RUN - 1) // RUN
+            draw_many(state, document_table, n_documents, advance(drawn_documents, waiting), n_runs)
+            for run in range(n_runs):
+                fetch(row(document, drawn_documents[run + newest], width), width)
+                words, count = advance(kept, run * RUN), min(RUN, length - run * RUN)
+                take_outputs(own, advance(drawn_documents, run), negatives, outputs)
+                predict(
+                    word, kappa, words, count, document, outputs, n_outputs, width, document_rate, kappa_weight, scratch
+                )
+            carry_over(drawn_documents, n_runs, waiting)
+
+        # Eq. 4, one word of S at a time.
+        unpulled += stop - start
+        while unpulled >= WORDS_PER_PULL and objective.word_guidance:
+            unpulled -= WORDS_PER_PULL
+            pick = below(state, len(guide.words))
+            pull, label = rate * objective.word_guidance, guide.word_labels[pick]
+            regularise(row(word, guide.words[pick], width), category, n_categories, label, width, pull, scratch)

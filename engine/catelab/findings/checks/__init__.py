@@ -1,0 +1,1 @@
+"""The codes held against the right ones."""

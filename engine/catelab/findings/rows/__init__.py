@@ -1,0 +1,1 @@
+"""Coded rows, found and marked for reading."""

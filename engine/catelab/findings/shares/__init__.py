@@ -1,0 +1,1 @@
+"""Counting the codes, and correcting the counts by a random sample."""

@@ -1,0 +1,1 @@
+"""What documents gather around, without names."""

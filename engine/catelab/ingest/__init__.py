@@ -1,0 +1,1 @@
+"""From files to a table of documents, with its dates and groups."""

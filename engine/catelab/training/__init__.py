@@ -1,1 +1,0 @@
-"""The kernels, the three models and the iteration loop."""

@@ -1,1 +1,0 @@
-"""Streamlit components shared by the pages."""

@@ -1,1 +1,0 @@
-"""Naming categories and keeping sets of them."""

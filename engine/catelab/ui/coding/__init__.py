@@ -1,1 +1,0 @@
-"""Reading, teaching, checking and exporting the codes."""

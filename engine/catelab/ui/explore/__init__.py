@@ -1,1 +1,0 @@
-"""Comparisons, themes and single words."""

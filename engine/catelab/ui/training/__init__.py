@@ -1,1 +1,0 @@
-"""Training, and editing what it found."""

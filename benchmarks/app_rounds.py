@@ -78,6 +78,8 @@ def example(home: Path, rounds: int) -> None:
         names = "Pick a term to its sentences", "Edit to seeing it", "Edit to retrained result"
         for name, seconds in zip(names, zip(*waits, strict=True), strict=True):
             report(name, *seconds)
+        server.settle()
+        print(f"After {rounds} rounds: {server.memory() / at_first:.2f} times the memory after one", flush=True)
         answers = []
         for number in range(rounds + 1, rounds + 1 + CLICKS):
             page.keyboard.press("Escape")
@@ -91,7 +93,6 @@ def example(home: Path, rounds: int) -> None:
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         print(
             f"After {number} rounds: {server.memory() / 1e9:.2f} GB in memory (peak {server.peak / 1e9:.2f} GB), "
-            f"{server.memory() / at_first:.2f} times as much, "
             f"{size / 1e6:.0f} MB on disk, {len(list(folder.glob('items/model-*')))} stored models"
         )
 

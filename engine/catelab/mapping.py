@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
 import mmap
 import tempfile
 import time
 import weakref
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import IO, Any
@@ -80,3 +83,10 @@ def _release_pages(in_use: weakref.ref[mmap.mmap]) -> None:
         mapping.madvise(mmap.MADV_DONTNEED)
         del mapping
         time.sleep(_RELEASE_SECONDS)
+
+
+def release_freed_memory() -> None:
+    """A model and its coder refer to each other, and glibc keeps each thread's freed arrays for that thread."""
+    gc.collect()
+    with suppress(OSError, AttributeError, TypeError):  # another C library
+        ctypes.CDLL(None).malloc_trim(0)

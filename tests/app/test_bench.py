@@ -223,3 +223,10 @@ def test_undo_after_a_restore_brings_back_the_settings_and_the_text_step_by_step
         tab.job.wait()
         assert (project.state.settings, project.state.text) == (settings, text)
     assert project.state.set(SET) == replace(before.set(SET), is_undone=True)
+
+
+def test_listed_terms_have_their_first_sentences_sent_ahead(tab):
+    term = tab.listed("food")[0]
+    ahead = tab.parts["previews"][term]
+    tab.say(word=term)
+    assert len(ahead) == 2 and ahead == tab.parts["word"]["sentences"][:2]

@@ -8,7 +8,7 @@ import pytest
 from projects import python
 
 PRINT_THE_KERNELS = """
-from catelab.embedding.kernels.sweep import sweep
+from catelab.embedding.kernels.sweep import _walk as sweep
 from catelab.embedding.passes import compile_kernels
 
 compile_kernels()

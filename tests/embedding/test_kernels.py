@@ -212,9 +212,9 @@ def test_eight_lanes_without_avx_give_the_same_steps(monkeypatch):
 ARM_CHECK = """
 import llvmlite.binding as llvm
 from catelab.embedding.kernels import prediction, regulariser, sphere
-from catelab.embedding.passes import compile_kernels
+from catelab.embedding.passes import Objective, compile_kernels
 
-compile_kernels()
+compile_kernels(Objective(1, 1, word_guidance=1.0, margin=0.1))
 llvm.initialize_all_targets()
 llvm.initialize_all_asmprinters()
 machine = llvm.Target.from_triple("aarch64-unknown-linux-gnu").create_target_machine(codemodel="small")

@@ -1,5 +1,7 @@
 import unicodedata
+from itertools import groupby
 
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from catelab.text.corpus import BREAK, TextSettings
 from catelab.text.highlighting import find_spans, sentences_with
 from catelab.text.scanning import scan
 from catelab.text.stemming import stem_key
-from catelab.text.tokenising import GAP, tokenise, word_spans
+from catelab.text.tokenising import GAP, chunk_words, simplified, tokenise, with_acronyms, word_spans
 
 TEXTS = st.text(max_size=40) | st.text("aBls1 .,'’-+#&_\n\u00a0\u0301é中国", max_size=30)
 
@@ -42,6 +44,17 @@ def test_seeds_corpus_and_highlighting_see_the_same_words(text):
     assert not any(character.isspace() for word in words for character in word)
     scanned = scan([f"start {text}"], TextSettings(clean=False), frozenset())
     assert [GAP if i == BREAK else scanned.types[i] for i in scanned.words] == [*tokenise(f"start {text}"), GAP]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(st.sampled_from([*'("[>*,.:;)]!?#@-/', "It", "a", "D", "Mr", "u.k", "3", "US"]), min_size=1, max_size=6)
+)
+def test_a_simplified_chunk_has_the_same_words(pieces):
+    def words(chunk):
+        return [word for word, _ in groupby(with_acronyms(chunk, chunk_words(chunk, symbols=True)))]
+
+    assert words(simplified(pa.array(["".join(pieces)]))[0].as_py()) == words("".join(pieces))
 
 
 def test_spans_are_in_the_raw_text_and_prefer_the_longest_term():

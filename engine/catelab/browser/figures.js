@@ -1,4 +1,4 @@
-// Changes to a figure from catelab/figures that can't wait for the server. Each returns a new figure.
+// Changes to a figure from export/figures that can't wait for the server. Each returns a new figure.
 
 const FAINT = 0.15;
 const LEAST_SPAN = 0.5; // of a map whose points lie at a distance of about one

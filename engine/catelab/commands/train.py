@@ -79,7 +79,7 @@ def run(options: Namespace) -> None:
         # A snapshot is taken on two threads, and BLAS's own would only get in their way.
         with progress_bars() as progress, threadpool_limits(1, "blas"):
             progress("Starting the engine", 0)  # the first time, this compiles it
-            compile_kernels()
+            compile_kernels(round.plan.objective)
             round = runner.run(project, round, progress)
         snapshot = project.rounds.snapshot(round)
     tell(*snapshot.warnings, *(listed.note for listed in snapshot.lists()))

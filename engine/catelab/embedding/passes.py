@@ -12,9 +12,9 @@ from catelab.embedding.kernels.drawing import CERTAIN, alias_table
 from catelab.embedding.kernels.products import FastSparse
 from catelab.embedding.kernels.rows import LINE
 from catelab.embedding.kernels.simd import LANES
-from catelab.embedding.kernels.sweep import PIECE, Matrices, Text, sweep
+from catelab.embedding.kernels.sweep import PIECE, Matrices, Text, aligned, sweep
 from catelab.embedding.objective import NO_GUIDE, Guide, Objective
-from catelab.embedding.schedules import aligned, racing, sharded
+from catelab.embedding.schedules import racing, sharded
 from catelab.embedding.settings import Plan
 from catelab.embedding.vectors import Vectors
 from catelab.text.corpus import Corpus
@@ -25,6 +25,7 @@ SLICE_TOKENS = 100_000
 Report = Callable[[float], None]
 
 NEGATIVE_POWER = 0.75
+SKIP_GRAM = Objective(1, 1)  # its kernel is CatE's too
 
 
 def padded(rows: np.ndarray, width: int) -> np.ndarray:
@@ -53,12 +54,12 @@ def keep_chances(counts: np.ndarray, subsample: float) -> np.ndarray:
     return np.minimum(1, np.sqrt(ratio) + ratio)
 
 
-def compile_kernels() -> None:
+def compile_kernels(objective: Objective = SKIP_GRAM) -> None:
     """Compile, or load from the cache, by training on one token. The first time takes some seconds."""
     row, offsets = np.zeros((1, 2), np.float32), np.arange(2)
     text = _text_of(np.zeros(1, np.int32), np.ones(1), offsets, 0)
     matrices = to_matrices(Vectors(row, row, row, row, row[:, 0]))
-    sweep(cut_pieces(offsets), text, matrices, NO_GUIDE, Objective(1, 1), np.zeros(1), 0)
+    sweep(cut_pieces(offsets), text, matrices, NO_GUIDE, objective, np.zeros(1), 0)
     _ = FastSparse(sparse.csr_array(row)) @ row.T
 
 

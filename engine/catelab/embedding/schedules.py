@@ -8,20 +8,11 @@ from concurrent.futures import Executor
 import numpy as np
 
 from catelab.embedding.kernels.merging import merge
-from catelab.embedding.kernels.rows import LINE
-from catelab.embedding.kernels.sweep import Matrices
+from catelab.embedding.kernels.sweep import Matrices, aligned
 from catelab.embedding.vectors import unit
 
 Train = Callable[[int, Matrices], None]
 """Trains the matrices on the slice with this number."""
-
-
-def aligned(*shape: int) -> np.ndarray:
-    """Zeros that start on a cache line."""
-    size = int(np.prod(shape))
-    buffer = np.zeros(size + LINE, np.float32)
-    start = -buffer.ctypes.data // buffer.itemsize % LINE
-    return buffer[start : start + size].reshape(shape)
 
 
 def racing(pool: Executor, train: Train, matrices: Matrices, n_slices: int) -> Iterator[int]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
 from catelab.codebook.categories import plain
 from catelab.coder.lists.specificity import specificities
@@ -22,6 +23,7 @@ from catelab.text.highlighting import find_spans, sentences_with
 from catelab.text.tokenising import join_words, tokenise
 
 NEIGHBOURS = 20
+_MOST_READ = 50  # documents, in search of different sentences
 SENTENCE_REACH = 160
 """Characters kept on each side of the term."""
 
@@ -86,7 +88,7 @@ def profile(model: Model, table: Table, word: str, n_sentences: int = 5) -> Term
 
 
 def sentences(corpus: Corpus, table: Table, term: int, count: int) -> list[Sentence]:
-    return list(islice(_sentences(corpus, table, term, count), count))
+    return list(islice(_sentences(corpus, table, term), count))
 
 
 def search(corpus: Corpus, query: str, count: int = 8) -> list[str]:
@@ -97,8 +99,8 @@ def search(corpus: Corpus, query: str, count: int = 8) -> list[str]:
     found = [term for term in corpus.terms if query in term]
     found.sort(key=lambda term: (term != query, f" {query}" not in f" {term}", -corpus.counts[corpus.index[term]]))
     if len(found) < count:
-        alike = [term for term in corpus.terms if term[0] == query[0] or term[-2:] == query[-2:]]
-        found += get_close_matches(query, alike, count, cutoff=0.75)
+        alike = process.extract(query, corpus.terms, scorer=Indel.normalized_similarity, limit=count, score_cutoff=0.75)
+        found += [term for term, *_ in alike]
     return list(dict.fromkeys(found))[:count]
 
 
@@ -128,11 +130,11 @@ def term_id(corpus: Corpus, word: str) -> int:
     raise InputError(f'"{word[:60]}" is not among the terms that were trained. {remedy}')
 
 
-def _sentences(corpus: Corpus, table: Table, term: int, wanted: int) -> Iterator[Sentence]:
+def _sentences(corpus: Corpus, table: Table, term: int) -> Iterator[Sentence]:
     """One from each of a few documents across the corpus, which the tokens find without reading any other text."""
     documents = np.unique(np.searchsorted(corpus.offsets, np.flatnonzero(corpus.tokens == term), side="right") - 1)
     word, seen = corpus.terms[term], set()
-    for document in np.random.default_rng(0).permutation(documents)[: 10 * wanted]:
+    for document in np.random.default_rng(0).permutation(documents)[:_MOST_READ]:
         row = int((corpus.row_document == document).argmax())
         if (found := sentence_with(word, row, table.texts([row])[0])) and found.text not in seen:
             seen.add(found.text)

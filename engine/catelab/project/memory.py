@@ -69,6 +69,11 @@ class Memory:
             task_for((self, kind), None, work)
         return is_missing
 
+    def drop(self, kind: str, key: Hashable) -> None:
+        with self._lock:
+            if kind in self._kinds:
+                self._kinds[kind].pop(key, None)
+
     def forget(self) -> None:
         with self._lock:
             self._kinds.clear()

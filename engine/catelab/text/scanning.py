@@ -17,7 +17,7 @@ from catelab.mapping import Spool
 from catelab.text.cleaning import clean
 from catelab.text.corpus import BREAK, RowStatus, TextSettings
 from catelab.text.non_answers import status_test
-from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs, with_acronyms
+from catelab.text.tokenising import GAP, chunk_words, mark_paragraphs, simplified, with_acronyms
 
 BATCH_BYTES = 1 << 23
 MAX_CACHED_CHUNKS = 500_000
@@ -130,10 +130,13 @@ def _word_ids(batch: list[bytes], chunk_ids: _ChunkIds) -> Iterator[tuple[memory
     texts = pa.LargeStringArray.from_buffers(len(batch), pa.py_buffer(byte_offsets), pa.py_buffer(b"".join(batch)))
     lists = pc.ascii_split_whitespace(texts if chunk_ids.settings.capitals else pc.ascii_lower(texts))
     encoded = lists.values.dictionary_encode()
-    chunks = np.from_dlpack(encoded.indices).view(np.int32)
-    distinct = encoded.dictionary.to_pylist()
-    chunks = _without_shouting(chunks, distinct) if chunk_ids.settings.capitals else chunks
-    entries = list(map(chunk_ids.__getitem__, distinct))
+    chunks = _numbers(encoded.indices)
+    distinct = encoded.dictionary
+    if chunk_ids.settings.capitals:
+        chunks, distinct = _without_shouting(chunks, distinct)
+    encoded = simplified(distinct).dictionary_encode()
+    chunks = _numbers(encoded.indices)[chunks]
+    entries = list(map(chunk_ids.__getitem__, encoded.dictionary.to_pylist()))
 
     sizes = np.fromiter(map(len, entries), dtype=np.int32, count=len(entries))
     table = np.fromiter(chain.from_iterable(entries), dtype=np.int32)
@@ -141,7 +144,7 @@ def _word_ids(batch: list[bytes], chunk_ids: _ChunkIds) -> Iterator[tuple[memory
     ends = np.cumsum(lengths, dtype=np.int32)
     sources = np.repeat(np.cumsum(sizes, dtype=np.int32)[chunks] - ends, lengths)
     words = table[sources + np.arange(len(sources), dtype=np.int32)]
-    starts = np.append(0, ends[np.from_dlpack(lists.offsets).view(np.int32)[1:-1] - 1])
+    starts = np.append(0, ends[_numbers(lists.offsets)[1:-1] - 1])
 
     def by_text(kept: NDArray[np.bool_]) -> Iterator[memoryview]:
         view = words[kept].data
@@ -152,13 +155,17 @@ def _word_ids(batch: list[bytes], chunk_ids: _ChunkIds) -> Iterator[tuple[memory
     return zip(by_text(is_word | np.append(False, is_word[:-1])), by_text(is_word), strict=True)
 
 
-def _without_shouting(chunks: NDArray[np.int32], distinct: list[str]) -> NDArray[np.int32]:
-    """Beside another word in capitals, "IT" is no acronym. Such chunks get a lower-case twin in `distinct`."""
-    is_upper = np.array([len(chunk) > 1 and chunk.isascii() and chunk.isupper() for chunk in distinct])
-    upper = np.flatnonzero(is_upper[chunks])
+def _without_shouting(chunks: NDArray[np.int32], distinct: pa.Array) -> tuple[NDArray[np.int32], pa.Array]:
+    """Beside another word in capitals, "IT" is no acronym. Such chunks get a lower-case twin."""
+    is_upper = pc.and_(pc.ascii_is_upper(distinct), pc.match_substring_regex(distinct, "^[[:ascii:]]{2,}$"))
+    upper = np.flatnonzero(_numbers(is_upper.cast(pa.int32()))[chunks])
     pairs = upper[np.flatnonzero(np.diff(upper) == 1)]
     shouted, chunks = np.union1d(pairs, pairs + 1), chunks.copy()
     originals, twins = np.unique(chunks[shouted], return_inverse=True)
     chunks[shouted] = len(distinct) + twins
-    distinct += [distinct[at].lower() for at in originals.tolist()]
-    return chunks
+    taken = pa.Array.from_buffers(pa.int32(), len(originals), [None, pa.py_buffer(originals)])
+    return chunks, pa.concat_arrays([distinct, pc.ascii_lower(distinct.take(taken))])
+
+
+def _numbers(array: pa.Array) -> NDArray[np.int32]:
+    return np.from_dlpack(array).view(np.int32)

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
 from catelab.text.word_lists import ACRONYMS
@@ -47,6 +49,7 @@ _SYMBOL_VARIANT = regex.compile(rf"{_DRESS}|-|(?<=[()])[()]")
 _SIGN = regex.compile(r"[#@\p{Sc}]")
 _RESPELLING = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "‐": "-", "‑": "-", "\u00ad": None})
 _ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "mt", "ft", "prof"])
+_KEPT_WHOLE = rf"[^[:ascii:]]|\b(?:{'|'.join(ACRONYMS)})\b|(?i:{'|'.join(_ABBREVIATIONS)})\.$"
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _LETTERS, _TURKISH = re.compile(r"\w+"), re.compile(r"\b\w*[ıİşŞğĞ]\w*")
 _SKIPPED, _PERSON = re.compile("[\u0300-\u036f]|\u200d[♀♂]"), re.compile("^[👨👩](?=\u200d)")
@@ -60,6 +63,14 @@ _UNSEGMENTED |= {script: rf"\p{{{script}}}" for script in ("Thai", "Lao", "Khmer
 def mark_paragraphs(text: str) -> str:
     """Put a mark where a paragraph ends, so that cutting at white space doesn't lose the gap."""
     return _PARAGRAPH_END.sub(" ; ", text)
+
+
+def simplified(chunks: pa.Array) -> pa.Array:
+    """Chunks with the same words, of which far fewer differ: `("Price"),` becomes `,price,`. It takes no GIL."""
+    kept = pc.match_substring_regex(chunks, _KEPT_WHOLE)
+    plain = pc.replace_substring_regex(pc.ascii_lower(chunks), r'^["(\[>*]+([a-z0-9])', r",\1")
+    plain = pc.replace_substring_regex(plain, r'^(,?[a-z0-9]{2,})(?:[",.!?)\]*]+|[:;])$', r"\1,")
+    return pc.if_else(kept, chunks, plain)
 
 
 def chunk_words(chunk: str, symbols: bool = False) -> list[str]:
@@ -178,7 +189,7 @@ def _around_symbols(chunk: str) -> list[str]:
 
 
 def _symbol_spelling(symbol: str) -> str:
-    return _SYMBOL_VARIANT.sub("", symbol).lower()
+    return _SYMBOL_VARIANT.sub("", symbol, concurrent=False).lower()
 
 
 def _is_abbreviation(chunk: str) -> bool:

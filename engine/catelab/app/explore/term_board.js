@@ -1,4 +1,4 @@
-// The browser's half of ui/training/term_board.py.
+// The browser's half of term_board.py.
 
 import { h } from "../../browser/dom.js";
 

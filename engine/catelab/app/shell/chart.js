@@ -1,4 +1,4 @@
-// The browser's half of ui/shell/chart.py. Streamlit calls the default export whenever the data may have changed.
+// The browser's half of chart.py. Streamlit calls the default export whenever the data may have changed.
 
 import { h } from "../../browser/dom.js";
 import { selected } from "../../browser/figures.js";

@@ -17,7 +17,7 @@ from catelab.app.workbench.operations import Inbox, Operation, Receipt
 from catelab.app.workbench.parts import Parts, changed_parts
 from catelab.app.workbench.seeds import SeedBook
 from catelab.app.workbench.topics import topics_part
-from catelab.app.workbench.word import matches_part, word_part
+from catelab.app.workbench.word import matches_part, previews_part, word_part
 from catelab.errors import InputError
 from catelab.findings.maps.mapper import Mapper
 from catelab.findings.maps.projection import Frame
@@ -52,6 +52,7 @@ class _Pending(NamedTuple):
     iterations: bool = False
     replay: bool = False
     texts: bool = False
+    previews: bool = False
 
 
 class Bench:
@@ -84,10 +85,12 @@ class Bench:
             found += about_codes(results.round, self._shares.latest(results.round))
         found += notices(self._project, set_name, seeds, status, shown)
         to_judge, is_coming = self._texts_to_judge(results, message)
-        pending = pending._replace(texts=is_coming)
+        previews, are_coming = self._previews(results, status)
+        pending = pending._replace(texts=is_coming, previews=are_coming)
         parts: Parts = {
             "categories": ((seeds_key, seeds.unchecked), seeds.part),
             **to_judge,
+            **previews,
             **self._result_parts(results, frame, seeds_key, message),
         }
         return {
@@ -149,6 +152,15 @@ class Bench:
                 else:
                     parts[name] = about, partial(memory.peek, name, about)
         return parts, is_coming
+
+    def _previews(self, results: Results | None, status: Status) -> tuple[Parts, bool]:
+        """Likewise, once no training has to wait for them."""
+        if not results or results.round.text != self._project.state.text:
+            return {"previews": (None, dict)}, False
+        memory, about = self._project.memory, (self._project.folder, results.round.model)
+        if status.running or memory.prepare("previews", about, partial(previews_part, self._project, results)):
+            return {}, True
+        return {"previews": (about, partial(memory.peek, "previews", about))}, False
 
     def _status(
         self, set_name: str, status: Status, results: Results | None, seeds: SeedBook, pending: _Pending

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 from typing import Any
 
 from catelab.codebook.categories import Categories
@@ -12,10 +12,12 @@ from catelab.codebook.seeds import check_seed, seed_corpus
 from catelab.errors import InputError
 from catelab.findings.contexts import place, profile, search, sentences
 from catelab.findings.maps.projection import Frame
+from catelab.progress import Progress
 from catelab.project.project import Project
 from catelab.project.running.results import Results
 
 _SENTENCES, _NEIGHBOURS, _CLOSEST = 5, 8, 3
+_PREVIEWED_RANKS, _PREVIEWED_TERMS, _PREVIEWED_SENTENCES = 14, 120, 2
 
 
 def word_part(project: Project, results: Results | None, frame: Frame | None, word: str) -> dict[str, Any]:
@@ -35,6 +37,15 @@ def word_part(project: Project, results: Results | None, frame: Frame | None, wo
         "sentences": [pieces(each.text, each.spans) for each in found],
         "related": related,
     }
+
+
+def previews_part(project: Project, results: Results, _: Progress) -> dict[str, list[list[str]]]:
+    """The first sentences of the best terms. They are sent ahead, so that a pick needn't wait for the server."""
+    corpus, table = results.model.corpus, project.texts.table(results.round)
+    ranks = zip_longest(*(own.terms for own in results.snapshot.lists(count=_PREVIEWED_RANKS)))
+    terms = islice((term.text for rank in ranks for term in rank if term), _PREVIEWED_TERMS)
+    found = {term: sentences(corpus, table, corpus.index[term], _PREVIEWED_SENTENCES) for term in terms}
+    return {term: [pieces(each.text, each.spans) for each in own] for term, own in found.items() if own}
 
 
 def matches_part(project: Project, query: str) -> list[tuple[str, int]]:

@@ -80,13 +80,17 @@ def surround(kept: Pointer, length: int, centre: int, reach: int, around: Pointe
     return count
 
 
-@kernel
 def alias_table(weights: np.ndarray) -> np.ndarray:
     """Walker's table for drawing in constant time: for each slot, the chance of itself, and its alias."""
-    size = len(weights)
-    mass = weights * (size / weights.sum())
-    table = np.empty((size, 2), np.uint32)
-    light = np.empty(size, np.int64)
+    table = np.empty((len(weights), 2), np.uint32)
+    _fill_table(table, weights * (len(weights) / weights.sum()), np.empty(len(weights), np.int64))
+    return table
+
+
+@kernel
+def _fill_table(table: np.ndarray, mass: np.ndarray, light: np.ndarray) -> None:
+    """NumPy's part is done outside, since Numba would take a second to compile it."""
+    size = len(mass)
     waiting = 0
     for slot in range(size):
         table[slot, 0], table[slot, 1] = CERTAIN, slot
@@ -102,4 +106,3 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
             if mass[heavy] < 1:
                 light[waiting] = heavy
                 waiting += 1
-    return table

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catelab.embedding.kernels.compiling import helper, kernel
+from catelab.embedding.kernels.compiling import kernel
 from catelab.embedding.kernels.drawing import SPACING, below, carry_over, draw_many, subsample, surround, take_outputs
 from catelab.embedding.kernels.prediction import predict
 from catelab.embedding.kernels.regulariser import regularise
@@ -41,7 +41,6 @@ class Matrices(NamedTuple):
     kappa: np.ndarray  # a cache line a word, so that threads don't share lines
 
 
-@kernel
 def sweep(
     pieces: np.ndarray, text: Text, matrices: Matrices, guide: Guide, objective: Objective, rates: np.ndarray, seed: int
 ) -> None:
@@ -49,24 +48,33 @@ def sweep(
     width, n_outputs = matrices.word.shape[1], objective.negatives + 1
     most_inputs = max(2 * objective.window, RUN)
     integers = np.zeros(PIECE + 1 + most_inputs + n_outputs + 2 * (PIECE + n_outputs * SPACING), np.int32)
-    floats = np.zeros((2 * n_outputs + 2) * width + (most_inputs + 3) * LINE + len(matrices.category), np.float32)
-    floats = floats[-np.int64(floats.ctypes.data) // 4 % LINE :]  # from the start of a cache line
-    _walk(pieces, text, matrices, guide, objective, rates, np.full(1, seed, np.uint64), integers, floats)
+    floats = aligned((2 * n_outputs + 2) * width + (most_inputs + 2) * LINE + len(matrices.category))
+    # Numba leaves out the branches for an argument that is None, so a first run compiles only its own method.
+    own = guide if objective.word_guidance else None, objective.margin or None
+    _walk(pieces, text, matrices, objective, *own, rates, np.full(1, seed, np.uint64), integers, floats)
 
 
-@helper
+def aligned(*shape: int) -> np.ndarray:
+    """Zeros that start on a cache line."""
+    size = int(np.prod(shape))
+    buffer = np.zeros(size + LINE, np.float32)
+    start = -buffer.ctypes.data // buffer.itemsize % LINE
+    return buffer[start : start + size].reshape(shape)
+
+
+@kernel
 def _walk(
     pieces: np.ndarray,
     text: Text,
     matrices: Matrices,
-    guide: Guide,
     objective: Objective,
+    guide: Guide | None,
+    margin: float | None,
     rates: np.ndarray,
     random: np.ndarray,
     integers: np.ndarray,
     floats: np.ndarray,
 ) -> None:
-    # The buffers arrive as arguments because Numba would free a local array after its last use by name.
     word, context, document = pointer(matrices.word), pointer(matrices.context), pointer(matrices.document)
     category, kappa = pointer(matrices.category), pointer(matrices.kappa)
     state, scratch, kept = pointer(random), pointer(floats), pointer(integers)
@@ -78,8 +86,8 @@ def _walk(
     word_table, n_terms = pointer(text.word_table), len(text.word_table)
     document_table, n_documents = pointer(text.document_table), len(text.document_table)
     width, n_outputs, n_categories = matrices.word.shape[1], objective.negatives + 1, len(matrices.category)
-    margin, kappa_weight = objective.margin, objective.kappa_weight
-    windows, centres = (context, word) if margin else (word, context)
+    kappa_weight = objective.kappa_weight
+    windows, centres = (word, context) if objective.margin == 0 else (context, word)
     unpulled, newest = 0, waiting - SPACING + AHEAD
     draw_many(state, word_table, n_terms, drawn_words, waiting)
     draw_many(state, document_table, n_documents, drawn_documents, waiting)
@@ -102,16 +110,16 @@ def _walk(
             # Near words count more, as under word2vec's random reach, but the processor can foresee a cycle.
             reach = reach + 1 if reach < objective.window else 1
             count = surround(kept, length, centre, reach, inputs)
-            if margin:
+            if margin is not None:
                 separate(context, inputs, count, word, outputs, n_outputs, width, rate, margin, scratch)
-                inputs[0] = own
-                separate(document, inputs, 1, word, outputs, n_outputs, width, document_rate, margin, scratch)
+                inputs[0], count = own, 1
+                separate(document, inputs, count, word, outputs, n_outputs, width, document_rate, margin, scratch)
             else:
                 predict(word, kappa, inputs, count, context, outputs, n_outputs, width, rate, kappa_weight, scratch)
         carry_over(drawn_words, length, waiting)
 
         # Eq. 2.
-        if document_rate and not margin:
+        if margin is None and document_rate:
             n_runs = (length + RUN - 1) // RUN
             draw_many(state, document_table, n_documents, advance(drawn_documents, waiting), n_runs)
             for run in range(n_runs):
@@ -125,7 +133,7 @@ def _walk(
 
         # Eq. 4, one word of S at a time.
         unpulled += stop - start
-        while unpulled >= WORDS_PER_PULL and objective.word_guidance:
+        while guide is not None and unpulled >= WORDS_PER_PULL:
             unpulled -= WORDS_PER_PULL
             pick = below(state, len(guide.words))
             pull, label = rate * objective.word_guidance, guide.word_labels[pick]

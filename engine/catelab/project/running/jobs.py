@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Timer
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -22,6 +22,7 @@ from catelab.embedding.warmup import WarmUp, warm_up
 from catelab.errors import InputError
 from catelab.findings.maps.mapper import Mapper
 from catelab.findings.snapshot import Snapshot
+from catelab.mapping import release_freed_memory
 from catelab.progress import Progress, Stopped, silent
 from catelab.project.project import Project
 from catelab.project.running import replay, runner
@@ -34,6 +35,7 @@ from catelab.project.storage.state import Round
 from catelab.tasks import Task, log_failure
 
 _NEXT_EDIT_SECONDS = 3.0  # edits come in bursts
+_TIDYING_SECONDS = 2.0
 _MOST_TOKENS_EARLY = 10_000_000  # nobody has asked for that work yet
 
 Shares = dict[str, dict[str, float]]
@@ -217,6 +219,10 @@ class Job:
                 self._catch_up(due)
             else:
                 self.status = replace(self.status, running=False, seconds_left=None, live={}, **outcome)
+                # Later, since a page is waiting for the result now.
+                tidying = Timer(_TIDYING_SECONDS, lambda: self.status.running or release_freed_memory())
+                tidying.daemon = True
+                tidying.start()
 
     def _attempt(self, work: Callable[[], None]) -> dict[str, Any]:
         outcome: dict[str, Any] = {"share": 1.0}

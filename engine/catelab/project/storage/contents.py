@@ -111,7 +111,10 @@ class Contents:
         return round
 
     def remember(self, round: Round, model: Model) -> None:
-        """Spare the round's next reader from loading its model."""
+        """Spare the round's next reader from loading its model. It takes the place of those before it."""
+        for earlier in self._store.read().history(round.set_name) if not round.comparison else ():
+            if earlier.model and earlier.number < round.number:
+                self.memory.drop("models", self._store.path(earlier.model))
         if round.model:
             self.memory.keep("models", self._store.path(round.model), model)
 

@@ -1,4 +1,4 @@
-// The Dictionary page: candidates, entries, and the picked term. It speaks with project/workbench/review.py.
+// The Dictionary page: candidates, entries, and the picked term. It speaks with review.py.
 
 import { button, h, number, redraw } from "../../../browser/dom.js";
 import { Link } from "../../workbench/browser/link.js";

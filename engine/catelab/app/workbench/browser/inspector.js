@@ -26,7 +26,8 @@ export class Inspector {
     redraw(this.body, [picks, word, !picks.length && [round?.pairs, !round]], () => {
       this.scroller.scrollTop = 0;
       if (picks.length > 1) return this.terms(picks.map(([term]) => term));
-      return picks.length ? (word ? this.reading(word) : h("p.faint", "Finding it in the text…")) : this.help();
+      if (!picks.length) return this.help();
+      return word ? this.reading(word) : [h("p.faint", "Finding it in the text…"), this.preview(picks[0][0])];
     });
   }
 
@@ -89,6 +90,11 @@ export class Inspector {
         : !seed?.note && h("p", count ? "The text has it only inside longer phrases." : "It is not in the text."),
       groups.map(([name, terms]) => this.terms(terms, h("span.faint", `${name}:`))),
     ];
+  }
+
+  preview(term) {
+    const previews = this.bench.link.parts.previews ?? {};
+    return Object.hasOwn(previews, term) && previews[term].map(quotation);
   }
 
   terms(terms, before) {

@@ -1,4 +1,4 @@
-// The line to project/workbench/bench.py. No operation is lost, and none is done twice.
+// The line to bench.py. No operation is lost, and none is done twice.
 
 const POLL = { busy: 120, long: 400, tidying: 400, idle: 2000, unanswered: 2500 }; // milliseconds
 const LONG_WORK = 4000;

@@ -1,5 +1,6 @@
 import pytest
 import samples
+from threadpoolctl import threadpool_limits
 
 from catelab.codebook.categories import Categories
 from catelab.coder.learning import train
@@ -13,6 +14,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("browser"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """The tests run in several processes, whose idle BLAS and OpenMP threads would spin in each other's way."""
+    with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
+        patch.setenv("OMP_NUM_THREADS", "1")
+        yield
 
 
 @pytest.fixture(scope="session")

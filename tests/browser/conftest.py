@@ -64,14 +64,23 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(tmp_path_factory):
+    """One profile for all tests, since its caches spare each of them the compiling of megabytes of scripts."""
     path = os.environ.get("CATELAB_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("Chromium is not on PATH. Install it, or set CATELAB_BROWSER to its path.")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # nothing else is reached
+        context = playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("profile"),
+            executable_path=path,
+            args=flags,
+            viewport={"width": 1400, "height": 1000},
+        )
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context
 
 
 @pytest.fixture(scope="session")
@@ -84,9 +93,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, server):
-    context = browser.new_context(base_url=server.url, viewport={"width": 1400, "height": 1000})
-    context.set_default_timeout(PATIENCE * 1000)
-    page, problems = context.new_page(), []
+    blank, page, problems = browser.pages, browser.new_page(), []
 
     def check_message(message):
         # On a deep link, Streamlit looks for its server under the page's path first.
@@ -94,26 +101,32 @@ def page(browser, server):
         if message.type == "error" and not is_probe:
             problems.append(f"console: {message.text} ({message.location['url']})")
 
-    def refuse(route):
-        problems.append(f"outside request: {route.request.url}")
-        route.abort()
+    def check_request(request):
+        if not request.url.startswith((f"{server.url}/", "blob:", "data:")):
+            problems.append(f"outside request: {request.url}")
 
-    context.route(lambda url: not url.startswith((f"{server.url}/", "blob:", "data:")), refuse)
+    browser.on("request", check_request)
     page.on("console", check_message)
     page.on("pageerror", lambda error: problems.append(f"script: {error}"))
     yield page
     problems += page.get_by_test_id("stException").all_inner_texts()
     found = list(problems)
-    context.close()
+    browser.set_offline(False)
+    browser.remove_listener("request", check_request)
+    browser.new_cdp_session(page).send(
+        "Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "local_storage"}
+    )
+    for own in set(browser.pages) - set(blank):
+        own.close()
     assert not found
 
 
 @pytest.fixture
-def visit(page):
+def visit(page, server):
     """`visit("train", id)` opens a page of a project; `visit()` is the first screen."""
 
     def visit(name="", project_id=None):
-        page.goto(f"/{name}" + (f"?project={project_id}" if project_id else ""))
+        page.goto(f"{server.url}/{name}" + (f"?project={project_id}" if project_id else ""))
         expect(page.get_by_role("heading", level=1)).to_be_visible()
 
     return visit

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from urllib.parse import urljoin
 
 import openpyxl
 import projects
@@ -140,7 +141,7 @@ def test_profiles_ask_about_dates_and_carry_the_choices_into_a_report_whose_part
     report = download(page, "Download the report")[1].read()
     page.set_viewport_size({"width": 720, "height": 1000})
     page.route("**/report.html", lambda route: route.fulfill(body=report, content_type="text/html"))
-    page.goto("/report.html")
+    page.goto(urljoin(page.url, "/report.html"))
     expect(page.locator("#chart-time-by-group-1")).to_contain_text("Q2 2024")
     panels = page.locator("#chart-shares-by-group .cartesianlayer .subplot")
     expect(panels.first).to_be_attached()

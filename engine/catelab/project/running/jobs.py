@@ -220,9 +220,13 @@ class Job:
             else:
                 self.status = replace(self.status, running=False, seconds_left=None, live={}, **outcome)
                 # Later, since a page is waiting for the result now.
-                tidying = Timer(_TIDYING_SECONDS, lambda: self.status.running or release_freed_memory())
+                tidying = Timer(_TIDYING_SECONDS, self._tidy)
                 tidying.daemon = True
                 tidying.start()
+
+    def _tidy(self) -> None:
+        if not self.status.running:
+            release_freed_memory()
 
     def _attempt(self, work: Callable[[], None]) -> dict[str, Any]:
         outcome: dict[str, Any] = {"share": 1.0}

@@ -8,14 +8,6 @@ from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Browser tests share a server, so one worker takes them all."""
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("browser"))
-
-
 @pytest.fixture(scope="session", autouse=True)
 def one_thread():
     """The tests run in several processes, whose idle BLAS and OpenMP threads would spin in each other's way."""

@@ -51,7 +51,7 @@ def test_codes_stand_beside_their_question_also_in_a_new_file(folder):
 
 
 def test_bases_count_respondents_and_weights_weigh_them(folder, capsys):
-    coded = pd.read_csv(folder / "out.csv").filter(like="categor").fillna("")
+    coded = pd.read_csv(folder / "out.csv").filter(like="categor").astype(object).fillna("")
     on_food = coded.apply(lambda row: "food" in " ".join(row), axis=1)
     plain, weighted = tables(folder, capsys), tables(folder, capsys, "--weight", "wt")
     assert {line["group"]: line["base"] for line in plain["shares_by_group"]} == {"Liked": 120, "Disliked": 110}

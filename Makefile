@@ -8,7 +8,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	npm test
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

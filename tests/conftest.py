@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import samples
 from threadpoolctl import threadpool_limits
@@ -6,6 +8,21 @@ from catelab.codebook.categories import Categories
 from catelab.coder.learning import train
 from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Browser tests share a server, so one worker takes them all."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("browser"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """The browser's worker takes longest, so the other gives way to it."""
+    if "PYTEST_XDIST_WORKER" in os.environ and hasattr(os, "nice") and "browser" not in item.fixturenames:
+        os.nice(1)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -17,9 +17,6 @@ LEVELS = (0.2, 0.8)
 FEWEST_UNNAMED, MORE_UNNAMED = 4, 100
 """Clusters. The further ones come with the cube of the share of the texts that no name claims."""
 
-KINSHIP = 1.0
-"""A clause adds a category to a text if it leads by so much of the category's cosine with the text's main one."""
-
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
@@ -57,8 +54,9 @@ class Mixture:
         # A text's main category owes its lead to some other clause, so it can't use that against this one.
         whole[:n] -= leads[:n].clip(0)
         won = np.maximum.reduceat(_leads((alone + whole[:, documents.encodings.owners]) / 2)[:n], starts[:-1], axis=1)
+        # A clause adds a category if it leads by the category's cosine with the text's main one.
         kinship = (self.centres[:n] @ self.centres.T).clip(0)[:, leads.argmax(axis=0)]
-        return np.maximum(leads[:n], won - np.float32(KINSHIP) * kinship * (leads[:n] < 0))
+        return np.maximum(leads[:n], won - kinship * (leads[:n] < 0))
 
     def _scores(self, cosines: np.ndarray, closeness: np.ndarray) -> np.ndarray:
         unnamed = np.tile(self.levels[closeness.argmax(axis=0)], (len(self.centres) - len(closeness), 1))

@@ -9,7 +9,7 @@ import streamlit as st
 
 from catelab.app.shell.export_button import long_export
 from catelab.app.shell.menu import EndOfPage
-from catelab.app.shell.waiting import awaited
+from catelab.app.shell.waiting import awaited, progress_bar
 from catelab.progress import Stopped
 from catelab.tasks import task_for
 
@@ -31,6 +31,11 @@ def write(path, progress):
     path.write_text(work("writing", progress), encoding="utf-8")
     return ["A note"]
 
+
+with st.sidebar:  # work of two stages, whose bar ends and starts again within one run
+    report = progress_bar("stages")
+    for share in (0.5, 1, 0.5, 1):
+        report("A stage", share)
 
 try:
     st.text(awaited("Coding", lambda: task_for("coding", 1, partial(work, "coding"))))

@@ -127,6 +127,14 @@ def test_a_late_poll_cannot_draw_into_a_page_that_ended_early(page, wire, visit,
     until(page, is_dropped)
 
 
+def test_settings_open_whole_even_if_the_server_never_hears_of_it(page, wire, visit, trained):
+    visit("train", trained)
+    expect(chips(page, "food").first).to_be_visible()
+    wire.is_cut = True
+    button(page, "Settings").click()
+    expect(page.get_by_role("spinbutton", name="Iterations")).to_be_visible()
+
+
 def test_quick_edits_show_at_once_and_are_kept_if_only_the_last_message_arrives(page, wire, visit, server, trained):
     visit("train", trained)
     project, terms = server.library.open(trained), []

@@ -11,7 +11,7 @@ from catelab.codebook.files import (
     LAYOUTS,
     CodebookFile,
     format_seeds,
-    parse_categories,
+    parse_lines,
     parse_seeds,
     read_categories,
     write_categories,
@@ -93,7 +93,7 @@ def test_descriptions_examples_and_nesting_read_back_the_same(form, categories):
 
 @pytest.mark.parametrize(("form", "child"), [("dic", "Taste"), ("yaml", "Food / Taste")])
 def test_dictionaries_keep_their_nesting(form, child):
-    nested = parse_categories(f"Food: meal\nFood > {child}: bland\nStay > Stay / Room: bed")
+    nested = parse_lines(f"Food: meal\nFood > {child}: bland\nStay > Stay / Room: bed").categories
     assert read_categories(Upload(f"a.{form}", write_categories(nested, form))) == nested
 
 
@@ -117,7 +117,7 @@ def test_any_text_is_read_in_every_layout_or_refused_for_a_reason(suffix, pieces
 
 
 def test_rejected_terms_are_safe_in_a_spreadsheet():
-    assert b"Money,'-bank" in write_categories(parse_categories("Money: cash, -bank"), "csv")
+    assert b"Money,'-bank" in write_categories(parse_lines("Money: cash, -bank").categories, "csv")
 
 
 def test_a_dictionary_may_hold_a_term_twice():
@@ -155,12 +155,12 @@ def test_typed_seeds_read_back_the_same():
 
 
 def test_a_label_typed_again_gains_the_new_seeds():
-    extended = EXPECTED.extend(parse_categories("money: cost\nStaff"))
+    extended = EXPECTED.extend(parse_lines("money: cost\nStaff").categories)
     assert extended == Categories.of({"Money": ["refund*", "too dear", "cost"], "Denial": ["no"], "Staff": []})
 
 
 def test_a_liwc_dictionary_holds_only_what_quanteda_reads_as_meant():
-    categories = parse_categories('Top 10 stops: terminal 2, 24 hour, gate, "b (old)"\nStaff: crew')
+    categories = parse_lines('Top 10 stops: terminal 2, 24 hour, gate, "b (old)"\nStaff: crew').categories
     assert write_categories(categories, "dic") == b"%\n1\tTop 10_stops\n2\tStaff\n%\n24 hour\t1\ngate\t1\ncrew\t2\n"
     terms, labels = writing_notes(categories, "dic")
     assert '"terminal 2", "b (old)". YAML keeps them' in terms

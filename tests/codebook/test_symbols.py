@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from text.made_up_text import corpus_of, count, document, uses
 
 from catelab.codebook.categories import Categories
-from catelab.codebook.files import parse_categories
+from catelab.codebook.files import parse_lines
 from catelab.codebook.seeds import check_seed, seed_corpus
 from catelab.errors import InputError
 from catelab.text.building import encode_texts
@@ -37,7 +37,7 @@ def test_a_seed_counts_its_uses(corpus, seed, n):
 
 
 def test_a_hashtag_is_not_its_word_and_an_emoji_alone_is_an_answer(corpus):
-    seeded = seed_corpus(corpus, parse_categories("Tagged: #fail\nfail\nPleased: 👍, :(")).corpus
+    seeded = seed_corpus(corpus, parse_lines("Tagged: #fail\nfail\nPleased: 👍, :(").categories).corpus
     assert [count(seeded, term) for term in ("#fail", "fail", "👍")] == [5, 7, 6]
     assert document(seeded, 0) == ["👍"]
     assert [seeded.terms[term] for term in encode_texts(seeded, lambda: ["👍🏻 #FAIL"]).tokens] == ["👍", "#fail"]

@@ -173,13 +173,6 @@ def parse_lines(text: str) -> Reading:
     return _reading(layouts, next(iter(layouts.readers)))
 
 
-def parse_categories(text: str) -> Categories:
-    reading = parse_lines(text)
-    if reading.notes and not reading.categories:
-        raise InputError(reading.notes[0])
-    return reading.categories
-
-
 def parse_seeds(text: str) -> list[str]:
     """Terms between commas or on lines of their own. One that holds a comma goes in quotes."""
     return [unquote(term) for term in split_terms(text)]

@@ -19,7 +19,7 @@ from catelab.findings.signs import signs_of
 from catelab.project.views.coded import Coded
 
 _BEFORE = "codes before the last answers"
-_MOST_COUNTS = 6
+_MOST_COUNTS = 8
 
 
 def show(session: Session) -> None:
@@ -64,7 +64,7 @@ def _signs(coded: Coded) -> None:
     signs, look = coded.remember("signs", lambda: signs_of(coded.model)), look_for(coded.project, coded.round)
     shown = sorted(signs, key=lambda label: (signs[label].precision or (0, 0, 0))[1])[:_MOST_COUNTS]
     cells = ((chip(label, look), sign.text) for label, sign in signs.items() if label in shown)
-    _table("How many codes are right, by your answers", cells)
+    _table("How many codes are right, by your answers" + " (the least sure)" * (len(shown) < len(signs)), cells)
 
 
 def _table(caption: str, rows: Iterable[tuple[str, ...]]) -> None:
@@ -98,4 +98,4 @@ def _counts(first: Coded, coded: Coded) -> None:
     cells = (
         (chip(code, look), f"{now[code]:,}", f"{n:+,}" if n else "") for code, n in changes.items() if code in shown
     )
-    _table("Rows by code, and their change", cells)
+    _table("Rows by code, and their change" + " (the largest)" * (len(shown) < len(changes)), cells)

@@ -37,7 +37,7 @@ from catelab.embedding.warmup import warm_up
 from catelab.text.building import build_corpus
 from catelab.text.corpus import Corpus, TextSettings
 
-THREADS = 2
+THREADS, TURNS = 2, 5
 
 GENSIM_JOB = """
 import sys, pandas, gensim
@@ -77,7 +77,7 @@ def our_iteration(corpus: Corpus, names: Categories, plan: Plan, with_guidance: 
         models.append(guided(model, last) if with_guidance else model)
 
     step()
-    return seconds(step, repeats=4)
+    return seconds(step, repeats=3)
 
 
 def gensim_passes(tokens: Path, corpus: Corpus, plan: Plan, passes: int) -> tuple[float, np.ndarray]:
@@ -133,10 +133,18 @@ def prepare(task: Task, folder: Path) -> tuple[Corpus, Path, Plan]:
 
 def iterations(task: Task, corpus: Corpus, tokens: Path, cate: Plan) -> None:
     names, plain = Categories.of(task.names), replace(cate, model="word2vec")
-    theirs = gensim_passes(tokens, corpus, cate, 2)[0]
-    compare("CatE iteration with its guidance", our_iteration(corpus, names, cate, with_guidance=True), theirs)
-    for name, plan in (("CatE pass", cate), ("skip-gram pass", plain)):
-        both, one = (our_iteration(corpus, names, replace(plan, threads=threads)) for threads in (THREADS, 1))
+    # By turns, so that a slow spell of the machine hits all alike.
+    timings = [
+        (
+            gensim_passes(tokens, corpus, cate, 1)[0],
+            our_iteration(corpus, names, cate, with_guidance=True),
+            *(our_iteration(corpus, names, replace(plan, threads=n)) for plan in (cate, plain) for n in (THREADS, 1)),
+        )
+        for _ in range(TURNS)
+    ]
+    theirs, with_guidance, *passes = np.median(timings, axis=0)
+    compare("CatE iteration with its guidance", with_guidance, theirs)
+    for name, both, one in (("CatE pass", *passes[:2]), ("skip-gram pass", *passes[2:])):
         compare(name, both, theirs)
         compare(name, both, one, "one thread")
     report_peak(corpus, plain, one)

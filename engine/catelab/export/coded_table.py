@@ -13,7 +13,7 @@ import numpy as np
 
 from catelab.codebook.categories import BLANK, NON_ANSWER, NOTHING, OTHER, UNREAD, Category
 from catelab.coder.coding import STRICTNESS, Coding
-from catelab.coder.lists.lists import term_lists
+from catelab.coder.lists.lists import TermList, term_lists
 from catelab.embedding.model import Model
 from catelab.export.figures.style import Look, look_of
 from catelab.export.files import suffix_of
@@ -67,11 +67,13 @@ def write_coded(
     progress: Progress = silent,
     tones: Tones | None = None,
     count: Callable[[], Shares] | None = None,
+    lists: Sequence[TermList] = (),
 ) -> list[str]:
     """Write .xlsx or .csv. `guard` puts an apostrophe before CSV text that a spreadsheet would run.
 
     `slots` keeps the colours of the app. `tones` adds a column for each category. With a `model`, a workbook
-    also says what the categories mean and how they were trained. `count` gives its shares, if they are weighted.
+    also says what the categories mean and how they were trained. `count` gives its shares, if they are weighted,
+    and the stored `lists` spare it the making of new ones.
     """
     check_rows(table, coding)
     quality = quality or Quality()
@@ -113,7 +115,7 @@ def write_coded(
         )
         header = ["setting", "value"]
         sheets += [
-            *([_codebook(model, coding, strictness)] if model else []),
+            *([_codebook(model, coding, strictness, lists)] if model else []),
             _counts(coding, strictness),
             *([Sheet("Settings", header, settings_of(model, table, coding, strictness), header)] if model else []),
             shares_sheet(shares),
@@ -260,11 +262,11 @@ def _coder(coding: Coding) -> str:
     return "dictionary" if coding.is_exact else "model"
 
 
-def _codebook(model: Model, coding: Coding, strictness: float) -> Sheet:
+def _codebook(model: Model, coding: Coding, strictness: float, stored: Sequence[TermList]) -> Sheet:
     listed: dict[str, list[str]] = {}
     meaning_of_code, meaning_of_other = "The text holds one of its entries", "The text holds no entry"
     if not coding.is_exact:
-        listed = {own.label: [term.text for term in own.terms] for own in term_lists(model)}
+        listed = {own.label: [term.text for term in own.terms] for own in stored or term_lists(model)}
         meaning_of_code = f"The best category, with a score of {strictness:g} or more"
         meaning_of_other = f"No category scores {strictness:g} or more, or the text has no usable words"
     rows: list[Sequence[Cell]] = []

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,12 +42,22 @@ class Separation:
     measure: str = "codes"  # as formats 1 to 3 had it, which can't be held against today's
 
 
+class _Texts(NamedTuple):
+    size: int
+    centre: np.ndarray
+    variance: float
+
+    @classmethod
+    def of(cls, vectors: np.ndarray) -> _Texts:
+        return cls(len(vectors), vectors.mean(axis=0), float(vectors.var(axis=0, ddof=1).sum()))
+
+
 def measure_separation(model: Model) -> Separation:
     groups, unguided = _held_out_texts(model, model.unit_words), _held_out_texts(model, unit(model.words))
     pairs, alike = [], []
     for a, b in combinations(groups, 2):
         pairs.append((model.labels[a], model.labels[b], _apart(groups[a], groups[b])))
-        is_sure = min(len(groups[a]), len(groups[b])) >= ENOUGH_TEXTS
+        is_sure = min(groups[a].size, groups[b].size) >= ENOUGH_TEXTS
         if is_sure and _apart(unguided[a], unguided[b]) < ALIKE and not _are_siblings(model, a, b):
             alike.append(pairs[-1][:2])
     overall = float(np.mean([apart for *_, apart in pairs])) if pairs else None
@@ -57,7 +68,7 @@ def _are_siblings(model: Model, a: int, b: int) -> bool:
     return any(model.derived(belonging)[model.seed_ids[one], other].mean() < 1 / 2 for one, other in ((a, b), (b, a)))
 
 
-def _held_out_texts(model: Model, words: np.ndarray) -> dict[int, np.ndarray]:
+def _held_out_texts(model: Model, words: np.ndarray) -> dict[int, _Texts]:
     """By category, each as the mean of its other words. The name's texts stay the same whatever is edited."""
     if len(model.labels) < 2:
         return {}
@@ -71,11 +82,10 @@ def _held_out_texts(model: Model, words: np.ndarray) -> dict[int, np.ndarray]:
         named, seeded = (cue.rows[is_held_out[cue.rows]][:MOST_TEXTS] for cue in (cues.each[name], all_seeds))
         means = model.bags.weights[named if len(named) >= ENOUGH_TEXTS else seeded] @ words
         found.append(unit(means[means.any(axis=1)]))
-    return {at: own for at, own in enumerate(found) if len(own) >= FEWEST_TEXTS}
+    return {at: _Texts.of(own) for at, own in enumerate(found) if len(own) >= FEWEST_TEXTS}
 
 
-def _apart(first: np.ndarray, second: np.ndarray) -> float:
-    variances = [float(each.var(axis=0, ddof=1).sum()) for each in (first, second)]
-    by_chance = variances[0] / len(first) + variances[1] / len(second)
-    between = max(0.0, float(np.sum((first.mean(axis=0) - second.mean(axis=0)) ** 2)) - by_chance)
-    return between / (between + sum(variances) / 2 + 1e-12)
+def _apart(first: _Texts, second: _Texts) -> float:
+    by_chance = first.variance / first.size + second.variance / second.size
+    between = max(0.0, float(np.sum((first.centre - second.centre) ** 2)) - by_chance)
+    return between / (between + (first.variance + second.variance) / 2 + 1e-12)

@@ -14,6 +14,7 @@ import numpy as np
 from catelab.codebook.categories import OTHER, UNREAD, Categories
 from catelab.coder.coding import STRICTNESS, Coding
 from catelab.coder.labels import Codes, Told
+from catelab.coder.lists.lists import TermList
 from catelab.dictionary.counting import DICTIONARY, code_exactly
 from catelab.dictionary.lookup import Lookup
 from catelab.embedding.methods import method_of
@@ -191,8 +192,11 @@ class Coded:
     def write_table(self, path: Path, guard: bool = True, progress: Progress = silent, tone: bool = False) -> list[str]:
         shown, tones = (self.quality(), self.round.draft.colours), self.tones(progress) if tone else None
         model = self.model if (self.round.model or self.coding.is_exact) and path.suffix.lower() == ".xlsx" else None
+        lists: list[TermList] = []
+        with suppress(InputError):  # damaged lists are no reason to withhold the codes
+            lists = self.project.rounds.snapshot(self.round).lists() if model and not self.coding.is_exact else []
         return write_coded(
-            path, self.table, self.coding, model, self.strictness, guard, *shown, progress, tones, self.shares
+            path, self.table, self.coding, model, self.strictness, guard, *shown, progress, tones, self.shares, lists
         )
 
     def write_report(self, path: Path, title: str, study: Study | None = None) -> list[str]:

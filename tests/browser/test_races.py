@@ -183,17 +183,22 @@ def test_two_tabs_and_a_reload_during_a_run_lose_no_edit(page, wire, visit, serv
     assert project.state.latest(SET).draft.categories == project.sets.categories(SET)
 
 
-def test_a_list_holds_still_under_a_moving_pointer(page, visit, server, trained):
+def test_a_list_holds_still_under_a_moving_pointer_until_it_rests(page, visit, trained):
     visit("train", trained)
     expect(chips(page, "food").first).to_be_visible()
     first = row(page, "food").locator(".chip.term").first
     first.hover()
+    # By the page's own clock: a busy machine can pause the test for long enough that the pointer counts as resting.
+    moving = row(page, "food").evaluate(
+        """(row) => setInterval(
+            () => row.querySelector(".words").dispatchEvent(new PointerEvent("pointermove", {bubbles: true})), 50)"""
+    )
     first.locator(".quick").last.click()
     listed = chips(page, "food").all_inner_texts()
-    until(page, lambda: first.hover() or server.library.open(trained).state.rounds_made > 1)
+    expect(story(page)).to_contain_text("Round 2 (CatE) is finished")
     expect(first).to_contain_class("refused")
     assert chips(page, "food").all_inner_texts() == listed
-    page.mouse.move(0, 0)
+    page.evaluate("clearInterval", moving)
     expect(chips(page, "food", "rejected")).to_have_text(listed[:1])
 
 

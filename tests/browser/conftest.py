@@ -16,7 +16,13 @@ from playwright.sync_api import expect, sync_playwright
 from catelab.project.library import HOME, Library
 
 PATIENCE = 90  # seconds; a busy machine may still be compiling the engine
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+FLAGS = [
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # nothing else is reached
+    "--process-per-site",  # tabs share the scripts that were compiled
+    "--js-flags=--max-optimized-bytecode-size=0",  # no page lives long enough to gain from optimising them
+]
 
 
 class Server:
@@ -72,11 +78,10 @@ def browser(tmp_path_factory):
         give_up("Chromium is not on PATH. Install it, or set CATELAB_BROWSER to its path.")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # nothing else is reached
         context = playwright.chromium.launch_persistent_context(
             tmp_path_factory.mktemp("profile"),
             executable_path=path,
-            args=flags,
+            args=FLAGS,
             viewport={"width": 1400, "height": 1000},
         )
         context.set_default_timeout(PATIENCE * 1000)
@@ -87,6 +92,7 @@ def browser(tmp_path_factory):
 def server(browser, tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("home"))
     server.start()
+    browser.new_page().goto(f"{server.url}/_stcore/health")  # keeps the site's process between tests
     yield server
     server.stop()
 

@@ -6,6 +6,8 @@ from threadpoolctl import threadpool_limits
 
 from catelab.codebook.categories import Categories
 from catelab.coder.learning import train
+from catelab.embedding.choices import DEFAULT_ENCODER
+from catelab.embedding.pretrained import download, sentiment
 from catelab.embedding.settings import Settings
 from catelab.text.building import build_corpus
 
@@ -31,6 +33,28 @@ def one_thread():
     with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
         patch.setenv("OMP_NUM_THREADS", "1")
         yield
+
+
+def skip_unless_served(name):
+    """Asks the hub's own client, so that a fault in our download fails a test and can't skip it."""
+    hub = pytest.importorskip("huggingface_hub")
+    try:
+        hub.hf_hub_download(name, "config.json", revision=download.REVISIONS[name], token=False)
+    except OSError as error:
+        pytest.skip(f"{name} can't be downloaded here: {error}")
+
+
+@pytest.fixture(scope="session")
+def default_encoder():
+    skip_unless_served(DEFAULT_ENCODER)
+    download.fetch(DEFAULT_ENCODER)
+    return DEFAULT_ENCODER
+
+
+@pytest.fixture(scope="session")
+def tone_model(default_encoder):
+    skip_unless_served(sentiment.SENTIMENT_MODEL)
+    sentiment.fetch_sentiment_model()
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from catelab.codebook.categories import Categories
 from catelab.embedding.choices import DEFAULT_ENCODER
-from catelab.embedding.pretrained.download import DownloadFailed, fetch, local_files
+from catelab.embedding.pretrained.download import local_files
 from catelab.ingest.table import Table
 from catelab.project.project import Project
 from catelab.project.views.tones import tone_corrections
@@ -22,11 +22,7 @@ TEXTS = ["The {} was {} {}.".format(*words) for words in itertools.product(*PART
 
 
 @pytest.fixture
-def reviews(server, tmp_path):
-    try:
-        fetch(DEFAULT_ENCODER)
-    except DownloadFailed as error:
-        pytest.skip(str(error))
+def reviews(server, tmp_path, default_encoder):
     project = Project.create(tmp_path / "Reviews")
     project.texts.change(Table.from_texts([*TEXTS, "Rain, wind, snow, fog, frost, cloud and thunder all week long."]))
     project.sets.edit(projects.SET, lambda _: Categories.of({"food": ["pizza", "soup"]}))

@@ -10,8 +10,6 @@ from projects import SET, stored, train
 from catelab.codebook.categories import Categories
 from catelab.coder.coding import code_rows
 from catelab.embedding.choices import DEFAULT_ENCODER
-from catelab.embedding.pretrained import download
-from catelab.embedding.pretrained.download import DownloadFailed
 from catelab.embedding.pretrained.passages import reads_meaning
 from catelab.errors import InputError
 from catelab.findings.signs import about_reading
@@ -34,11 +32,7 @@ def clause(theme, rng):
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    try:
-        download.fetch(DEFAULT_ENCODER)
-    except DownloadFailed as error:
-        pytest.skip(str(error))
+def project(tmp_path_factory, default_encoder):
     rng, project = random.Random(0), Project.create(tmp_path_factory.mktemp("library") / "feedback")
     texts = [", but ".join(clause(theme, rng) for theme in rng.sample(list(THEMES), 1 + n % 2)) for n in range(300)]
     project.texts.change(Table.from_texts(texts))

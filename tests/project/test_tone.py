@@ -15,7 +15,6 @@ from catelab.cli import main
 from catelab.codebook.categories import Categories
 from catelab.embedding.choices import DEFAULT_ENCODER
 from catelab.embedding.pretrained import download, sentiment
-from catelab.embedding.pretrained.download import DownloadFailed
 from catelab.errors import InputError
 from catelab.findings.profiles import opinions, tone
 from catelab.findings.profiles.breakdown import Choices
@@ -46,12 +45,7 @@ TEXTS = [*JUDGED, list(JUDGED)[WARM], *FILLING]
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    try:
-        download.fetch(DEFAULT_ENCODER)
-        sentiment.fetch_sentiment_model()
-    except DownloadFailed as error:
-        pytest.skip(str(error))
+def folder(tmp_path_factory, tone_model):
     project = Project.create(tmp_path_factory.mktemp("tone"))
     project.texts.change(Table.from_texts(TEXTS))
     project.sets.edit(projects.SET, lambda _: Categories.of(["battery", "screen"]))

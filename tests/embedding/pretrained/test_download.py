@@ -33,6 +33,7 @@ def hidden(cause):
 def hub(monkeypatch, tmp_path):
     files = {"tokenizer.json": b"{}", "onnx/model.onnx": b"", "1_Pooling/config.json": b'{"pooling_mode": "cls"}'}
     hub = SimpleNamespace(files=files, revisions=set(), during=None, tokens=[])
+    hub.missing = http(errors.RemoteEntryNotFoundError, 404)
 
     def fetch(name, file, revision, tqdm_class, token):
         hub.tokens.append(token)
@@ -40,7 +41,7 @@ def hub(monkeypatch, tmp_path):
         if hub.during:
             hub.during(tqdm_class)
         if file not in hub.files:
-            raise http(errors.RemoteEntryNotFoundError, 404)
+            raise hub.missing
         (tmp_path / file).parent.mkdir(exist_ok=True)
         (tmp_path / file).write_bytes(hub.files[file])
         return str(tmp_path / file)
@@ -84,6 +85,19 @@ def test_weights_beside_the_graph_are_fetched_also_after_a_download_that_broke_o
     assert download.local_files(NAME)[1].with_name("model.onnx_data").read_bytes() == b"weights"
 
 
+@pytest.mark.parametrize("name", [DEFAULT_ENCODER, NAME])
+def test_a_mirror_need_not_say_why_an_optional_file_is_missing(hub, name):
+    hub.missing = hidden(http(errors.HfHubHTTPError, 404))
+    download.fetch(name)
+    assert download.is_available(name)
+
+
+def test_a_name_that_a_mirror_lacks_is_called_missing(hub):
+    hub.files, hub.missing = {}, hidden(http(errors.HfHubHTTPError, 404))
+    with pytest.raises(InputError, match="Check the spelling"):
+        download.fetch(NAME)
+
+
 @pytest.mark.parametrize("name", [DEFAULT_ENCODER, download.MULTILINGUAL_ENCODER])
 def test_the_offered_models_are_pinned(hub, name):
     download.fetch(name)
@@ -104,8 +118,9 @@ def test_a_model_without_settings_is_refused_before_its_weights_are_fetched(hub)
     ("error", "cause"),
     [
         (http(errors.RepositoryNotFoundError, 401), "no public model of that name"),
+        (http(errors.RepositoryNotFoundError, 404), "no public model of that name"),
         (http(errors.GatedRepoError, 403), "accept its terms"),
-        (http(errors.RemoteEntryNotFoundError, 404), "not an encoder in ONNX form"),
+        (http(errors.RemoteEntryNotFoundError, 404), "no encoder of that name in ONNX form"),
         (hidden(http(errors.HfHubHTTPError, 403)), "refused access"),
         (hidden(http(errors.HfHubHTTPError, 503)), "Try again later"),
         (hidden(errors.OfflineModeIsEnabled()), "HF_HUB_OFFLINE"),

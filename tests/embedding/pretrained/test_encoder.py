@@ -8,7 +8,6 @@ import pytest
 
 from catelab.embedding.choices import DEFAULT_ENCODER
 from catelab.embedding.pretrained import download
-from catelab.embedding.pretrained.download import DownloadFailed, fetch
 from catelab.embedding.pretrained.encoder import load_encoder
 from catelab.embedding.pretrained.start import look_up
 from catelab.embedding.pretrained.usage import POOLING_FILE, Usage
@@ -21,11 +20,7 @@ PROMPTS = "config_sentence_transformers.json"
 
 
 @pytest.fixture(scope="module")
-def files():
-    try:
-        fetch(DEFAULT_ENCODER)
-    except DownloadFailed as error:
-        pytest.skip(str(error))
+def files(default_encoder):
     return download.local_files(DEFAULT_ENCODER)
 
 

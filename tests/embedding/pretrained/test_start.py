@@ -8,25 +8,13 @@ from catelab.codebook.categories import Categories
 from catelab.coder.coding import code_rows
 from catelab.coder.learning import train
 from catelab.coder.lists.lists import term_lists
-from catelab.embedding.choices import DEFAULT_ENCODER
 from catelab.embedding.loop import make_passes
 from catelab.embedding.methods import MODELS
-from catelab.embedding.pretrained import download
-from catelab.embedding.pretrained.download import DownloadFailed
 from catelab.embedding.pretrained.vector_files import write_vectors
 from catelab.embedding.settings import Settings
 from catelab.embedding.vectors import unit
 from catelab.errors import InputError
 from catelab.text.building import build_corpus
-
-
-@pytest.fixture(scope="module")
-def minilm():
-    try:
-        download.fetch(DEFAULT_ENCODER)
-    except DownloadFailed as error:
-        pytest.skip(str(error))
-    return DEFAULT_ENCODER
 
 
 @pytest.fixture(scope="module")
@@ -43,21 +31,21 @@ def fit(corpus, categories, source, model="cate"):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_an_encoder_brings_what_the_text_cannot_teach(jumble, minilm, model):
-    for found in term_lists(fit(jumble, ["rain", "pasta"], minilm, model), 3, "similarity"):
+def test_an_encoder_brings_what_the_text_cannot_teach(jumble, default_encoder, model):
+    for found in term_lists(fit(jumble, ["rain", "pasta"], default_encoder, model), 3, "similarity"):
         assert {term.text for term in found.terms} <= set(samples.WORDS["weather" if found.label == "rain" else "food"])
 
 
 @pytest.mark.parametrize("model", ["cate", "jose"])
-def test_documents_start_among_their_words(jumble, minilm, model):
-    trained = fit(jumble, ["rain"], minilm, model)
+def test_documents_start_among_their_words(jumble, default_encoder, model):
+    trained = fit(jumble, ["rain"], default_encoder, model)
     means = trained.bags.means(trained.corpus, trained.unit_words)
     assert (unit(trained.document_vectors) * unit(means)).sum(axis=1).mean() > 0.8
 
 
-def test_with_an_encoder_a_name_need_not_occur(corpus, sample, minilm):
+def test_with_an_encoder_a_name_need_not_occur(corpus, sample, default_encoder):
     names = Categories.of(["Cuisine & meals", "Pricing / affordability", "Meteorology"])
-    model = train(corpus, names, Settings(pretrained=str(minilm)).resolve(corpus.n_tokens), sample[0])
+    model = train(corpus, names, Settings(pretrained=str(default_encoder)).resolve(corpus.n_tokens), sample[0])
     expected = {"food": "Cuisine & meals", "price": "Pricing / affordability", "weather": "Meteorology"}
     codes = code_rows(model).best_categories()
     assert np.mean([code == expected[t] for code, t in zip(codes, sample[1], strict=True) if t in expected]) > 0.95

@@ -102,12 +102,15 @@ def check_usage(name: str) -> None:
 def fetch(name: str, progress: Progress = silent) -> None:
     """Download the encoder unless it is already here. `progress` is only ever called on this thread."""
     download, is_here = partial(download_file, name, progress=progress), local_files(name) is not None
+    missing = f"Hugging Face, or a proxy on the way, has no encoder of that name in ONNX form. {_NEEDS}"
+    if not is_here and download(_TOKENIZER) is None:
+        raise _failure(name, f"{missing} Check the spelling.")
     if usage_of(name) is None and not Path(name).expanduser().is_dir():
         for file in (*OTHER_FILES, POOLING_FILE):  # so the last shows that the others were asked for
             download(file)
     check_usage(name)
     if not is_here and _gather(download) is None:
-        raise _failure(name, f"It is not an encoder in ONNX form. {_NEEDS}")
+        raise _failure(name, missing)
 
 
 def _gather(find: Callable[[str], Path | None]) -> Files | None:
@@ -177,18 +180,20 @@ def download_file(name: str, file: str, progress: Progress) -> Path | None:
         for unfinished in set(blobs.glob("*.incomplete")) - others:
             with suppress(OSError):
                 unfinished.unlink()
-    if isinstance(error := outcome.exception(), errors.RemoteEntryNotFoundError):
+    if (error := outcome.exception()) is None:
+        return Path(outcome.result())
+    if isinstance(error, errors.LocalEntryNotFoundError):  # the hub's wrapper for whatever kept it from asking
+        error = error.__cause__ or error
+    # A mirror's 404 lacks the header by which the hub's client knows a missing file.
+    is_404 = isinstance(error, errors.HfHubHTTPError) and error.response.status_code == 404
+    if is_404 and not isinstance(error, errors.RepositoryNotFoundError):
         return None
-    if error:
-        raise _failure(name, download_failure_cause(error)) from error
-    return Path(outcome.result())
+    raise _failure(name, download_failure_cause(error)) from error
 
 
 def download_failure_cause(error: BaseException) -> str:
     from huggingface_hub import errors
 
-    if isinstance(error, errors.LocalEntryNotFoundError):  # the hub's wrapper for whatever kept it from asking
-        error = error.__cause__ or error
     if isinstance(error, errors.OfflineModeIsEnabled):
         return "Downloads are switched off by HF_HUB_OFFLINE. Unset it."
     if isinstance(error, errors.GatedRepoError):
@@ -197,8 +202,6 @@ def download_failure_cause(error: BaseException) -> str:
         return "Hugging Face has no public model of that name, and there is no such folder. Check the spelling."
     if isinstance(error, errors.HfHubHTTPError):
         status = error.response.status_code
-        if status == 404:
-            return "Hugging Face, or a proxy on the way, does not have it (HTTP 404). Check the spelling."
         if status in (401, 403, 407):
             return f"Hugging Face, or a proxy on the way, refused access (HTTP {status}). Ask whoever runs the network."
         return f"Hugging Face is busy or out of order (HTTP {status}). Try again later."

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.special import expit
 
-from catelab.coder import by_topic, self_training
+from catelab.coder import by_topic, likeness, self_training
 from catelab.coder.classifier import best_of_the_others
-from catelab.coder.coder import coder_of
+from catelab.coder.coder import coder_of, with_answers
 from catelab.embedding import ridge
 from catelab.embedding.vectors import unit
 
@@ -75,3 +76,23 @@ def test_a_step_of_self_training_is_a_weighted_ridge_regression(model, monkeypat
         expected = features @ exact_ridge(features, targets, weights, self_training.PENALTY)
         assert np.corrcoef(predicted, expected)[0, 1] > 0.9999
         assert (predicted[~members].mean(), predicted[members].mean()) == pytest.approx((0, 1), abs=0.03)
+
+
+def test_answers_teach_by_logistic_regression_on_the_margin_and_the_texts_features(model, monkeypatch):
+    monkeypatch.setattr(likeness, "SOLVER_STEPS", 500)
+    coder, random = coder_of(with_answers(model, {"food": dict.fromkeys(range(30), True)})), np.random.default_rng(0)
+    documents = coder.answered.documents
+    margins = random.normal(0, 3, (2, len(documents))).astype(np.float32)
+    truth = np.where(random.random(margins.shape) < 0.7, margins + random.normal(0, 3, margins.shape) > 0, np.nan)
+    variances, slopes, offsets = np.float32([[[20], [5]], [[0.9], [0.45]], [[-0.8], [0]]])
+    fitted, _ = likeness.Likeness.fit(documents, truth, margins, variances, slopes, offsets)
+    words, topics = documents.weights.toarray() * likeness.WORDS_SAY**0.5, documents.topics.T * likeness.TOPICS_SAY**0.5
+    for at, known in enumerate(~np.isnan(truth)):
+        own = np.hstack([documents.vectors, words, topics]) * variances[at] ** 0.5
+        features = np.hstack([own, margins[at, :, None] * likeness.TRUST_VARIANCE**0.5])
+        seen, weights = slopes[at] * features[known], np.zeros(features.shape[1])
+        for _ in range(40):  # Newton's method, at half steps
+            chances = expit(slopes[at] * margins[at, known] + seen @ weights + offsets[at])
+            curvature = (seen.T * chances * (1 - chances)) @ seen + np.eye(len(weights))
+            weights -= np.linalg.solve(curvature, seen.T @ (chances - truth[at, known]) + weights) / 2
+        np.testing.assert_allclose(fitted.margins(margins, documents)[at], margins[at] + features @ weights, atol=0.1)

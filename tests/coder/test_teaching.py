@@ -6,6 +6,7 @@ from scipy.special import expit
 
 from catelab.coder.coder import coder_of, with_answers
 from catelab.coder.coding import code_rows
+from catelab.coder.likeness import Likeness
 from catelab.coder.questions import edge
 from catelab.coder.teaching import precision_range
 from catelab.findings.signs import signs_of
@@ -29,6 +30,19 @@ def test_a_category_is_unchecked_until_answers_speak_for_it_or_against_it(model)
     mixed = signs_of(with_answers(model, {"food": {row: at % 3 == 0 for at, row in enumerate(coded)}}))
     assert (right["food"].level, right["staff"].level) == ("sound", "unchecked")
     assert mixed["food"].level != "sound" and right["food"].text.startswith(("About 9 of 10", "About 10 of 10"))
+
+
+def test_noes_to_the_surest_texts_do_not_bring_in_the_farthest(model):
+    documents = coder_of(with_answers(model, {"food": dict.fromkeys(range(40), False)})).answered.documents
+    sure, (variance, slope, offset) = np.full((1, len(documents)), 15, np.float32), np.float32([[[1]], [[1]], [[0]]])
+    likeness, _ = Likeness.fit(documents, 0 * sure, sure, variance, slope, offset)
+    assert (likeness.margins(-4 * sure, documents) < 0).all()
+
+
+def test_answers_for_one_category_leave_the_others_as_they_were(model):
+    taught = with_answers(model, {"food": {row: row % 2 == 0 for row in range(40)}})
+    moved = np.abs(coder_of(taught).margins - coder_of(model).margins).max(axis=1) > 1e-3
+    assert moved.tolist() == [label == "food" for label in model.labels]
 
 
 @pytest.mark.parametrize("line", [-1, 3])

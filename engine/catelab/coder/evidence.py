@@ -80,8 +80,8 @@ def _says(
         by_reach = weights["words"]["learned"] * of_words, weights["topic"]["learned"] * of_topic
         learned = (1 - breadth) * by_reach[0] + breadth * by_reach[1]
         says = weights["words"]["first"] * says + values * learned
-    if teaching.regression:
-        says += values * teaching.regression.of_terms[terms, columns]
+    if likeness := teaching.likeness:
+        says = likeness.trust[columns, 0] * says + values * likeness.of_terms[terms, columns]
     return (kept * says).clip(0).astype(np.float32)
 
 

@@ -11,10 +11,11 @@ from scipy.special import expit, softmax
 
 from catelab.coder.classifier import Classifier, Reaches, breadth_at
 from catelab.coder.documents import Documents
-from catelab.coder.self_training import Regression
+from catelab.coder.likeness import Likeness
 
-REACH_DOUBT, LINE_DOUBT = 0.8, 4.0
-"""The scales of the Laplace priors on the errors in a category's log-odds of its whole topic, and in its line."""
+REACH_DOUBT, LINE_DOUBT = 0.8, 1.5
+"""The scales of the priors on the errors in a category's log-odds of its whole topic, and in its line. The line is
+mostly near its place and sometimes far off, so its prior is Cauchy's."""
 
 EDGES = np.array([(0.45, -1.4), (0.9, -0.8), (1.8, -0.2)])
 """A vague, a middling and a sharp category: how fast the log-odds of a Yes rise, and what they are on the best line."""
@@ -22,9 +23,9 @@ EDGES = np.array([(0.45, -1.4), (0.9, -0.8), (1.8, -0.2)])
 SLIPS = 0.02
 """The chance of a Yes to a text that has nothing to do with the category."""
 
-LIKENESS = (2.0, 20.0)
-"""The prior variance, in margins, that a text's words explain, and likewise its vector. It rises to the second
-for a request in many wordings, whose neighbours differ from it in little."""
+LIKENESS = (20.0, 80.0)
+"""The prior variance, in margins, that a text's vector explains. It rises to the second for a request in many
+wordings, whose neighbours differ from it in little."""
 
 MOST_TEXTS = 5000
 """Of the answered ones. More are sampled."""
@@ -38,7 +39,7 @@ WIDER, LOWER, CEILING, SLOPE, ON_LINE = np.array(
     ],
     np.float32,
 ).T[:, :, None]
-_LOG_PRIOR = (2 * np.log(CEILING) - np.abs(WIDER) / REACH_DOUBT - np.abs(LOWER) / LINE_DOUBT)[:, 0]
+_LOG_PRIOR = (2 * np.log(CEILING) - np.abs(WIDER) / REACH_DOUBT - np.log1p((LOWER / LINE_DOUBT) ** 2))[:, 0]
 
 
 class Answered(NamedTuple):
@@ -51,8 +52,8 @@ class Teaching:
     posteriors: np.ndarray  # categories by settings
     topic_odds: np.ndarray  # by category, as a column
     shifts: np.ndarray
-    regression: Regression | None  # predicts what is then still wrong
-    left_out: np.ndarray  # the margin of each answered text, had the regression not seen it
+    likeness: Likeness | None  # mends what is then still wrong
+    left_out: np.ndarray  # the margin of each answered text, without its own answer
 
     @classmethod
     def fit(cls, classifier: Classifier, answered: Answered) -> Teaching:
@@ -66,8 +67,8 @@ class Teaching:
             return cls(posteriors, topic_odds, shifts, None, margins)
         requests = classifier.by_meaning.requests if classifier.by_meaning else 0 * shifts
         variances = np.interp(requests, (0, 1), LIKENESS).astype(np.float32)
-        regression, left_out = _regress(answered, margins, variances, posteriors @ SLOPE, posteriors @ ON_LINE)
-        return cls(posteriors, topic_odds, shifts, regression, left_out)
+        likeness, left_out = Likeness.fit(*answered, margins, variances, posteriors @ SLOPE, posteriors @ ON_LINE)
+        return cls(posteriors, topic_odds, shifts, likeness, left_out)
 
     @property
     def breadth(self) -> np.ndarray:
@@ -86,7 +87,7 @@ class Teaching:
     def margins(self, reaches: Reaches, documents: Documents) -> np.ndarray:
         """Categories by documents: above zero for each code."""
         margins = reaches.mixed(self.breadth) + self.shifts
-        return margins + self.regression.predict(documents) if self.regression else margins
+        return self.likeness.margins(margins, documents) if self.likeness else margins
 
 
 def chances_by_setting(classifier: Classifier, reaches: Reaches, category: int, which: np.ndarray) -> np.ndarray:
@@ -108,31 +109,3 @@ def precision_range(coded: np.ndarray, answered: np.ndarray, truth: np.ndarray) 
     weights, precisions = posterior(chances_of_yes(answered), truth), chances_of_yes(coded).mean(axis=1)
     low, high = np.quantile(precisions, [0.1, 0.9], weights=weights, method="inverted_cdf").tolist()
     return float(np.clip(weights @ precisions, low, high)), low, high
-
-
-def _regress(
-    answered: Answered, margins: np.ndarray, variances: np.ndarray, slopes: np.ndarray, offsets: np.ndarray
-) -> tuple[Regression, np.ndarray]:
-    """Logistic regression on what the margins get wrong, each category from its own answers alone.
-
-    It is solved in the dual, with a weight for each answer. Also returns each margin without its own answer's weight.
-    """
-    from scipy.optimize import minimize  # slow to import
-
-    documents, truth = answered.documents, answered.truth
-    likeness = documents.vectors @ documents.vectors.T + (documents.weights @ documents.weights.T).toarray()
-    known, is_yes = ~np.isnan(truth), truth > 0
-
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        duals = flat.reshape(truth.shape).astype(np.float32) * known
-        moves = duals @ likeness
-        odds = slopes * (margins + moves) + offsets
-        errors = known * slopes * (expit(odds) - is_yes)
-        value = np.sum(known * (np.logaddexp(0, odds) - is_yes * odds) + duals * moves / variances / 2, dtype=float)
-        return value, (known * ((errors + duals / variances) @ likeness)).ravel()
-
-    found = minimize(loss, np.zeros(truth.size), jac=True, method="L-BFGS-B", options={"maxiter": 60}).x
-    duals = found.reshape(truth.shape).astype(np.float32) * known
-    of_terms, of_vector = ((duals @ each).T for each in (documents.weights, documents.vectors))
-    left_out = margins + duals @ likeness - duals * likeness.diagonal()
-    return Regression(of_terms, of_vector, np.zeros_like(slopes)), left_out

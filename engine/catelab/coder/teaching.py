@@ -53,7 +53,7 @@ class Teaching:
     topic_odds: np.ndarray  # by category, as a column
     shifts: np.ndarray
     likeness: Likeness | None  # mends what is then still wrong
-    left_out: np.ndarray  # the margin of each answered text, without its own answer
+    left_out: np.ndarray  # the margin of each answered text, less the weight of its own answer
 
     @classmethod
     def fit(cls, classifier: Classifier, answered: Answered) -> Teaching:
